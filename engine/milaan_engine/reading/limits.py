@@ -1,0 +1,19 @@
+"""How much Milaan reads before it refuses. docs/files.md lists these for users."""
+
+MB = 1024 * 1024
+
+FILE_BYTES = 500 * MB
+TEXT_CHARACTERS = 10_000_000
+RECORD_BYTES = 64 * MB
+PAGES = 2_000
+PIXELS = 120_000_000
+ZIP_ENTRIES = 20_000
+ZIP_DEPTH = 3
+UNPACKED_BYTES = 8_192 * MB
+OFFICE_UNPACKED_BYTES = 1_024 * MB
+# Prose packs about 4 to 1 and office XML up to 100 to 1; bombs pack 1,000 to 1 and more.
+PACKING_RATIO = 200
+RATIO_APPLIES_FROM = 64 * MB
+
+READER_SECONDS = 120
+READER_MEMORY = 3_072 * MB

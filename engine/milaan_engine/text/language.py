@@ -1,0 +1,132 @@
+"""Which language a text is in, and which of its passages Milaan cannot judge in full.
+
+A sentence with a function word of Hindi or English passes at once. Only stretches without any are
+looked at more closely, so ordinary text costs little and a detector's slips cannot touch it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+import pycld2
+import regex
+
+from milaan_engine.results import Span, Unchecked
+
+Language = Literal[
+    "hindi", "english", "romanised-hindi", "marathi", "nepali", "sanskrit", "legacy-font", "foreign"
+]
+
+
+def _words(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
+# Frequent words that each language does not share with those it could be taken for.
+_HINDI = _words("है हैं में से और था थे थी के नहीं लिए गया किया यह कि भी इस हुआ हुई हुए रहा रहे गए")
+_ENGLISH = _words(
+    """the and of that with this from which have has had were are been it its they their for not
+    but you she his be by or would there what when who can we our to is"""
+)
+_ROMANISED = _words(
+    """hai hain ka ki ke ko mein aur nahi nahin tha thi yeh ye bhi kya liye kiya gaya hota hoti hote
+    karna karte karta karne raha rahe rahi apne apni hum hamare hamari hame jo kuch bahut lekin
+    kyunki isliye iska uska unka sakta sakte chahiye jata jati hua hui wala wale se ne ek"""
+)
+# The keys that type है, हैं, के, की, में, और, से … in Kruti Dev and DevLys. Case matters.
+_LEGACY = _words(
+    """gS gSa gSaA gSA gS] gSa] ds dh dk dks esa eas vkSj ls ij us fd Hkh ;g ,d Fkk Fkh Fks FkkA
+    FkhA FksA ugha fy, fd;k x;k bl tks dj gks gh rks ,oa rFkk og ;k vius viuh jgk jgs djus }kjk ge
+    gksrk gksrh tkrk tkrh ldrk x;kA fd;kA gq, gqvk mu ml mls bu tc dqN cgqr lkFk ckn"""
+)
+_NEIGHBOURS: dict[str, Language] = {"mr": "marathi", "ne": "nepali", "sa": "sanskrit"}
+# Hindi's own dialects and the detector's near misses, all judged as Hindi or English.
+_JUDGED = {"hi", "bh", "en", "sco", "un"}
+
+_COPYING_ONLY = "Checked for copying only: rewording and translation are not judged in {}."
+_VERDICTS: dict[Language, tuple[str, str]] = {
+    "romanised-hindi": ("copying-only", _COPYING_ONLY.format("romanised Hindi")),
+    "marathi": ("copying-only", _COPYING_ONLY.format("Marathi")),
+    "nepali": ("copying-only", _COPYING_ONLY.format("Nepali")),
+    "sanskrit": ("copying-only", _COPYING_ONLY.format("Sanskrit")),
+    "legacy-font": ("legacy-font", "Typed in a legacy Hindi font; convert it to Unicode."),
+    "foreign": ("foreign", "Written in a language other than Hindi or English."),
+}
+
+_WORD = regex.compile(r"[\p{L}\p{M}]+")
+_DEVANAGARI = regex.compile(r"\p{Devanagari}")
+_LATIN = regex.compile(r"\p{Latin}")
+_FEWEST_WORDS = 8
+_SAMPLE = 20_000
+
+
+def language_of(text: str) -> Language:
+    """The main language. A text that shows no sign of another counts as its script's."""
+    words = _WORD.findall(text[:_SAMPLE])
+    other = None if _is_ordinary(words, share=0.08) else _other_language(text[:_SAMPLE])
+    devanagari = sum(1 for word in words if _DEVANAGARI.match(word))
+    return other or ("hindi" if 2 * devanagari >= len(words) else "english")
+
+
+def unjudged_passages(text: str, sentences: Sequence[Span]) -> list[Unchecked]:
+    """The stretches of `sentences` that are in neither Hindi nor English."""
+    passages = []
+    for start, end in _doubtful_stretches(text, sentences):
+        if language := _other_language(text[start:end]):
+            passages.append(Unchecked(start, end, *_VERDICTS[language]))
+    return passages
+
+
+def legacy_share(text: str) -> float:
+    """The share of tokens that are Hindi function words as Kruti Dev types them.
+
+    Prose in that font has about 0.3; English and romanised Hindi have next to none.
+    """
+    tokens = text.split()
+    found = Counter(token for token in tokens if token in _LEGACY)
+    # One token over and over is more likely a unit, a command or a variable.
+    return found.total() / len(tokens) if len(found) >= 2 else 0.0
+
+
+def english_share(text: str) -> float:
+    """The share of tokens that are English function words: about 0.25 in English prose."""
+    tokens = text.lower().split()
+    return sum(token in _ENGLISH for token in tokens) / max(len(tokens), 1)
+
+
+def _doubtful_stretches(text: str, sentences: Sequence[Span]) -> Iterator[Span]:
+    stretch: Span | None = None
+    for start, end in sentences:
+        if not _is_ordinary(_WORD.findall(text, int(start), int(end)), share=0.05):
+            stretch = (stretch[0] if stretch else int(start), int(end))
+        elif stretch:
+            yield stretch
+            stretch = None
+    if stretch:
+        yield stretch
+
+
+def _is_ordinary(words: list[str], share: float) -> bool:
+    lower = [word.lower() for word in words]
+    own = sum(word in _HINDI or word in _ENGLISH for word in lower)
+    # "the", "to" and "is" are romanised Hindi words too.
+    return own > share * len(words) and own >= sum(word in _ROMANISED for word in lower)
+
+
+def _other_language(passage: str) -> Language | None:
+    words = _WORD.findall(passage.lower())
+    if legacy_share(passage) >= 0.15:
+        return "legacy-font"
+    unknown_script = [w for w in words if not (_DEVANAGARI.match(w) or _LATIN.match(w))]
+    # Counted in letters, since Chinese and Thai put no spaces between words.
+    if len("".join(unknown_script)) > max(10, len("".join(words)) / 2):
+        return "foreign"
+    romanised = [word for word in words if word in _ROMANISED]
+    if len(set(romanised)) >= 3 and len(romanised) >= 0.15 * len(words):
+        return "romanised-hindi"
+    if len(words) < _FEWEST_WORDS:
+        return None
+    reliable, _, ((_, code, percent, _), *_) = pycld2.detect(" ".join(words), isPlainText=True)
+    if not reliable or percent < 80 or code in _JUDGED:
+        return None
+    return _NEIGHBOURS.get(code, "foreign")
