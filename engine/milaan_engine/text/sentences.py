@@ -1,0 +1,104 @@
+"""Sentences of Hindi, English and a mix, with offsets into the original text."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import regex
+
+from milaan_engine.results import Span
+from milaan_engine.text.folds import fold
+from milaan_engine.text.words import LATIN_DANDA, WORD
+
+# Longer stretches have no full stops; they are cut into even pieces so that all of them is judged.
+LONGEST = 90
+_PIECE = 25
+# A line shorter than this was ended by its writer, not wrapped.
+_SHORT_LINE = 25
+_WIDEST_WRAP = 160
+
+_END = regex.compile(
+    rf"(?=[।॥|?!.\nlI])(?:(?P<stop>(?:[।॥|?!.]|{LATIN_DANDA})[।॥|?!.]*+)(?P<close>[”’\"')\]]*+)"
+    r"|\n(?P<blank>[^\S\n]*+\n)?)"
+)
+_LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{Nd}\p{Cf}]*")
+_NEXT = regex.compile(r"\s*+(\S{0,12})")
+_BULLET = regex.compile(r"[^\S\n]*+(?:[-•*#–▪●]|\(?\d{1,2}[.)]\s)")
+_SPEECH_TAG = regex.compile(
+    r"\s++(?:(?:\S+ ){0,3}?\S*ने (?:\S+ ){0,2}?(?:पूछा|कहा)\s?[।|.]|कहकर|कहते|[a-z])"
+)
+_ABBREVIATIONS = frozenset(
+    fold(word)
+    for word in """
+    डॉ डा प्रो श्री श्रीमती सुश्री कु पं स्व रु रू सं पृ क्र मो मि किमी कि.मी ई.पू उदा लि प्रा इं
+    ए बी सी डी एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई जेड
+    mr mrs ms dr prof sr jr st rs vs vol pp fig smt shri lt col gen capt rev hon mt approx
+    jan feb aug sept oct nov dec
+    """.split()  # noqa: SIM905
+)
+
+
+def split_sentences(text: str) -> list[Span]:
+    """Every word of the text lies in exactly one of the spans."""
+    sentences: list[Span] = []
+    start = 0
+    for end in _ends(text):
+        stretch = text[start:end]
+        if WORD.search(stretch):
+            left = start + len(stretch) - len(stretch.lstrip())
+            sentences += _pieces(text, left, start + len(stretch.rstrip()))
+        start = end
+    return sentences
+
+
+def _ends(text: str) -> Iterator[int]:
+    line_start = 0
+    for end in _END.finditer(text):
+        if end["stop"] is None:
+            if end["blank"] or _ends_line(text, line_start, end.start()):
+                yield end.end()
+            line_start = end.end()
+        elif end["close"] and _SPEECH_TAG.match(text, end.end()):
+            continue
+        elif end["stop"][0] != "." or _is_full_stop(text, end.start(), end.end()):
+            yield end.end()
+    yield len(text)
+
+
+def _ends_line(text: str, start: int, end: int) -> bool:
+    """Whether a single line break ends a heading, a list item or a paragraph."""
+    if end - start > _WIDEST_WRAP or _BULLET.match(text, end + 1):
+        return True
+    following = text[end + 1 : end + 2 + _WIDEST_WRAP].partition("\n")[0]
+    # A wrapped line is about as long as the next one, or longer.
+    short = end - start < max(_SHORT_LINE, len(following) // 2)
+    return short and len(following) > end - start and not following[:1].islower()
+
+
+def _is_full_stop(text: str, start: int, end: int) -> bool:
+    before = _LAST_WORD.match(text, max(0, start - 30), start)
+    after = _NEXT.match(text, end)
+    assert before and after  # both patterns match the empty string
+    word, following = before[0], after[1]
+    joined = after.start(1) == end
+    if not following:
+        return True
+    if joined and (following[0].isdigit() or word.isascii() or len(word) < 3):
+        return False
+    if following[0].islower() and word.isascii():
+        return False
+    if word.isdigit():
+        numbers_an_item = len(word) < 3 and text[before.start() - 1 : before.start()] in ("", "\n")
+        return not numbers_an_item
+    is_initial = (
+        len(word) == 1 or text[before.start() - 1 : before.start()] == "." and len(word) < 4
+    )
+    return not (is_initial or fold(word) in _ABBREVIATIONS)
+
+
+def _pieces(text: str, start: int, end: int) -> list[Span]:
+    if end - start < 2 * LONGEST or len(WORD.findall(text, start, end)) <= LONGEST:
+        return [(start, end)]
+    words = [word.span() for word in WORD.finditer(text, start, end)]
+    count = round(len(words) / _PIECE)
+    cuts = [start, *(words[len(words) * i // count][0] for i in range(1, count)), end]
+    return [(left, left + len(text[left:right].rstrip())) for left, right in pairwise(cuts)]

@@ -1,0 +1,38 @@
+"""Words, with offsets into the original text."""
+
+from typing import NamedTuple
+
+import regex
+
+from milaan_engine.results import Span
+from milaan_engine.text.folds import INVISIBLE, fold
+
+_LETTER = r"[\p{L}\p{M}\p{Nd}]"
+# Keyboards without a danda make people type l or I for it.
+LATIN_DANDA = r"[lI](?<=[\u0900-\u0963] ?.)(?![\p{L}\p{Nd}'’])"
+WORD = regex.compile(
+    rf"(?!{LATIN_DANDA})[\p{{L}}\p{{Nd}}]{_LETTER}*+"
+    rf"(?:(?:[{INVISIBLE}]++|[.,](?<=\d.)(?=\d)|['’](?<=[a-zA-Z].)(?=[a-z])){_LETTER}++)*+"
+)
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    fold: str
+
+
+def split_words(text: str) -> list[Word]:
+    return [Word(*word.span(), fold(word[0])) for word in WORD.finditer(text)]
+
+
+def word_spans(text: str) -> list[Span]:
+    return [word.span() for word in WORD.finditer(text)]
+
+
+def count_words(text: str) -> int:
+    return len(WORD.findall(text))
+
+
+def is_devanagari(folded: str) -> bool:
+    return "\u0900" <= folded[:1] <= "\u097f"
