@@ -1,0 +1,17 @@
+"""Similarity and its shares from a text, its matches and the chosen exclusions. Needs no model."""
+
+from milaan_engine.exclusions.choices import UGC, Exclusions, percent, ugc_level
+from milaan_engine.exclusions.layout import Layout
+from milaan_engine.exclusions.similarity import Passage, Similarity, SourceShare, measure
+
+__all__ = [
+    "UGC",
+    "Exclusions",
+    "Layout",
+    "Passage",
+    "Similarity",
+    "SourceShare",
+    "measure",
+    "percent",
+    "ugc_level",
+]

@@ -1,0 +1,38 @@
+"""Finds quoted passages."""
+
+import regex
+
+from milaan_engine.results import Span
+
+# About 200 words. Anything longer is an essay in quotation marks, not a quotation.
+MAX_CHARACTERS = 1200
+
+_LETTER = r"[\p{L}\p{M}\p{N}]"
+# A quotation may be wrapped over lines, but a blank line ends it.
+_SAME_PARAGRAPH = r"(?!\n[ \t\r]*\n)"
+_APOSTROPHE = rf"(?<={_LETTER})['’](?={_LETTER})"
+
+
+def _between(opening: str, closing: str, inside: str) -> str:
+    body = rf"(?:{_SAME_PARAGRAPH}(?:{inside})){{1,{MAX_CHARACTERS}}}+"
+    return rf"(?<!{_LETTER}){opening}{body}{closing}"
+
+
+_QUOTATION = regex.compile(
+    "|".join(
+        [
+            _between("“", '[”"]', '[^“”"]'),
+            # A straight mark opens only before a word, so a stray one cannot invert the pairs.
+            _between(r'"(?![\s,.।])', '["”]', '[^“”"]'),
+            _between("«", "»", "[^«»]"),
+            # Hindi typists often make a double mark from two single ones.
+            _between("(?:‘‘|'')", "(?:’’|'')", rf"[^‘’']|{_APOSTROPHE}"),
+            _between(r"[‘'](?![\s\d,.।])", "[’']", rf"[^‘’']|{_APOSTROPHE}"),
+        ]
+    )
+)
+
+
+def find_quotations(text: str) -> list[Span]:
+    """The spans of paired quotation marks, with what lies between them."""
+    return [found.span() for found in _QUOTATION.finditer(text)]

@@ -1,0 +1,122 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from milaan_engine.exclusions import UGC, Exclusions, measure, percent, ugc_level
+from milaan_engine.results import Match, Unchecked
+
+OWN = "मेरे गाँव में हर साल बरसात के बाद एक बड़ा मेला लगता है और दूर दूर से लोग आते हैं। " * 3
+COPIED = "जल ही जीवन का आधार है और इसके बिना धरती पर कोई भी प्राणी जीवित नहीं रह सकता"
+TEN = "एक दो तीन चार पाँच छह सात आठ नौ दस"
+
+
+def match(text, part, source=1, kind="copied", excluded=None):
+    start = text.index(part)
+    return Match(start, start + len(part), source, 0, 1, kind, "P", 5.0, [], excluded=excluded)
+
+
+def test_each_word_counts_once_for_the_best_match():
+    matches = [match(TEN, "एक दो तीन चार"), match(TEN, "तीन चार पाँच छह", 2, "reworded")]
+    result = measure(TEN, matches)
+    assert result.similarity == 0.6
+    assert result.shares == {"copied": 0.4, "reworded": 0.2, "translated": 0}
+    assert [(s.source, s.share, s.overlap) for s in result.sources] == [
+        (1, 0.4, 0.4),
+        (2, 0.2, 0.4),
+    ]
+
+
+def test_the_runner_up_takes_over_from_an_excluded_source_but_not_from_an_excluded_match():
+    matches = [match(TEN, "एक दो तीन चार"), match(TEN, "एक दो तीन", 2)]
+    by_source = measure(TEN, matches, Exclusions(sources=frozenset({1})))
+    assert (by_source.similarity, by_source.excluded) == (0.3, ["source", None])
+    by_match = measure(TEN, matches, Exclusions(matches=frozenset({0})))
+    assert (by_match.similarity, by_match.excluded) == (0, ["match", "match"])
+
+
+def test_short_matches_go_only_under_the_limit():
+    matches = [match(TEN, "एक दो तीन चार")]
+    assert measure(TEN, matches, Exclusions(min_words=4)).similarity == 0.4
+    assert measure(TEN, matches, Exclusions(min_words=5)).excluded == ["short"]
+
+
+def test_template_words_count_for_no_one():
+    matches = [match(TEN, TEN), match(TEN, "एक दो तीन", 2, excluded="template")]
+    result = measure(TEN, matches)
+    assert (result.similarity, result.counted_words) == (1, 7)
+    assert result.left_out == {"template": 3}
+
+
+def test_unjudged_text_does_not_water_down_the_share():
+    foreign = Unchecked(TEN.index("छह"), len(TEN), "foreign", "")
+    assert measure(TEN, [match(TEN, "एक दो")], unchecked=[foreign]).similarity == 0.4
+
+
+@pytest.mark.parametrize("marks", ["“ ”", '" "', "‘ ’", "' '", "‘‘ ’’", "« »"])
+def test_a_quotation_is_excluded(marks):
+    opening, closing = marks.split()
+    text = f"{OWN}उन्होंने कहा, {opening}{COPIED}।{closing} {OWN}"
+    assert measure(text, [match(text, COPIED)]).similarity > 0
+    assert measure(text, [match(text, COPIED)], UGC).excluded == ["quotations"]
+
+
+@pytest.mark.parametrize("pattern", ["Ram's book. {} The boys' school.", 'A 5" nail. {} "हाँ"'])
+def test_stray_marks_quote_nothing(pattern):
+    text = OWN + pattern.format(COPIED)
+    assert measure(text, [match(text, COPIED)], UGC).excluded == [None]
+
+
+@pytest.mark.parametrize("heading", ["References", "संदर्भ", "सन्दर्भ ग्रन्थ सूची:", "## 7. Bibliography"])
+def test_references_are_excluded_and_prose_after_them_is_not(heading):
+    entry = "1. शुक्ल, रामचंद्र, हिंदी साहित्य का इतिहास, नागरी प्रचारिणी सभा, काशी, 1929, पृ. 12"
+    text = f"{OWN}\n\n{heading}\n{entry}\n\n{COPIED} है।"
+    result = measure(text, [match(text, entry), match(text, COPIED)], Exclusions(references=True))
+    assert result.excluded == ["references", None]
+
+
+def test_acknowledgements_end_where_the_thanks_end():
+    thanks = "मैं अपने शिक्षक का हृदय से आभारी हूँ जिन्होंने इस काम में हर कदम पर मेरा मार्गदर्शन किया"
+    text = f"आभार\n{thanks}।\n\n{COPIED}। {OWN}"
+    result = measure(text, [match(text, thanks), match(text, COPIED)], UGC)
+    assert result.excluded == ["acknowledgements", None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"“{OWN}”",
+        f"“{OWN * 20}”",
+        " ".join([f'"{COPIED}।"'] * 12),
+        f"References\n{OWN}",
+        "संदर्भ\n" + "\n".join([f"{COPIED} (2020)"] * 12),
+        f"आभार\n{OWN} धन्यवाद",
+    ],
+)
+def test_a_whole_essay_cannot_be_excluded(text):
+    assert measure(text, [match(text, text)], UGC).similarity == 1
+
+
+def test_quotes_and_references_together_cannot_clear_an_essay():
+    text = f"“{COPIED}”\nसंदर्भ\n{COPIED} 2020"
+    result = measure(text, [match(text, text)], UGC)
+    assert result.similarity == 1
+    assert result.refused
+
+
+def test_ugc_levels_follow_the_shown_percentage():
+    shares = [0, 0.104, 0.11, 0.4, 0.41, 0.6, 0.61, 1]
+    assert [ugc_level(share) for share in shares] == [0, 0, 1, 1, 2, 2, 3, 3]
+    assert [percent(share) for share in (0, 0.001, 0.999, 1)] == [0, 1, 99, 100]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.tuples(st.integers(0, 29), st.integers(1, 12), st.integers(1, 3)), max_size=8))
+def test_shares_add_up_to_the_union_of_the_matches(runs):
+    text = "abc " * 30
+    matches = [Match(4 * a, 4 * (a + n) - 1, s, 0, 1, "copied", "P", 5, []) for a, n, s in runs]
+    result = measure(text, matches)
+    union = {word for a, n, _ in runs for word in range(a, min(a + n, 30))}
+    assert result.matched_words == len(union) == sum(s.words for s in result.sources)
+    for share in result.sources:
+        own = {w for a, n, s in runs if s == share.source for w in range(a, min(a + n, 30))}
+        assert share.overlap == len(own) / 30
