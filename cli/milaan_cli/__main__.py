@@ -1,0 +1,3 @@
+from milaan_cli.main import main
+
+main()

@@ -1,0 +1,21 @@
+"""The CLI acts as the administrator."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy.orm import Session
+
+from milaan_store.db import transaction
+from milaan_store.schema import migrate
+from milaan_store.users.models import User
+from milaan_store.users.operations import administrator
+
+
+@contextmanager
+def as_administrator() -> Iterator[tuple[Session, User]]:
+    """Migrates first, and commits at the end of the block."""
+    migrate()
+    with transaction() as session:
+        user = administrator(session)
+        session.commit()
+        yield session, user

@@ -1,0 +1,1 @@
+"""Checks, their matches, and reports."""

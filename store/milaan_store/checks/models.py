@@ -1,0 +1,126 @@
+from typing import Any
+
+from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from milaan_engine.results import Link, Match, Span, Unchecked
+from milaan_store.base import NEVER_REUSE_IDS, Base, Spans
+from milaan_store.jobs.models import Job
+from milaan_store.users.models import User
+
+
+class Check(Job):
+    """Its text and matches lie in other tables, which keeps lists and charts of checks quick."""
+
+    __tablename__ = "checks"
+    __table_args__ = (
+        UniqueConstraint("owner_id", "idempotency_key"),
+        Index(None, "owner_id", "created_at"),
+        NEVER_REUSE_IDS,
+    )
+
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
+    name: Mapped[str]
+    idempotency_key: Mapped[str | None]
+    # Set until the file has been read.
+    upload_id: Mapped[int | None] = mapped_column(ForeignKey("uploads.id"), index=True)
+    # The same text in the corpus: never a source of this check, and deleting it deletes this.
+    document_id: Mapped[int | None] = mapped_column(
+        ForeignKey("documents.id", ondelete="CASCADE"), index=True
+    )
+    # Whoever may read this collection may read the check.
+    collection_id: Mapped[int | None] = mapped_column(
+        ForeignKey("collections.id", ondelete="CASCADE"), index=True
+    )
+    # One owner's checks with the same group are also checked against one another.
+    group: Mapped[str | None] = mapped_column(index=True)
+    # The check of the upload that this one came out of, as a ZIP's second file does.
+    parent_id: Mapped[int | None] = mapped_column(index=True)
+    # A `Search`, as a dictionary.
+    search: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    scorer: Mapped[str] = mapped_column(default="default")
+
+    # The result, under the default exclusions. Shares run from 0 to 1.
+    similarity: Mapped[float | None]
+    copied: Mapped[float | None]
+    reworded: Mapped[float | None]
+    translated: Mapped[float | None]
+    word_count: Mapped[int | None]
+    documents_searched: Mapped[int | None]
+
+    owner: Mapped[User] = relationship()
+    content: Mapped["CheckContent | None"] = relationship(
+        cascade="all, delete-orphan", passive_deletes=True
+    )
+    matches: Mapped[list["StoredMatch"]] = relationship(
+        order_by="StoredMatch.position", cascade="all, delete-orphan", passive_deletes=True
+    )
+
+
+class CheckContent(Base):
+    """The checked text, and what reading and judging it left to say."""
+
+    __tablename__ = "check_contents"
+
+    check_id: Mapped[int] = mapped_column(
+        ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True
+    )
+    details: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    pages: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    flags: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    # What could not be read, and what could not be judged: each an `Unchecked` as a dictionary.
+    unread: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    unjudged: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    # How many documents were searched, by collection id.
+    searched: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    sentences: Mapped[list[Span]] = mapped_column(Spans, deferred=True)
+    text: Mapped[str]
+
+    @property
+    def unchecked(self) -> list[Unchecked]:
+        return [Unchecked(**passage) for passage in self.unread + (self.unjudged or [])]
+
+
+class StoredMatch(Base):
+    """Holds references and offsets, never a source's words."""
+
+    __tablename__ = "matches"
+
+    check_id: Mapped[int] = mapped_column(
+        ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True
+    )
+    position: Mapped[int] = mapped_column(primary_key=True)
+    # A `Content.key`, or minus the id of another check of the group. Either may be gone by now.
+    source: Mapped[int] = mapped_column(BigInteger, index=True)
+    start: Mapped[int]
+    end: Mapped[int]
+    source_start: Mapped[int]
+    source_end: Mapped[int]
+    kind: Mapped[str]
+    label: Mapped[str]
+    score: Mapped[float]
+    changes: Mapped[list[str]]
+    excluded: Mapped[str | None]
+    # Each is [start, end, source start, source end, kind].
+    links: Mapped[list[Any]] = mapped_column(JSON)
+
+    @classmethod
+    def of(cls, position: int, match: Match) -> "StoredMatch":
+        return cls(
+            position=position,
+            links=[[*map(int, link.a), *map(int, link.b), link.kind] for link in match.links],
+            score=float(match.score),
+            **{name: int(getattr(match, name)) for name in _OFFSETS},
+            **{name: getattr(match, name) for name in _LABELS},
+        )
+
+    def to_match(self) -> Match:
+        return Match(
+            links=[Link((a, b), (c, d), kind) for a, b, c, d, kind in self.links],
+            score=self.score,
+            **{name: getattr(self, name) for name in _OFFSETS + _LABELS},
+        )
+
+
+_OFFSETS = ("source", "start", "end", "source_start", "source_end")
+_LABELS = ("kind", "label", "changes", "excluded")

@@ -1,0 +1,155 @@
+"""Submitting, finding, keeping and deleting checks."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from typing import IO
+
+from sqlalchemy import ColumnElement, delete, or_, select, update
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.reading import Reading, read_text
+from milaan_engine.scorers import names as scorer_names
+from milaan_engine.text.sentences import split_sentences
+from milaan_store.base import LARGEST_ID, storable
+from milaan_store.checks.models import Check, CheckContent
+from milaan_store.checks.search import Search
+from milaan_store.corpus.access import get_collection, readable_ids
+from milaan_store.corpus.documents import Added, NewDocument, add_documents, validate_name
+from milaan_store.corpus.models import Collection
+from milaan_store.db import chunks, scrub_after_commit
+from milaan_store.errors import not_found
+from milaan_store.jobs.models import Priority
+from milaan_store.jobs.operations import enqueue
+from milaan_store.uploads.operations import erase_unused_uploads, store_upload
+from milaan_store.users.models import User
+
+MAX_TEXT_LENGTH = 5_000_000
+
+
+@dataclass(slots=True)
+class CheckOptions:
+    """See `Check` for what these mean."""
+
+    search: Search = field(default_factory=Search)
+    # None takes the scorer of the one collection that is searched, or else the default.
+    scorer: str | None = None
+    priority: Priority = Priority.NORMAL
+    group: str | None = None
+    document_id: int | None = None
+    collection_id: int | None = None
+    # A second submission with the same key gets the first one's check.
+    idempotency_key: str | None = None
+
+
+def submit_text(
+    session: Session, user: User, name: str, text: str, options: CheckOptions | None = None
+) -> Check:
+    return submit_reading(session, user, read_text(name, text), options)
+
+
+def submit_reading(
+    session: Session, user: User, reading: Reading, options: CheckOptions | None = None
+) -> Check:
+    options = options or CheckOptions()
+    content = new_content(reading)
+    if earlier := _earlier(session, user, options.idempotency_key):
+        return earlier
+    check = new_check(session, user, reading.name, options)
+    check.content = content
+    return enqueue(session, check)
+
+
+def submit_file(
+    session: Session, user: User, name: str, stream: IO[bytes], options: CheckOptions | None = None
+) -> Check:
+    """If the file holds several documents, this check takes the first: see `checks_of_upload`."""
+    options = options or CheckOptions()
+    if earlier := _earlier(session, user, options.idempotency_key):
+        return earlier
+    check = new_check(session, user, name, options)
+    check.upload_id = store_upload(session, name, stream).id
+    return enqueue(session, check)
+
+
+def new_content(reading: Reading) -> CheckContent:
+    if len(reading.text) > MAX_TEXT_LENGTH:
+        raise MilaanError(f"A check takes at most {MAX_TEXT_LENGTH:,} characters.", "too-large")
+    return CheckContent(
+        text=storable(reading.text),
+        sentences=split_sentences(reading.text),
+        details=reading.metadata,
+        pages=[asdict(page) for page in reading.pages],
+        flags=[asdict(flag) for flag in reading.flags],
+        unread=[asdict(passage) for passage in reading.unchecked],
+    )
+
+
+def new_check(session: Session, user: User, name: str, options: CheckOptions) -> Check:
+    """Not yet stored, and without a text."""
+    validate_name(name)
+    chosen = [get_collection(session, user, id_) for id_ in options.search.collection_ids or []]
+    scorer = options.scorer or (chosen[0].scorer if len(chosen) == 1 else "default")
+    scorer_names.validate_name(scorer)
+    return Check(
+        owner_id=user.id,
+        name=name,
+        search=options.search.to_json(),
+        scorer=scorer,
+        priority=options.priority,
+        group=options.group,
+        document_id=options.document_id,
+        collection_id=options.collection_id,
+        idempotency_key=options.idempotency_key,
+    )
+
+
+def _earlier(session: Session, user: User, key: str | None) -> Check | None:
+    if key is None:
+        return None
+    if not 0 < len(key) <= 255:
+        raise MilaanError("an idempotency key has 1 to 255 characters", "invalid")
+    # Writing the user's row makes two requests with one key take turns.
+    session.execute(update(User).where(User.id == user.id).values(is_active=User.is_active))
+    return session.scalar(select(Check).filter_by(owner_id=user.id, idempotency_key=key))
+
+
+def may_read_check(user: User) -> ColumnElement[bool]:
+    """A condition on `Check`."""
+    return or_(Check.owner_id == user.id, Check.collection_id.in_(readable_ids(user)))
+
+
+def get_check(session: Session, user: User, check_id: int, *, to_change: bool = False) -> Check:
+    query = select(Check).where(Check.id == check_id, may_read_check(user))
+    fresh = query.execution_options(populate_existing=True)
+    check = session.scalar(fresh) if 0 < check_id <= LARGEST_ID else None
+    if check is None:
+        raise not_found("such check")
+    if to_change and check.owner_id != user.id:
+        raise MilaanError("only its owner may change this check", "forbidden")
+    return check
+
+
+def checks_of_upload(session: Session, check: Check) -> list[Check]:
+    """This check, then one for each further document that its upload held."""
+    others = select(Check).where(Check.parent_id == check.id).order_by(Check.id)
+    return [check, *session.scalars(others)]
+
+
+def keep_check(session: Session, check: Check, collection: Collection) -> Added:
+    """Add the checked text to the corpus, under the check's name."""
+    content = check.content
+    if content is None:
+        raise MilaanError(f"{check.name} has not been read", "unread")
+    document = NewDocument(check.name, content.text, content.details, content.sentences)
+    (added,) = add_documents(session, collection, [document])
+    check.document_id = added.document_id
+    return added
+
+
+def delete_checks(session: Session, check_ids: Iterable[int]) -> None:
+    """Erases their texts, uploads and matches. A text that was kept stays in its collection."""
+    for ids in chunks(check_ids):
+        session.execute(delete(Check).where(Check.id.in_(ids)))
+    erase_unused_uploads(session)
+    scrub_after_commit(session)

@@ -1,0 +1,114 @@
+"""A finished check as its viewer may see it now."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.checks.models import Check, CheckContent, StoredMatch
+from milaan_store.checks.operations import may_read_check
+from milaan_store.corpus.access import may_read
+from milaan_store.corpus.documents import texts_by_key
+from milaan_store.corpus.models import Collection, Content, Document
+from milaan_store.db import chunks
+from milaan_store.users.models import User
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A document of the corpus, or another check of the same group."""
+
+    key: int
+    name: str
+    document_id: int | None = None
+    collection_id: int | None = None
+    collection: str | None = None
+    author: str | None = None
+    details: dict[str, Any] = field(default_factory=dict)
+    check_id: int | None = None
+
+
+def visible_sources(session: Session, viewer: User, keys: Iterable[int]) -> dict[int, Source]:
+    """Leaves out what was deleted or replaced, and what the viewer may not read."""
+    documents = (
+        select(
+            Content.key,
+            Document.name,
+            Document.id,
+            Collection.id,
+            Collection.name,
+            Document.author,
+            Document.details,
+        )
+        .join_from(Content, Document)
+        .join(Collection)
+        .where(may_read(viewer))
+    )
+    checks = select(Check.id, Check.name).where(may_read_check(viewer))
+    sources: dict[int, Source] = {}
+    for some in chunks(set(keys)):
+        for row in session.execute(documents.where(Content.key.in_(some))):
+            sources[row.key] = Source(*row)
+        if check_ids := [-key for key in some if key < 0]:
+            for check_id, name in session.execute(checks.where(Check.id.in_(check_ids))):
+                sources[-check_id] = Source(-check_id, name, check_id=check_id)
+    return sources
+
+
+def source_texts(session: Session, keys: Iterable[int]) -> dict[int, str]:
+    """Looks at nobody's rights: pass the keys of `visible_sources`."""
+    wanted = [int(key) for key in keys]
+    texts = texts_by_key(session, (key for key in wanted if key > 0))
+    query = select(-CheckContent.check_id, CheckContent.text)
+    for ids in chunks(-key for key in wanted if key < 0):
+        texts.update(session.execute(query.where(CheckContent.check_id.in_(ids))).all())
+    return texts
+
+
+def load_report(session: Session, viewer: User, check: Check) -> dict[str, Any]:
+    """The report of a check that `get_check` gave to this viewer."""
+    sources = visible_sources(session, viewer, (match.source for match in check.matches))
+    return report_json(check, sources)
+
+
+def report_json(check: Check, sources: Mapping[int, Source]) -> dict[str, Any]:
+    content = check.content
+    if content is None or check.similarity is None:
+        raise MilaanError(f"{check.name} has no report", "no-report")
+    return {
+        "id": check.id,
+        "document": check.name,
+        "text": content.text,
+        "similarity": check.similarity,
+        "shares": {kind: getattr(check, kind) for kind in ("copied", "reworded", "translated")},
+        "words": check.word_count,
+        "documents_searched": check.documents_searched,
+        "scorer": check.scorer,
+        "matches": [_match_json(match, sources.get(match.source)) for match in check.matches],
+        "unchecked": content.unread + content.unjudged,
+        "flags": content.flags,
+        "pages": content.pages,
+        "metadata": content.details,
+    }
+
+
+def _match_json(match: StoredMatch, source: Source | None) -> dict[str, Any]:
+    """A match outlives its source, but then names nothing of it."""
+    return {
+        "start": match.start,
+        "end": match.end,
+        "source": source and source.name,
+        "source_collection": source and source.collection,
+        "source_document_id": source and source.document_id,
+        "source_start": match.source_start,
+        "source_end": match.source_end,
+        "kind": match.kind,
+        "label": match.label,
+        "score": round(match.score, 2),
+        "links": [{"a": link[:2], "b": link[2:4], "kind": link[4]} for link in match.links],
+        "changes": match.changes,
+        "excluded": match.excluded,
+    }

@@ -1,0 +1,34 @@
+"""What a check is to be compared with. Its owner's rights, when it runs, narrow all of it."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+ALLOWED_TEXT = "allowed text"
+
+
+@dataclass(slots=True)
+class ExtraScope:
+    """Sources that get a search of their own, so that they neither crowd out nor get lost."""
+
+    collection_ids: list[int] = field(default_factory=list)
+    document_ids: list[int] = field(default_factory=list)
+    # If set, every match with these sources is excluded for this reason, such as "template".
+    excluded: str | None = None
+
+
+@dataclass(slots=True)
+class Search:
+    # None is every collection that the owner may read. Allowed texts are searched regardless.
+    collection_ids: list[int] | None = None
+    # A document in several scopes belongs to the first; the corpus gets what is left.
+    extra: list[ExtraScope] = field(default_factory=list)
+    # Never sources, such as the same student's drafts.
+    skip_document_ids: list[int] = field(default_factory=list)
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Search":
+        extra = [ExtraScope(**scope) for scope in stored.get("extra", [])]
+        return cls(**{**stored, "extra": extra})

@@ -1,0 +1,1 @@
+"""Collections, their documents, and who may read them."""

@@ -1,0 +1,87 @@
+"""Making, sharing and deleting collections. Callers get them through `access` first."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import delete, func, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.corpus.models import Collection, Document, Share
+from milaan_store.db import scrub_after_commit, upsert
+from milaan_store.uploads.operations import erase_unused_uploads
+from milaan_store.users.models import User
+
+DEFAULT_COLLECTION = "default"
+MAX_NAME_LENGTH = 200
+
+
+def _valid_name(name: str) -> str:
+    if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
+        raise MilaanError(f"a collection's name has 1 to {MAX_NAME_LENGTH} characters", "invalid")
+    return name.strip()
+
+
+def _taken(name: str) -> MilaanError:
+    return MilaanError(f"you already have a collection named {name!r}", "conflict")
+
+
+def _insert(session: Session, owner: User, name: str, kind: str) -> int | None:
+    return session.scalar(
+        upsert(session, Collection)
+        .values(owner_id=owner.id, name=_valid_name(name), kind=kind)
+        .on_conflict_do_nothing()
+        .returning(Collection.id)
+    )
+
+
+def _owned(session: Session, owner_id: int, name: str) -> Collection | None:
+    return session.scalar(select(Collection).filter_by(owner_id=owner_id, name=_valid_name(name)))
+
+
+def create_collection(session: Session, owner: User, name: str, kind: str = "corpus") -> Collection:
+    collection_id = _insert(session, owner, name, kind)
+    if collection_id is None:
+        raise _taken(name)
+    return session.get_one(Collection, collection_id)
+
+
+def ensure_collection(
+    session: Session, owner: User, name: str = DEFAULT_COLLECTION, kind: str = "corpus"
+) -> Collection:
+    """The owner's collection of this name, made if there is none."""
+    _insert(session, owner, name, kind)
+    return session.scalars(select(Collection).filter_by(owner_id=owner.id, name=name.strip())).one()
+
+
+def rename_collection(session: Session, collection: Collection, name: str) -> None:
+    if _owned(session, collection.owner_id, name) not in (None, collection):
+        raise _taken(name)
+    collection.name = _valid_name(name)
+
+
+def share_collection(
+    session: Session, collection: Collection, member_ids: Iterable[int], *, everyone: bool = False
+) -> None:
+    """Replaces the earlier sharing. No members and not everyone makes it private."""
+    collection.shared_with_everyone = everyone
+    session.execute(delete(Share).where(Share.collection_id == collection.id))
+    session.add_all(
+        Share(collection_id=collection.id, user_id=member_id) for member_id in set(member_ids)
+    )
+
+
+def document_counts(session: Session, collection_ids: Iterable[int]) -> dict[int, int]:
+    counts = dict.fromkeys(collection_ids, 0)
+    rows = session.execute(
+        select(Document.collection_id, func.count())
+        .where(Document.collection_id.in_(counts))
+        .group_by(Document.collection_id)
+    )
+    return counts | dict(rows.all())
+
+
+def delete_collection(session: Session, collection: Collection) -> None:
+    """Foreign keys carry the deletion to its documents, their checks and all that hangs on them."""
+    session.execute(delete(Collection).where(Collection.id == collection.id))
+    erase_unused_uploads(session)
+    scrub_after_commit(session)

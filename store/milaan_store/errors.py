@@ -1,0 +1,38 @@
+"""Failures of the store that a user may see."""
+
+import errno
+
+from sqlalchemy.exc import DatabaseError, InterfaceError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from milaan_engine.errors import MilaanError
+
+# PostgreSQL's classes of error: connection, login, no such database, deadlock, resources,
+# shutdown, input and output.
+_UNAVAILABLE = ("08", "28", "3D", "40", "53", "57", "58")
+
+
+def not_found(what: str) -> MilaanError:
+    """Also for what exists but may not be read, so that its existence is not revealed."""
+    return MilaanError(f"there is no {what}", "not-found")
+
+
+def outage(error: BaseException) -> MilaanError | None:
+    """Names a failure of the disk or the database, which is no fault of the work in hand."""
+    cause = getattr(error, "orig", error)
+    # PostgreSQL's errors are a dictionary of fields: C is the code and M the message.
+    fields = cause.args[0] if cause.args and isinstance(cause.args[0], dict) else {}
+    state, message = fields.get("C", ""), fields.get("M", str(cause))
+    if (
+        getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+        or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
+        or state == "53100"
+    ):
+        return MilaanError("the disk is full", "disk-full")
+    if state:
+        unavailable = state.startswith(_UNAVAILABLE)
+    else:
+        unavailable = type(error) in (OperationalError, InterfaceError, DatabaseError, PoolTimeout)
+    if unavailable:
+        return MilaanError(f"the database cannot be used: {message}", "database")
+    return None

@@ -1,0 +1,1 @@
+"""Work for the workers: rows that are claimed, leased and finished exactly once."""

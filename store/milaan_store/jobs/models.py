@@ -1,0 +1,77 @@
+from datetime import datetime
+from enum import IntEnum, StrEnum
+from typing import Any, ClassVar
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from milaan_store.base import NEVER_REUSE_IDS, Base, all_tables, now
+
+
+class Status(StrEnum):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DONE = "done"
+    # Also when cancelled, with the error code "cancelled".
+    FAILED = "failed"
+
+
+class Priority(IntEnum):
+    """The lowest number goes first."""
+
+    INTERACTIVE = 0
+    NORMAL = 1
+    BULK = 2
+
+
+class Job(Base):
+    """Any model that a worker works on derives from this, and names its `__tablename__`."""
+
+    __abstract__ = True
+    __table_args__: Any = NEVER_REUSE_IDS
+    max_attempts: ClassVar[int] = 5
+
+    id: Mapped[int] = mapped_column(primary_key=True, sort_order=-1)
+    status: Mapped[str] = mapped_column(default=Status.QUEUED, index=True)
+    priority: Mapped[int] = mapped_column(default=Priority.NORMAL)
+    attempts: Mapped[int] = mapped_column(default=0)
+    # Names the present attempt. Only its holder may write progress or a result.
+    claim: Mapped[str | None]
+    worker: Mapped[str | None]
+    # Queued: not to run before this. Running: the end of the lease.
+    due_at: Mapped[datetime] = mapped_column(default=now)
+    stage: Mapped[str | None]
+    progress: Mapped[int] = mapped_column(default=0)
+    total: Mapped[int | None]
+    error: Mapped[str | None]
+    error_code: Mapped[str | None]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+    finished_at: Mapped[datetime | None]
+
+    @property
+    def is_finished(self) -> bool:
+        return self.status in (Status.DONE, Status.FAILED)
+
+
+def job_kinds() -> dict[str, type[Job]]:
+    """By table name, which is what a message carries."""
+    all_tables()
+    return {kind.__tablename__: kind for kind in Job.__subclasses__()}
+
+
+class Schedule(Base):
+    """When a piece of periodic work is next due. The sweeper that moves it on sends the task."""
+
+    __tablename__ = "schedules"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    due_at: Mapped[datetime]
+
+
+class Heartbeat(Base):
+    """A live worker process renews its row every few seconds."""
+
+    __tablename__ = "heartbeats"
+
+    worker: Mapped[str] = mapped_column(primary_key=True)
+    started_at: Mapped[datetime] = mapped_column(default=now)
+    seen_at: Mapped[datetime] = mapped_column(default=now)

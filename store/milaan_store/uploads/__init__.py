@@ -1,0 +1,1 @@
+"""Uploaded files, kept as they came until a worker has read them."""

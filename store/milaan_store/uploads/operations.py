@@ -1,0 +1,56 @@
+from collections.abc import Iterator
+from functools import partial
+from itertools import count
+from typing import IO
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store import settings
+from milaan_store.base import Base
+from milaan_store.db import scrub_after_commit
+from milaan_store.uploads.models import Upload, UploadPart
+
+PART_BYTES = 2**20
+
+
+def store_upload(session: Session, name: str, stream: IO[bytes]) -> Upload:
+    """Refer to the upload in the same transaction, or it counts as unused."""
+    upload = Upload(name=name, size=0)
+    session.add(upload)
+    session.flush()
+    limit = settings.max_upload_bytes()
+    for position, data in enumerate(iter(partial(stream.read, PART_BYTES), b"")):
+        upload.size += len(data)
+        if upload.size > limit:
+            raise MilaanError(f"{name}: larger than the limit of {limit >> 20} MB", "too-large")
+        session.execute(
+            insert(UploadPart).values(upload_id=upload.id, position=position, data=data)
+        )
+    return upload
+
+
+def upload_parts(session: Session, upload_id: int) -> Iterator[bytes]:
+    part = select(UploadPart.data).where(UploadPart.upload_id == upload_id)
+    for position in count():
+        data = session.scalar(part.where(UploadPart.position == position))
+        if data is None:
+            return
+        yield data
+
+
+def upload_bytes(session: Session, upload_id: int) -> bytes:
+    return b"".join(upload_parts(session, upload_id))
+
+
+def erase_unused_uploads(session: Session) -> None:
+    """Call after deleting or clearing the rows that referred to an upload."""
+    session.flush()
+    unused = delete(Upload).returning(Upload.id)
+    for table in Base.metadata.tables.values():
+        for key in table.foreign_keys:
+            if key.column.table is Upload.__table__ and table is not UploadPart.__table__:
+                unused = unused.where(~select(key.parent).where(key.parent == Upload.id).exists())
+    if session.scalars(unused, execution_options={"synchronize_session": False}).all():
+        scrub_after_commit(session)

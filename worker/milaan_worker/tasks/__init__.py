@@ -1,0 +1,1 @@
+"""One module a feature. Every module here is imported when a worker starts."""
