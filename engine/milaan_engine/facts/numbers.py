@@ -1,0 +1,97 @@
+"""A number that gave way to another. One that is merely left out is no change."""
+
+from typing import NamedTuple
+
+from milaan_engine.facts.sides import Side
+from milaan_engine.text.numbers import read_numbers
+from milaan_engine.text.word_lists import folded
+
+_REACH = 2
+# A scale that a range shares (10-12 लाख) or that is abbreviated ($5m) is not a new number.
+_SCALE_HINTS = folded("m k b से to")
+
+
+class _Figure(NamedTuple):
+    first: int
+    last: int
+    value: float
+    sure: bool
+
+
+def number_changed(a: Side, b: Side) -> bool:
+    ours = _figures(a)
+    theirs = _figures(b) if ours else []
+    only_ours, only_theirs = _missing(a, ours, b, theirs), _missing(b, theirs, a, ours)
+    if any(_same_slot(a, x, b, y) for x in only_ours for y in only_theirs):
+        return True
+    return _exchanged(a, ours, b, theirs)
+
+
+def _figures(side: Side) -> list[_Figure]:
+    numbers = list(read_numbers(side.text, side.words, doubtful=True))
+    sure = set(read_numbers(side.text, side.words)) if numbers else set()
+    return [
+        _Figure(side.position(n.start), side.position(n.end - 1), n.value, n in sure)
+        for n in numbers
+    ]
+
+
+def _missing(side: Side, ours: list[_Figure], other: Side, theirs: list[_Figure]) -> list[_Figure]:
+    values = {figure.value for figure in theirs}
+    written = {_digits(other, figure) for figure in theirs}
+    return [
+        figure
+        for figure in ours
+        if figure.value not in values
+        and not (_lacks_scale(side, figure) and _digits(side, figure) in written)
+    ]
+
+
+def _digits(side: Side, figure: _Figure) -> str:
+    return side.folds[figure.first].rstrip("mkb")
+
+
+def _lacks_scale(side: Side, figure: _Figure) -> bool:
+    word, after = side.folds[figure.last], figure.last + 1
+    if not word[0].isdigit():
+        return False
+    ranged = after < len(side.words) and side.gap_before(after) in ("-", "–")
+    return ranged or word[-1] in _SCALE_HINTS or side.fold(after) in _SCALE_HINTS
+
+
+def _counts_the_same(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
+    counted = a.content(range(x.last + 1, min(x.last + 2, len(a.words))))
+    return y.last + 1 in a.linked_to(counted) and bool(b.content([y.last + 1]))
+
+
+def _same_slot(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
+    if not (x.sure and y.sure):
+        return (x.sure or y.sure) and _counts_the_same(a, x, b, y)
+    if _is_year(x) != _is_year(y) and not _counts_the_same(a, x, b, y):
+        return False
+    around_x = [at for words in a.neighbours(x.first, x.last, _REACH) for at in words]
+    around_y = [at for words in b.neighbours(y.first, y.last, _REACH) for at in words]
+    return not a.linked_to(around_x).isdisjoint(around_y)
+
+
+def _is_year(figure: _Figure) -> bool:
+    return 1500 <= figure.value <= 2100
+
+
+def _exchanged(a: Side, ours: list[_Figure], b: Side, theirs: list[_Figure]) -> bool:
+    """The same numbers on other things: 5 मरे, 20 घायल against 20 मरे, 5 घायल."""
+    counted = {
+        (x.value, y.value)
+        for x in ours
+        for y in theirs
+        if x.sure and y.sure and _counts_the_same(a, x, b, y) and _counts_alone(a, x, ours)
+        if _counts_alone(b, y, theirs)
+    }
+    return any(x != y and (y, x) in counted for x, y in counted)
+
+
+def _counts_alone(side: Side, figure: _Figure, figures: list[_Figure]) -> bool:
+    """Links cannot tell apart two numbers of one unit: 5 रुपये और 20 रुपये."""
+    unit = side.stem(figure.last + 1)
+    units = [side.stem(other.last + 1) for other in figures if side.fold(other.last + 1)]
+    return units.count(unit) == 1
