@@ -10,7 +10,7 @@ from milaan_store import db, schema
 from milaan_store.users.models import User
 from milaan_store.users.operations import administrator
 
-pytest_plugins = ["tests.servers"]
+pytest_plugins = ["tests.servers", "tests.web.fixtures"]
 
 hypothesis_settings.register_profile("milaan", derandomize=True, deadline=None, database=None)
 hypothesis_settings.load_profile("milaan")

@@ -78,6 +78,7 @@ class PostgreSQL:
         engine = db.engine_for(self.url("postgres"))
         with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+        engine.dispose()
         return name
 
     def __enter__(self):

@@ -14,7 +14,7 @@ _UNAVAILABLE = ("08", "28", "3D", "40", "53", "57", "58")
 
 def not_found(what: str) -> MilaanError:
     """Also for what exists but may not be read, so that its existence is not revealed."""
-    return MilaanError(f"there is no {what}", "not-found")
+    return MilaanError(f"There is no {what}.", "not-found")
 
 
 def outage(error: BaseException) -> MilaanError | None:
@@ -28,11 +28,13 @@ def outage(error: BaseException) -> MilaanError | None:
         or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"
         or state == "53100"
     ):
-        return MilaanError("the disk is full", "disk-full")
+        return MilaanError("The disk is full.", "disk-full")
+    if getattr(cause, "sqlite_errorname", None) == "SQLITE_ERROR":
+        return None
     if state:
         unavailable = state.startswith(_UNAVAILABLE)
     else:
         unavailable = type(error) in (OperationalError, InterfaceError, DatabaseError, PoolTimeout)
     if unavailable:
-        return MilaanError(f"the database cannot be used: {message}", "database")
+        return MilaanError(f"The database cannot be used: {message}", "database")
     return None

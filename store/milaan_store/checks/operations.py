@@ -108,7 +108,7 @@ def _earlier(session: Session, user: User, key: str | None) -> Check | None:
     if key is None:
         return None
     if not 0 < len(key) <= 255:
-        raise MilaanError("an idempotency key has 1 to 255 characters", "invalid")
+        raise MilaanError("An idempotency key has 1 to 255 characters.", "invalid")
     # Writing the user's row makes two requests with one key take turns.
     session.execute(update(User).where(User.id == user.id).values(is_active=User.is_active))
     return session.scalar(select(Check).filter_by(owner_id=user.id, idempotency_key=key))
@@ -126,7 +126,7 @@ def get_check(session: Session, user: User, check_id: int, *, to_change: bool = 
     if check is None:
         raise not_found("such check")
     if to_change and check.owner_id != user.id:
-        raise MilaanError("only its owner may change this check", "forbidden")
+        raise MilaanError("Only its owner may change this check.", "forbidden")
     return check
 
 
@@ -140,7 +140,7 @@ def keep_check(session: Session, check: Check, collection: Collection) -> Added:
     """Add the checked text to the corpus, under the check's name."""
     content = check.content
     if content is None:
-        raise MilaanError(f"{check.name} has not been read", "unread")
+        raise MilaanError(f"{check.name} has not been read.", "unread")
     document = NewDocument(check.name, content.text, content.details, content.sentences)
     (added,) = add_documents(session, collection, [document])
     check.document_id = added.document_id

@@ -37,7 +37,7 @@ def get_collection(
     if collection is None:
         raise not_found("such collection")
     if to_change and collection.owner_id != user.id:
-        raise MilaanError("only its owner may change this collection", "forbidden")
+        raise MilaanError("Only its owner may change this collection.", "forbidden")
     return collection
 
 

@@ -17,12 +17,12 @@ MAX_NAME_LENGTH = 200
 
 def _valid_name(name: str) -> str:
     if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
-        raise MilaanError(f"a collection's name has 1 to {MAX_NAME_LENGTH} characters", "invalid")
+        raise MilaanError(f"A collection's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
     return name.strip()
 
 
 def _taken(name: str) -> MilaanError:
-    return MilaanError(f"you already have a collection named {name!r}", "conflict")
+    return MilaanError(f"You already have a collection named {name!r}.", "conflict")
 
 
 def _insert(session: Session, owner: User, name: str, kind: str) -> int | None:

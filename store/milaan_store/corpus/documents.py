@@ -46,7 +46,7 @@ def text_digest(text: str) -> str:
 
 def validate_name(name: str) -> None:
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise MilaanError(f"a document's name has 1 to {MAX_NAME_LENGTH} characters", "invalid")
+        raise MilaanError(f"A document's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
 
 
 def add_documents(

@@ -1,11 +1,12 @@
-"""Messages to the workers. One may be lost or repeated: the database says what is to be done."""
+"""Messages only wake workers; the database says what to do. So one may be lost or repeated."""
 
 import logging
 import time
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from milaan_engine.errors import MilaanError
 from milaan_store import settings
 
 if TYPE_CHECKING:
@@ -13,9 +14,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-RUN_JOB = "milaan.run_job"
-RUN_PERIODIC = "milaan.run_periodic"
-QUEUE = "milaan"
+WORK = "milaan.work"
 PAUSE_AFTER_FAILURE = 5.0
 
 _failed_at: dict["Celery", float] = {}
@@ -29,38 +28,41 @@ def celery_app() -> "Celery":
 def _celery_app(url: str | None, folder: Path) -> "Celery":
     from celery import Celery
 
-    options: dict[str, Any]
-    if url:
-        options = {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
-    else:
-        folder.mkdir(exist_ok=True)
-        options = {
-            "data_folder_in": str(folder),
-            "data_folder_out": str(folder),
-            "control_folder": str(folder / "control"),
-            "polling_interval": 0.05,
-        }
+    if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
+        raise MilaanError("MILAAN_BROKER_URL must start with redis:// or rediss://", "setting")
     app = Celery("milaan", broker=url or "filesystem://", set_as_current=False)
     app.conf.update(
-        broker_transport_options=options,
         broker_connection_max_retries=None,
-        task_default_queue=QUEUE,
+        task_default_queue="milaan",
         task_ignore_result=True,
         task_publish_retry=False,
         worker_prefetch_multiplier=1,
         worker_enable_remote_control=False,
-        worker_hijack_root_logger=False,
     )
+    if url:
+        app.conf.broker_transport_options = {
+            "socket_connect_timeout": 2,
+            "socket_timeout": 5,
+            "max_retries": 0,
+        }
+    else:
+        folder.mkdir(exist_ok=True)
+        app.conf.broker_transport = "milaan_store.jobs.folder:Transport"
+        app.conf.broker_transport_options = {
+            "data_folder_in": str(folder),
+            "data_folder_out": str(folder),
+            "polling_interval": 0.05,
+        }
     return app
 
 
-def send(task: str, *arguments: object) -> None:
-    """Never fails and never waits long: the sweeper sends again for whatever still waits."""
+def wake_worker() -> None:
+    """Survives a broker that is down, and never waits long for it: the sweeper calls again."""
     app = celery_app()
     if app in _failed_at and time.monotonic() - _failed_at[app] < PAUSE_AFTER_FAILURE:
         return
     try:
-        app.send_task(task, arguments)
+        app.send_task(WORK)
     except Exception as error:
         _failed_at[app] = time.monotonic()
         log.warning("The broker took no message; the work waits in the database: %s", error)

@@ -38,7 +38,7 @@ class Job(Base):
     claim: Mapped[str | None]
     worker: Mapped[str | None]
     # Queued: not to run before this. Running: the end of the lease.
-    due_at: Mapped[datetime] = mapped_column(default=now)
+    due_at: Mapped[datetime | None]
     stage: Mapped[str | None]
     progress: Mapped[int] = mapped_column(default=0)
     total: Mapped[int | None]
@@ -53,13 +53,13 @@ class Job(Base):
 
 
 def job_kinds() -> dict[str, type[Job]]:
-    """By table name, which is what a message carries."""
+    """By table name."""
     all_tables()
     return {kind.__tablename__: kind for kind in Job.__subclasses__()}
 
 
 class Schedule(Base):
-    """When a piece of periodic work is next due. The sweeper that moves it on sends the task."""
+    """When a piece of periodic work is next due. The worker that moves it on does the work."""
 
     __tablename__ = "schedules"
 

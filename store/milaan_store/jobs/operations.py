@@ -1,14 +1,13 @@
 """What the web app and the CLI do with jobs. Workers use `leases`."""
 
-from functools import partial
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from sqlalchemy import update
+from sqlalchemy import ColumnElement, update
 from sqlalchemy.orm import Session
 
 from milaan_store.base import now
 from milaan_store.db import after_commit
-from milaan_store.jobs import broker
+from milaan_store.jobs.broker import wake_worker
 from milaan_store.jobs.models import Job, Status
 
 J = TypeVar("J", bound=Job)
@@ -17,49 +16,41 @@ UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
 
 def enqueue(session: Session, job: J) -> J:
-    """Store a new job, and tell the workers after the commit."""
+    """Store a new job, and wake a worker after the commit."""
     session.add(job)
     session.flush()
-    announce(session, job)
+    after_commit(session, wake_worker)
     return job
 
 
-def announce(session: Session, job: Job) -> None:
-    after_commit(session, partial(broker.send, broker.RUN_JOB, job.__tablename__, job.id))
+def failed(message: str, code: str) -> dict[str, Any]:
+    """The column values of a job that has failed."""
+    return {
+        "status": Status.FAILED,
+        "claim": None,
+        "error": message,
+        "error_code": code,
+        "finished_at": now(),
+    }
 
 
 def cancel(session: Session, job: Job) -> None:
     """A worker that is at it loses its claim, and stops at its next step."""
-    kind = type(job)
-    session.execute(
-        update(kind)
-        .where(kind.id == job.id, kind.status.in_(UNFINISHED))
-        .values(
-            status=Status.FAILED,
-            claim=None,
-            error="cancelled",
-            error_code="cancelled",
-            finished_at=now(),
-        )
-    )
+    cancel_all(session, type(job), type(job).id == job.id)
     session.refresh(job)
+
+
+def cancel_all(session: Session, kind: type[Job], which: ColumnElement[bool]) -> None:
+    unfinished = update(kind).where(which, kind.status.in_(UNFINISHED))
+    session.execute(unfinished.values(failed("Cancelled.", "cancelled")))
 
 
 def retry(session: Session, job: Job) -> None:
     """Run a job again with fresh attempts, whatever its state. A running attempt is void."""
-    kind = type(job)
-    session.execute(
-        update(kind)
-        .where(kind.id == job.id)
-        .values(
-            status=Status.QUEUED,
-            claim=None,
-            attempts=0,
-            due_at=now(),
-            stage=None,
-            error=None,
-            error_code=None,
-            finished_at=None,
-        )
-    )
-    announce(session, job)
+    retry_all(session, type(job), type(job).id == job.id)
+
+
+def retry_all(session: Session, kind: type[Job], which: ColumnElement[bool]) -> None:
+    cleared = dict.fromkeys(("claim", "due_at", "stage", "error", "error_code", "finished_at"))
+    session.execute(update(kind).where(which).values(status=Status.QUEUED, attempts=0, **cleared))
+    after_commit(session, wake_worker)

@@ -1,13 +1,15 @@
 from datetime import datetime
+from typing import Any
 
 from sqlalchemy import BigInteger, ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
+from milaan_store.jobs.models import Job
 
 
 class Upload(Base):
-    """Lives as long as some row refers to it by a foreign key."""
+    """Lives as long as a row that it does not own refers to it by a foreign key."""
 
     __tablename__ = "uploads"
     __table_args__ = NEVER_REUSE_IDS
@@ -24,7 +26,23 @@ class UploadPart(Base):
     __tablename__ = "upload_parts"
 
     upload_id: Mapped[int] = mapped_column(
-        ForeignKey("uploads.id", ondelete="CASCADE"), primary_key=True
+        ForeignKey("uploads.id", ondelete="CASCADE"), primary_key=True, info={"owned": True}
     )
     position: Mapped[int] = mapped_column(primary_key=True)
     data: Mapped[bytes]
+
+
+class Piece(Job):
+    """A ZIP entry or a few pages of an upload that is slow to read, for any worker to take."""
+
+    __tablename__ = "pieces"
+
+    upload_id: Mapped[int] = mapped_column(
+        ForeignKey("uploads.id", ondelete="CASCADE"), index=True, info={"owned": True}
+    )
+    position: Mapped[int]
+    name: Mapped[str]
+    # What to read, and afterwards what was read, both as the worker encodes them.
+    description: Mapped[dict[str, Any]]
+    outcome: Mapped[list[dict[str, Any]] | None] = mapped_column(deferred=True)
+    data: Mapped[bytes] = mapped_column(deferred=True)

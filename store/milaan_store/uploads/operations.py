@@ -10,7 +10,8 @@ from milaan_engine.errors import MilaanError
 from milaan_store import settings
 from milaan_store.base import Base
 from milaan_store.db import scrub_after_commit
-from milaan_store.uploads.models import Upload, UploadPart
+from milaan_store.jobs.operations import cancel_all
+from milaan_store.uploads.models import Piece, Upload, UploadPart
 
 PART_BYTES = 2**20
 
@@ -24,7 +25,7 @@ def store_upload(session: Session, name: str, stream: IO[bytes]) -> Upload:
     for position, data in enumerate(iter(partial(stream.read, PART_BYTES), b"")):
         upload.size += len(data)
         if upload.size > limit:
-            raise MilaanError(f"{name}: larger than the limit of {limit >> 20} MB", "too-large")
+            raise MilaanError(f"{name} is over the limit of {limit >> 20} MB.", "too-large")
         session.execute(
             insert(UploadPart).values(upload_id=upload.id, position=position, data=data)
         )
@@ -50,7 +51,11 @@ def erase_unused_uploads(session: Session) -> None:
     unused = delete(Upload).returning(Upload.id)
     for table in Base.metadata.tables.values():
         for key in table.foreign_keys:
-            if key.column.table is Upload.__table__ and table is not UploadPart.__table__:
+            if key.column.table is Upload.__table__ and not key.parent.info.get("owned"):
                 unused = unused.where(~select(key.parent).where(key.parent == Upload.id).exists())
     if session.scalars(unused, execution_options={"synchronize_session": False}).all():
         scrub_after_commit(session)
+
+
+def cancel_reading(session: Session, upload_id: int | None) -> None:
+    cancel_all(session, Piece, Piece.upload_id == upload_id)

@@ -1,0 +1,96 @@
+"""One worker's go at one job. Whatever it writes is committed only while the claim is its own."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any, Generic
+
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.base import now
+from milaan_store.db import transaction
+from milaan_store.jobs.leases import write_if_held
+from milaan_store.jobs.models import Status
+from milaan_store.jobs.operations import J, failed
+
+REPORT_SECONDS = 0.5
+
+
+class TryLater(MilaanError):
+    """A failure that may pass: the job is tried again, up to its `max_attempts`."""
+
+
+class LostClaim(Exception):
+    """The job was cancelled, deleted, or given to another worker."""
+
+
+class Attempt(Generic[J]):
+    def __init__(self, job: J, give_way: Callable[[], None]) -> None:
+        # The row as it was when it was claimed, in no session.
+        self.job = job
+        # Lets waiting chat checks go first. Call it with no write pending.
+        self.give_way = give_way
+        self.is_over = False
+        self.active_at = time.monotonic()
+        self._stage: str | None = None
+
+    def report(self, stage: str, progress: int = 0, total: int | None = None) -> None:
+        """Cheap enough to call in a loop."""
+        if stage != self._stage or time.monotonic() - self.active_at > REPORT_SECONDS:
+            self._stage = stage
+            with self._held(stage=stage, progress=progress, total=total):
+                pass
+
+    @contextmanager
+    def step(self) -> Iterator[tuple[Session, J]]:
+        """A checkpoint. Progress shows that the job is sound, so it gets its attempts back."""
+        with self._held(attempts=1, error=None, error_code=None) as session:
+            yield session, session.get_one(type(self.job), self.job.id)
+        self.job.attempts = 1
+        self.give_way()
+
+    @contextmanager
+    def finish(self) -> Iterator[tuple[Session, J]]:
+        cleared = dict.fromkeys(("claim", "stage", "error", "error_code"))
+        with self._held(status=Status.DONE, finished_at=now(), **cleared) as session:
+            yield session, session.get_one(type(self.job), self.job.id)
+        self.is_over = True
+
+    def fail(self, error: MilaanError) -> None:
+        self._end(**failed(error.message, error.code))
+
+    def defer(self, seconds: float, cause: MilaanError | None = None) -> None:
+        """Wait for something else. Costs no attempt."""
+        self._queue_again(seconds, self.job.attempts - 1, cause)
+
+    def try_later(self, error: MilaanError, seconds: float) -> None:
+        if self.job.attempts >= self.job.max_attempts:
+            self.fail(error)
+        else:
+            self._queue_again(seconds, self.job.attempts, error)
+
+    def _queue_again(self, seconds: float, attempts: int, cause: MilaanError | None) -> None:
+        self._end(
+            status=Status.QUEUED,
+            claim=None,
+            attempts=attempts,
+            due_at=now() + timedelta(seconds=seconds),
+            error=cause and cause.message,
+            error_code=cause and cause.code,
+        )
+
+    def _end(self, **values: Any) -> None:
+        with transaction() as session:
+            write_if_held(session, self.job, **values)
+        self.is_over = True
+
+    @contextmanager
+    def _held(self, **values: Any) -> Iterator[Session]:
+        with transaction() as session:
+            if not write_if_held(session, self.job, **values):
+                self.is_over = True
+                raise LostClaim
+            yield session
+        self.active_at = time.monotonic()

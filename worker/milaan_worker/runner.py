@@ -1,0 +1,145 @@
+"""Works off what waits in the database, the most urgent first."""
+
+import logging
+import os
+import socket
+import time
+import traceback
+from datetime import timedelta
+from typing import Any
+
+from milaan_engine.errors import MilaanError
+from milaan_store.base import now
+from milaan_store.db import transaction
+from milaan_store.errors import outage
+from milaan_store.jobs import leases, schedules
+from milaan_store.jobs.broker import wake_worker
+from milaan_store.jobs.models import Job, Priority
+from milaan_worker.attempt import Attempt, LostClaim, TryLater
+from milaan_worker.registry import HANDLERS, PERIODIC, PERIODS, load_tasks
+
+log = logging.getLogger(__name__)
+
+OUTAGE_PAUSE_SECONDS = 5
+# Until a job is this old, a full disk or a lost database costs it no attempt.
+OUTAGE_PATIENCE = timedelta(hours=24)
+LONGEST_BACK_OFF_SECONDS = 3600
+
+# What this process holds a lease on.
+IN_HAND: set[Attempt[Any]] = set()
+
+
+def worker_name() -> str:
+    return os.environ.get("MILAAN_WORKER_NAME") or f"{socket.gethostname()}:{os.getpid()}"
+
+
+def work() -> None:
+    """What a message sets off."""
+    load_tasks()
+    run_periodic()
+    share = True
+    while attempts := _claim_next():
+        if share and has_waiting_jobs():
+            # Each worker that wakes to find more than it can take wakes the next.
+            wake_worker()
+            share = False
+        _run(attempts)
+        run_periodic()
+
+
+def run_waiting() -> None:
+    """Run every job that is due, in this process and with no broker."""
+    load_tasks()
+    while attempts := _claim_next():
+        _run(attempts)
+
+
+def has_waiting_jobs() -> bool:
+    with transaction() as session:
+        return leases.most_urgent(session, HANDLERS) is not None
+
+
+def run_periodic() -> None:
+    with transaction() as session:
+        names = schedules.due(session, PERIODS)
+    for name in names:
+        with transaction() as session:
+            if not schedules.claim_turn(session, name, PERIODS[name]):
+                continue
+        try:
+            PERIODIC[name]()
+        except Exception as error:
+            log_failure(name, error)
+
+
+def _claim_next(*, chat_only: bool = False) -> list[Attempt[Any]]:
+    while True:
+        with transaction() as session:
+            first = leases.most_urgent(session, HANDLERS, chat_only=chat_only)
+            if first is None:
+                return []
+            jobs = leases.claim(session, first, worker_name(), HANDLERS[type(first)].batch)
+        if jobs:
+            give_way = _run_chat_jobs if first.priority > Priority.INTERACTIVE else lambda: None
+            return [Attempt(job, give_way) for job in jobs]
+        time.sleep(0.02)
+
+
+def _run_chat_jobs() -> None:
+    while attempts := _claim_next(chat_only=True):
+        _run(attempts)
+
+
+def _run(attempts: list[Attempt[Any]]) -> None:
+    started = time.monotonic()
+    label = _label([attempt.job for attempt in attempts])
+    IN_HAND.update(attempts)
+    try:
+        HANDLERS[type(attempts[0].job)].run(attempts)
+        for attempt in attempts:
+            if not attempt.is_over:
+                with attempt.finish():
+                    pass
+    except Exception as error:
+        if not isinstance(error, LostClaim):
+            log_failure(label, error)
+        for attempt in attempts:
+            if not attempt.is_over:
+                _settle(attempt, error, alone=len(attempts) == 1)
+    else:
+        log.info("%s: %.2f s", label, time.monotonic() - started)
+    finally:
+        IN_HAND.difference_update(attempts)
+
+
+def _settle(attempt: Attempt[Any], error: Exception, *, alone: bool) -> None:
+    """If even this cannot be written, the lease runs out and the sweeper takes the job back."""
+    if isinstance(error, LostClaim):
+        attempt.defer(0)
+    elif cause := outage(error):
+        if now() - attempt.job.created_at < OUTAGE_PATIENCE:
+            attempt.defer(OUTAGE_PAUSE_SECONDS, cause)
+        else:
+            attempt.try_later(cause, OUTAGE_PAUSE_SECONDS)
+    elif isinstance(error, TryLater):
+        attempt.try_later(error, min(4**attempt.job.attempts, LONGEST_BACK_OFF_SECONDS))
+    elif isinstance(error, MilaanError) and alone:
+        attempt.fail(error)
+    else:
+        message = f"Milaan itself failed ({type(error).__name__}); the worker's log has details."
+        attempt.try_later(MilaanError(message, "internal"), 0)
+
+
+def _label(jobs: list[Job]) -> str:
+    return f"{jobs[0].__tablename__} {', '.join(str(job.id) for job in jobs)}"
+
+
+def log_failure(label: str, error: Exception) -> None:
+    """Leaves out the error's own message, which may quote a document."""
+    if cause := outage(error):
+        log.warning("%s: %s", label, cause)
+    elif isinstance(error, MilaanError):
+        log.info("%s: %s", label, error.code)
+    else:
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        log.error("%s: %s\n%s", label, type(error).__name__, frames)
