@@ -1,0 +1,1 @@
+"""Reports as a reviewer works with them: exclusions, verdicts, exports and share links."""

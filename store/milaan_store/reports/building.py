@@ -1,0 +1,90 @@
+"""Puts a report together from stored matches, the reviewer's choices and the viewer's rights."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.exclusions import UGC, Layout, Similarity, measure, ugc_level
+from milaan_engine.results import Unchecked
+from milaan_store.checks.models import Check, CheckContent, StoredMatch
+from milaan_store.checks.reports import Source, visible_sources
+from milaan_store.corpus.access import readable_collections
+from milaan_store.jobs.models import Status
+from milaan_store.reports.choices import Choices
+from milaan_store.reports.models import Review
+from milaan_store.users.models import User
+
+
+@dataclass
+class Report:
+    """`sources` holds only what may be shown: any other source is gone or out of reach."""
+
+    check: Check
+    content: CheckContent
+    matches: Sequence[StoredMatch]
+    choices: Choices
+    sources: dict[int, Source]
+    documents_searched: int
+    # Each searched collection that the viewer may read, with how many documents it had.
+    searched: list[tuple[str, int]]
+    review: Review | None = None
+    # Sources whose names and unmatched words this viewer is not to see.
+    withheld: frozenset[int] = frozenset()
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.content.text)
+
+    @cached_property
+    def unchecked(self) -> list[Unchecked]:
+        return self.content.unchecked
+
+    @cached_property
+    def result(self) -> Similarity:
+        exclusions = self.choices.exclusions(self.matches)
+        return measure(self.layout, self.matches, exclusions, self.unchecked)
+
+    @cached_property
+    def ugc(self) -> Similarity:
+        """Under the preset's exclusions, less the sources and matches that the reviewer excluded."""
+        chosen = self.choices.exclusions(self.matches)
+        exclusions = replace(UGC, sources=chosen.sources, matches=chosen.matches)
+        return measure(self.layout, self.matches, exclusions, self.unchecked)
+
+    @property
+    def ugc_level(self) -> int:
+        return ugc_level(self.ugc.similarity)
+
+    def against(self, source: int) -> "Report":
+        """The same report as if this were the only source. Template text still counts for none."""
+        matches = [match for match in self.matches if match.source == source or match.excluded]
+        return replace(self, matches=matches, choices=replace(self.choices, sources=[]))
+
+    def page_at(self, offset: int) -> int | None:
+        pages = self.content.pages
+        return next((page["number"] for page in pages if offset < page["end"]), None)
+
+
+def build_report(session: Session, viewer: User, check: Check) -> Report:
+    """For a check that `get_check` gave to this viewer."""
+    if check.status != Status.DONE or check.content is None:
+        raise MilaanError(f"{check.name} has no report", "no-report")
+    review = session.get(Review, check.id)
+    counts = check.content.searched
+    return Report(
+        check=check,
+        content=check.content,
+        matches=check.matches,
+        choices=Choices(**review.choices) if review else Choices(),
+        sources=visible_sources(session, viewer, (match.source for match in check.matches)),
+        documents_searched=check.documents_searched or 0,
+        searched=[
+            (collection.name, counts[str(collection.id)])
+            for collection in readable_collections(session, viewer)
+            if counts.get(str(collection.id))
+        ],
+        review=review,
+    )

@@ -1,0 +1,37 @@
+"""A reviewer's exclusions, in the form that outlives a new search."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from milaan_engine.exclusions import UGC, Exclusions
+from milaan_store.checks.models import StoredMatch
+
+MAX_MIN_WORDS = 1000
+REGIONS = ("quotations", "references", "acknowledgements")
+UGC_CHOICES = {name: getattr(UGC, name) for name in (*REGIONS, "min_words")}
+
+
+def match_key(match: StoredMatch) -> str:
+    """A match's position changes when the check is run again; its source and words do not."""
+    return f"{match.source}:{match.start}:{match.end}"
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    quotations: bool = False
+    references: bool = False
+    acknowledgements: bool = False
+    min_words: int = 0
+    sources: list[int] = field(default_factory=list)
+    matches: list[str] = field(default_factory=list)
+
+    def exclusions(self, matches: Sequence[StoredMatch]) -> Exclusions:
+        keys = set(self.matches)
+        return Exclusions(
+            quotations=self.quotations,
+            references=self.references,
+            acknowledgements=self.acknowledgements,
+            min_words=self.min_words,
+            sources=frozenset(self.sources),
+            matches=frozenset(at for at, match in enumerate(matches) if match_key(match) in keys),
+        )

@@ -1,0 +1,50 @@
+"""Asking for a PDF, and fetching it."""
+
+from datetime import timedelta
+from typing import Any
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from milaan_store.base import LARGEST_ID, now
+from milaan_store.checks.operations import get_check
+from milaan_store.checks.reports import visible_sources
+from milaan_store.db import scrub_after_commit
+from milaan_store.errors import not_found
+from milaan_store.jobs.models import Priority
+from milaan_store.jobs.operations import enqueue
+from milaan_store.reports.building import Report
+from milaan_store.reports.models import Export, ExportedSource
+from milaan_store.users.models import User
+
+KEPT_FOR = timedelta(minutes=15)
+
+
+def request_export(session: Session, user: User, report: Report, printout: dict[str, Any]) -> Export:
+    export = Export(
+        check_id=report.check.id,
+        owner_id=user.id,
+        printout=printout,
+        priority=Priority.INTERACTIVE,
+        sources=[ExportedSource(source=key) for key in report.sources],
+    )
+    return enqueue(session, export)
+
+
+def get_export(session: Session, user: User, export_id: int) -> Export:
+    """An export is gone as soon as its owner may no longer read all that it quotes."""
+    query = select(Export).filter_by(id=export_id, owner_id=user.id)
+    export = session.scalar(query) if 0 < export_id <= LARGEST_ID else None
+    if export is None:
+        raise not_found("such export")
+    get_check(session, user, export.check_id)
+    quoted = {source.source for source in export.sources}
+    if visible_sources(session, user, quoted).keys() != quoted:
+        raise not_found("such export")
+    return export
+
+
+def erase_old_exports(session: Session) -> None:
+    old = delete(Export).where(Export.finished_at < now() - KEPT_FOR).returning(Export.id)
+    if session.scalars(old).all():
+        scrub_after_commit(session)

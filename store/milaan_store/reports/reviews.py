@@ -1,0 +1,74 @@
+"""Changing a check's exclusions and verdict. Callers get it with `get_check(to_change=True)`."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.exclusions import measure
+from milaan_store.base import now
+from milaan_store.checks.models import Check
+from milaan_store.db import scrub_after_commit, upsert
+from milaan_store.reports.choices import MAX_MIN_WORDS, Choices, match_key
+from milaan_store.reports.models import Review, Verdict
+
+MAX_NOTE_LENGTH = 10_000
+
+
+def _review(session: Session, check: Check) -> Review:
+    """Writes first, so that two changes to one review take turns."""
+    session.execute(
+        upsert(session, Review)
+        .values(check_id=check.id)
+        .on_conflict_do_update(index_elements=["check_id"], set_={"check_id": check.id})
+    )
+    return session.get_one(Review, check.id, populate_existing=True)
+
+
+def choose(session: Session, check: Check, **changes: Any) -> None:
+    """Sets the given fields of `Choices`, and leaves the others."""
+    if not 0 <= changes.get("min_words", 0) <= MAX_MIN_WORDS:
+        raise MilaanError(f"the shortest match has 0 to {MAX_MIN_WORDS} words", "invalid")
+    review = _review(session, check)
+    review.choices = asdict(replace(Choices(**review.choices), **changes))
+    session.flush()
+    apply_choices(session, check)
+
+
+def exclude_source(session: Session, check: Check, source: int, excluded: bool) -> None:
+    if excluded and all(match.source != source for match in check.matches):
+        raise MilaanError("this report has no such source", "not-found")
+    others = set(Choices(**_review(session, check).choices).sources) - {source}
+    choose(session, check, sources=sorted(others | {source} if excluded else others))
+
+
+def exclude_match(session: Session, check: Check, key: str, excluded: bool) -> None:
+    if excluded and key not in map(match_key, check.matches):
+        raise MilaanError("this report has no such match", "not-found")
+    others = set(Choices(**_review(session, check).choices).matches) - {key}
+    choose(session, check, matches=sorted(others | {key} if excluded else others))
+
+
+def apply_choices(session: Session, check: Check) -> None:
+    """Brings the check's own figures, which lists and charts read, in line with its report."""
+    review = session.get(Review, check.id)
+    if review is None or check.content is None or check.similarity is None:
+        return
+    exclusions = Choices(**review.choices).exclusions(check.matches)
+    result = measure(check.content.text, check.matches, exclusions, check.content.unchecked)
+    check.similarity = result.similarity
+    for kind, share in result.shares.items():
+        setattr(check, kind, share)
+
+
+def give_verdict(session: Session, check: Check, verdict: str | None, note: str) -> None:
+    """A verdict of None withdraws an earlier one."""
+    if verdict is not None and verdict not in list(Verdict):
+        raise MilaanError(f"a verdict is one of: {', '.join(Verdict)}", "invalid")
+    if len(note) > MAX_NOTE_LENGTH:
+        raise MilaanError(f"a note has at most {MAX_NOTE_LENGTH:,} characters", "too-large")
+    review = _review(session, check)
+    if review.note:
+        scrub_after_commit(session)
+    review.verdict, review.note, review.reviewed_at = verdict, note.strip(), now()

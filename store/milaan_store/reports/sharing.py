@@ -1,0 +1,90 @@
+"""Links that show one report to someone without an account."""
+
+import secrets
+from dataclasses import asdict
+from datetime import timedelta
+
+from sqlalchemy import Select, delete, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.base import LARGEST_ID, now
+from milaan_store.checks.models import Check, StoredMatch
+from milaan_store.checks.reports import Source, visible_sources
+from milaan_store.corpus.models import Collection
+from milaan_store.errors import not_found
+from milaan_store.reports.building import Report
+from milaan_store.reports.choices import Choices
+from milaan_store.reports.models import ShareLink
+from milaan_store.users.operations import digest_of
+
+DEFAULT_DAYS = 7
+MAX_DAYS = 365
+
+
+def create_link(session: Session, report: Report, days: int) -> tuple[ShareLink, str]:
+    """For the report as its owner sees it. The secret is not stored and cannot be shown again."""
+    if not 0 < days <= MAX_DAYS:
+        raise MilaanError(f"a link lasts 1 to {MAX_DAYS} days", "invalid")
+    secret = secrets.token_urlsafe(32)
+    columns = StoredMatch.__table__.columns.keys()
+    link = ShareLink(
+        check_id=report.check.id,
+        digest=digest_of(secret),
+        expires_at=now() + timedelta(days=days),
+        snapshot={
+            "matches": [{name: getattr(m, name) for name in columns} for m in report.matches],
+            "choices": asdict(report.choices),
+            "sources": list(report.sources),
+            "documents_searched": report.documents_searched,
+        },
+    )
+    session.add(link)
+    session.flush()
+    return link, secret
+
+
+def live_links(check: Check) -> Select[ShareLink]:
+    live = select(ShareLink).where(ShareLink.check_id == check.id, ShareLink.expires_at > now())
+    return live.order_by(ShareLink.id)
+
+
+def revoke_link(session: Session, check: Check, link_id: int) -> None:
+    chosen = delete(ShareLink).filter_by(check_id=check.id, id=link_id).returning(ShareLink.id)
+    if not 0 < link_id <= LARGEST_ID or session.scalar(chosen) is None:
+        raise not_found("such link")
+
+
+def erase_expired_links(session: Session) -> None:
+    session.execute(delete(ShareLink).where(ShareLink.expires_at <= now()))
+
+
+def shared_report(session: Session, secret: str) -> Report:
+    """Without the verdict and the note, which may speak of other people."""
+    link = session.scalar(
+        select(ShareLink).where(ShareLink.digest == digest_of(secret), ShareLink.expires_at > now())
+    )
+    if link is None or not link.check.owner.is_active or link.check.content is None:
+        raise MilaanError("this link has expired or was revoked", "not-found")
+    sources = visible_sources(session, link.check.owner, link.snapshot["sources"])
+    plain = set(session.scalars(select(Collection.id).filter_by(kind="corpus")))
+    return Report(
+        check=link.check,
+        content=link.check.content,
+        matches=[StoredMatch(**match) for match in link.snapshot["matches"]],
+        choices=Choices(**link.snapshot["choices"]),
+        sources=sources,
+        documents_searched=link.snapshot["documents_searched"],
+        searched=[],
+        withheld=frozenset(
+            key
+            for key, source in sources.items()
+            if source.collection_id not in plain or source.author or not web_address(source)
+        ),
+    )
+
+
+def web_address(source: Source) -> str | None:
+    """Where a published source can be read. Whatever has no such address may be a student's."""
+    url = source.details.get("url")
+    return url if isinstance(url, str) and url.startswith(("http://", "https://")) else None
