@@ -1,0 +1,1 @@
+"""Passwords, sign-ins, and the one-time links that set a password."""

@@ -1,0 +1,120 @@
+"""Inviting members, and what an administrator may do to an account."""
+
+import unicodedata
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.accounts import tickets
+from milaan_store.accounts.passwords import set_password
+from milaan_store.accounts.tickets import Purpose
+from milaan_store.base import LARGEST_ID
+from milaan_store.db import upsert
+from milaan_store.errors import not_found
+from milaan_store.users.models import User
+from milaan_store.users.operations import administrator
+
+MAX_NAME_LENGTH = 100
+WELCOME_PATH = "/welcome"
+
+
+def normal_name(name: str) -> str:
+    """Phones capitalise the first letter and add a space; neither makes another user."""
+    visible = "".join(char for char in name if unicodedata.category(char) != "Cf")
+    return " ".join(unicodedata.normalize("NFKC", visible).lower().split())
+
+
+def _valid_name(name: str) -> str:
+    name = normal_name(name)
+    if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
+        raise MilaanError(f"a user name has 1 to {MAX_NAME_LENGTH} printable characters", "invalid")
+    return name
+
+
+def _taken(name: str) -> MilaanError:
+    return MilaanError(f"there is already a member named {name!r}", "conflict")
+
+
+def all_members() -> Select[User]:
+    return select(User).order_by(User.name)
+
+
+def find_member(session: Session, name: str) -> User | None:
+    return session.scalar(select(User).where(User.name == normal_name(name)))
+
+
+def member_named(session: Session, name: str) -> User:
+    if user := find_member(session, name):
+        return user
+    raise not_found(f"member named {name!r}")
+
+
+def require_administrator(user: User) -> None:
+    if not user.is_admin:
+        raise MilaanError("only an administrator may do this", "forbidden")
+
+
+def member_to_manage(session: Session, manager: User, user_id: int) -> User:
+    """Never oneself, so that an installation cannot lose its last administrator."""
+    require_administrator(manager)
+    user = session.get(User, user_id) if 0 < user_id <= LARGEST_ID else None
+    if user is None:
+        raise not_found("such member")
+    if user.id == manager.id:
+        raise MilaanError("ask another administrator to change your own account", "forbidden")
+    return user
+
+
+def invite(session: Session, manager: User, name: str, *, is_admin: bool = False) -> User:
+    """The member has no password until they follow a `password_link`."""
+    require_administrator(manager)
+    new = upsert(session, User).values(name=_valid_name(name), is_admin=is_admin)
+    user_id = session.scalar(new.on_conflict_do_nothing().returning(User.id))
+    if user_id is None:
+        raise _taken(name)
+    return session.get_one(User, user_id)
+
+
+def set_active(session: Session, user: User, is_active: bool) -> None:
+    user.is_active = is_active
+    if not is_active:
+        tickets.withdraw_all(session, user, *Purpose)
+
+
+def password_link(session: Session, user: User, site: str) -> str:
+    """Replaces the user's earlier links. `site` is the address at which people reach Milaan."""
+    tickets.withdraw_all(session, user, Purpose.PASSWORD)
+    return _link(session, user, site)
+
+
+def first_start_link(session: Session, site: str) -> str | None:
+    """None once the administrator has a password. Until then every link printed stays good."""
+    user = administrator(session)
+    return None if user.password_hash else _link(session, user, site)
+
+
+def _link(session: Session, user: User, site: str) -> str:
+    return f"{site.rstrip('/')}{WELCOME_PATH}/{tickets.issue(session, user, Purpose.PASSWORD)}"
+
+
+def link_holder(session: Session, secret: str) -> User:
+    if user := tickets.holder(session, secret, Purpose.PASSWORD):
+        return user
+    raise _dead_link()
+
+
+def _dead_link() -> MilaanError:
+    return MilaanError("this link has been used or has expired: ask for a new one", "gone")
+
+
+def claim(session: Session, secret: str, name: str, password: str) -> User:
+    """Follows a password link."""
+    user = link_holder(session, secret)
+    if not tickets.withdraw(session, secret):
+        raise _dead_link()
+    if find_member(session, name) not in (None, user):
+        raise _taken(name)
+    user.name = _valid_name(name)
+    set_password(session, user, password)
+    return user

@@ -1,0 +1,45 @@
+import secrets
+import unicodedata
+from functools import cache
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.accounts import tickets
+from milaan_store.base import storable
+from milaan_store.users.models import User
+
+MIN_LENGTH = 10
+MAX_LENGTH = 1000
+
+_hasher = PasswordHasher()
+
+
+def _normal(password: str) -> str:
+    """Keyboards differ in whether they send ज़ as one code point or as two."""
+    return unicodedata.normalize("NFKC", storable(password))
+
+
+@cache
+def _decoy() -> str:
+    return _hasher.hash(secrets.token_hex())
+
+
+def set_password(session: Session, user: User, password: str) -> None:
+    """Also ends the user's sign-ins and password links."""
+    if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
+        message = f"a password has {MIN_LENGTH} to {MAX_LENGTH} characters"
+        raise MilaanError(message, "password-length")
+    user.password_hash = _hasher.hash(_normal(password))
+    tickets.withdraw_all(session, user, *tickets.Purpose)
+
+
+def is_password_of(user: User | None, password: str) -> bool:
+    """Takes as long for a missing user as for a real one, so the time gives no name away."""
+    stored = user.password_hash if user and user.is_active else None
+    try:
+        return _hasher.verify(stored or _decoy(), _normal(password[: MAX_LENGTH + 1]))
+    except VerificationError:
+        return False

@@ -1,0 +1,29 @@
+"""A user's own list of API tokens."""
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.errors import not_found
+from milaan_store.users.models import ApiToken, User
+from milaan_store.users.operations import create_token, digest_of, revoke_token
+
+MAX_NAME_LENGTH = 100
+
+
+def tokens_of(user: User) -> Select[ApiToken]:
+    return select(ApiToken).where(ApiToken.user_id == user.id).order_by(ApiToken.id.desc())
+
+
+def add_token(session: Session, user: User, name: str) -> tuple[ApiToken, str]:
+    """The row, and the secret that is not stored."""
+    if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
+        raise MilaanError(f"a token's name has 1 to {MAX_NAME_LENGTH} characters", "invalid")
+    secret = create_token(session, user, name.strip())
+    return session.scalars(tokens_of(user).filter_by(digest=digest_of(secret))).one(), secret
+
+
+def remove_token(session: Session, user: User, token_id: int) -> None:
+    if session.scalar(tokens_of(user).filter_by(id=token_id)) is None:
+        raise not_found("such token")
+    revoke_token(session, user, token_id)

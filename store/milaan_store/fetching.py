@@ -1,0 +1,191 @@
+"""The one way in which Milaan calls an address that a user gave it."""
+
+import os
+import socket
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from http.client import HTTPException
+from io import BytesIO
+from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from threading import Timer
+from typing import IO
+from urllib.parse import urljoin
+
+from urllib3 import BaseHTTPResponse
+from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.exceptions import HTTPError
+from urllib3.util import Url, parse_url
+
+from milaan_engine.errors import MilaanError
+
+MAX_BYTES = 20_000_000
+MAX_SECONDS = 30.0
+MAX_REDIRECTS = 5
+MAX_ADDRESS_LENGTH = 2000
+CONNECT_SECONDS = 10.0
+SETTING = "MILAAN_ALLOWED_NETWORKS"
+USER_AGENT = "Milaan (a self-hosted checker for reused text)"
+
+_GLOBAL_IPV6 = ip_network("2000::/3")
+_NAT64 = ip_network("64:ff9b::/96")
+
+
+@dataclass(frozen=True)
+class Answer:
+    """`url` is the address after redirects. Header names are in lower case."""
+
+    url: str
+    status: int
+    headers: Mapping[str, str]
+
+
+def fetch(
+    url: str,
+    *,
+    body: bytes | None = None,
+    headers: Mapping[str, str] | None = None,
+    max_bytes: int = MAX_BYTES,
+    seconds: float = MAX_SECONDS,
+) -> tuple[Answer, bytes]:
+    """As `download`, into memory."""
+    content = BytesIO()
+    answer = download(
+        url, content, body=body, headers=headers, max_bytes=max_bytes, seconds=seconds
+    )
+    return answer, content.getvalue()
+
+
+def download(
+    url: str,
+    file: IO[bytes],
+    *,
+    body: bytes | None = None,
+    headers: Mapping[str, str] | None = None,
+    max_bytes: int = MAX_BYTES,
+    seconds: float = MAX_SECONDS,
+) -> Answer:
+    """GETs `url`, or POSTs `body` to it. A POST follows no redirect. Only 2xx and 304 succeed."""
+    deadline = time.monotonic() + seconds
+    for _ in range(MAX_REDIRECTS + 1):
+        target = parse_address(url)
+        with _exchange(target, body, headers or {}, deadline) as response:
+            location = response.get_redirect_location()
+            if location and body is None:
+                # HTTP headers are read as Latin-1, but Hindi sites send their paths in UTF-8.
+                url = urljoin(url, location.encode("latin-1").decode(errors="replace"))
+                continue
+            if response.status >= 300 and response.status != 304:
+                raise MilaanError(f"{target.host} answered {response.status}", "http-status")
+            _copy(response, file, max_bytes)
+            return Answer(url, response.status, {k.lower(): v for k, v in response.headers.items()})
+    raise MilaanError("the address redirects too many times", "redirects")
+
+
+def parse_address(url: str) -> Url:
+    with suppress(ValueError):
+        target = parse_url(url)
+        usable = target.scheme in ("http", "https") and target.host and not target.auth
+        if usable and len(url) <= MAX_ADDRESS_LENGTH and "\0" not in url:
+            return target
+    raise MilaanError(
+        "give a web address that starts with http:// or https:// and holds no password",
+        "bad-address",
+    )
+
+
+def is_allowed(address: str) -> bool:
+    """Whether this IP address is public, or lies in a network that the setting names."""
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        ip = _embedded_ipv4(ip) or ip
+    if ip.is_global and not ip.is_multicast and (ip.version == 4 or ip in _GLOBAL_IPV6):
+        return True
+    networks = os.environ.get(SETTING, "").replace(",", " ").split()
+    try:
+        return any(ip in ip_network(network, strict=False) for network in networks)
+    except ValueError as error:
+        raise MilaanError(f"{SETTING}: {error}", "setting") from None
+
+
+def _embedded_ipv4(ip: IPv6Address) -> IPv4Address | None:
+    return IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+
+
+@contextmanager
+def _exchange(
+    target: Url, body: bytes | None, headers: Mapping[str, str], deadline: float
+) -> Iterator[BaseHTTPResponse]:
+    sent = {"Host": str(target.netloc), "User-Agent": USER_AGENT, "Accept-Encoding": "gzip"}
+    try:
+        with closing(_connect(target, deadline)) as connection, _cut_at(deadline, connection.sock):
+            method = "GET" if body is None else "POST"
+            connection.request(
+                method, target.request_uri, body, {**sent, **headers}, preload_content=False
+            )
+            with connection.getresponse() as response:
+                yield response
+    except (OSError, HTTPError, HTTPException, ValueError) as error:
+        _time_left(deadline)
+        raise MilaanError(f"{target.host} could not be reached: {error}", "unreachable") from None
+    # A cut connection looks like the end of a body that stated no length.
+    _time_left(deadline)
+
+
+def _connect(target: Url, deadline: float) -> HTTPConnection:
+    """Connects to the very IP address that it checked, so a second DNS answer changes nothing."""
+    host = str(target.host).strip("[]")
+    port = target.port or (443 if target.scheme == "https" else 80)
+    failure: Exception = MilaanError(
+        f"{host} is a private address; an administrator can allow it with {SETTING}",
+        "private-address",
+    )
+    found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    for ip in filter(is_allowed, (str(entry[4][0]) for entry in found)):
+        timeout = min(CONNECT_SECONDS, _time_left(deadline))
+        connection = (
+            HTTPSConnection(ip, port, timeout=timeout, server_hostname=host)
+            if target.scheme == "https"
+            else HTTPConnection(ip, port, timeout=timeout)
+        )
+        try:
+            connection.connect()
+        except (OSError, HTTPError) as error:
+            failure = error
+        else:
+            connection.timeout = MAX_SECONDS
+            return connection
+    raise failure
+
+
+@contextmanager
+def _cut_at(deadline: float, connected: socket.socket) -> Iterator[None]:
+    """A socket's timeout restarts with every byte, so a trickle needs cutting from outside."""
+
+    def cut() -> None:
+        with suppress(OSError):
+            connected.shutdown(socket.SHUT_RDWR)
+
+    timer = Timer(_time_left(deadline), cut)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _time_left(deadline: float) -> float:
+    left = deadline - time.monotonic()
+    if left <= 0:
+        raise MilaanError("the address took too long to answer", "too-slow")
+    return left
+
+
+def _copy(response: BaseHTTPResponse, file: IO[bytes], max_bytes: int) -> None:
+    size = 0
+    for block in response.stream(2**16):
+        size += len(block)
+        if size > max_bytes:
+            raise MilaanError(f"the download is over {max_bytes / 1e6:g} MB", "too-large")
+        file.write(block)

@@ -1,0 +1,1 @@
+"""Signing in, invitations, passwords, tokens and the list of members."""

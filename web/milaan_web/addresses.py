@@ -1,0 +1,40 @@
+"""Addresses within this site, for links and redirects."""
+
+from urllib.parse import quote, urlencode
+
+from flask import request
+
+API_PREFIX = "/api/v1"
+
+
+def is_api_request() -> bool:
+    return request.path.startswith("/api/")
+
+
+def wants_json() -> bool:
+    """For a program, or for a page's own script."""
+    return is_api_request() or request.headers.get("X-Requested-With") == "fetch"
+
+
+def local_address(address: str | None) -> str:
+    """`address` if it stays on this site, else the front page."""
+    # Browsers read a backslash as a slash and drop tabs, so "/\host" and "/\t/host" leave too.
+    if address and address.isprintable() and address[0] == "/" and address[1:2] not in ("/", "\\"):
+        return address
+    return f"{request.script_root}/"
+
+
+def this_address() -> str:
+    path = quote(request.script_root + request.path)
+    return f"{path}?{urlencode(list(request.args.items(multi=True)))}" if request.args else path
+
+
+def way_back() -> str:
+    """The page that the viewer is on: for a form's answer, the page that held the form."""
+    if request.method == "GET":
+        return this_address()
+    return local_address((request.referrer or "").removeprefix(request.host_url.rstrip("/")))
+
+
+def page_url(page: int) -> str:
+    return "?" + urlencode({**request.args.to_dict(), "page": page})

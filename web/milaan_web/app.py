@@ -1,0 +1,93 @@
+"""Puts the web app together."""
+
+from datetime import datetime
+from importlib import import_module
+from importlib.metadata import version
+from typing import Any
+
+from apiflask import APIFlask
+from flask.json.provider import DefaultJSONProvider
+from flask_babel import Babel, format_datetime, format_decimal
+from markupsafe import Markup
+from werkzeug.routing import IntegerConverter
+
+from milaan_store.accounts.tickets import signing_key
+from milaan_store.base import storable
+from milaan_store.db import transaction
+from milaan_web import features
+from milaan_web.access import init_access, public
+from milaan_web.addresses import API_PREFIX, page_url, way_back
+from milaan_web.api.conventions import complete_spec
+from milaan_web.context import close_db
+from milaan_web.errors import explain, init_errors
+from milaan_web.headers import add_security_headers
+from milaan_web.language import current_language
+from milaan_web.limits import init_limits
+from milaan_web.translations import MergedDomain
+
+
+class _Id(IntegerConverter):
+    """A longer number is no row's id, and the database would refuse to look for it."""
+
+    regex = r"[0-9]{1,9}"
+
+
+class _Json(DefaultJSONProvider):
+    ensure_ascii = False
+    sort_keys = False
+
+    def dumps(self, obj: Any, **kwargs: Any) -> str:
+        # An error may quote half a surrogate pair from the request, which UTF-8 cannot carry.
+        return storable(super().dumps(obj, **kwargs))
+
+    def loads(self, s: str | bytes, **kwargs: Any) -> Any:
+        try:
+            return super().loads(s, **kwargs)
+        except RecursionError:
+            raise ValueError("nested too deeply") from None
+
+
+def create_app() -> APIFlask:
+    """The database must have been migrated."""
+    app = APIFlask(
+        "milaan_web",
+        title="Milaan",
+        version=version("milaan"),
+        spec_path=f"{API_PREFIX}/openapi.json",
+        # The interactive documentation would load its scripts from another host.
+        docs_path=None,
+        json_errors=False,
+    )
+    app.json = _Json(app)
+    app.url_map.converters["int"] = _Id
+    app.config.update(AUTO_404_RESPONSE=False, AUTO_VALIDATION_ERROR_RESPONSE=False)
+    app.spec_processor(complete_spec)
+    public(app.view_functions["openapi.spec"])
+    with transaction() as session:
+        app.secret_key = signing_key(session, "session")
+
+    init_access(app)
+    init_limits(app)
+    init_errors(app)
+    _init_templates(app)
+    app.after_request(add_security_headers)
+    app.teardown_appcontext(close_db)
+    for module in features.MODULES:
+        app.register_blueprint(import_module(f"milaan_web.{module}").blueprint)
+    return app
+
+
+def _init_templates(app: APIFlask) -> None:
+    Babel(app, locale_selector=current_language).domain_instance = MergedDomain()
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.globals.update(
+        explain=explain, navigation=features.NAVIGATION, page_url=page_url, way_back=way_back
+    )
+    app.jinja_env.filters.update(when=_when, number=format_decimal)
+    app.context_processor(lambda: {"language": current_language()})
+
+
+def _when(time: datetime) -> Markup:
+    """In UTC; the page's script rewrites it in the viewer's own zone."""
+    shown = format_datetime(time, "d MMM y, HH:mm 'UTC'")
+    return Markup('<time datetime="{}">{}</time>').format(time.isoformat(timespec="seconds"), shown)

@@ -1,0 +1,32 @@
+"""The choice between Hindi and English."""
+
+from datetime import timedelta
+
+from flask import Blueprint, abort, redirect, request
+from werkzeug import Response
+
+from milaan_web.access import public
+from milaan_web.addresses import local_address
+
+LANGUAGES = ("en", "hi")
+COOKIE = "milaan_language"
+
+blueprint = Blueprint("language", __name__)
+
+
+def current_language() -> str:
+    chosen = request.cookies.get(COOKIE)
+    if chosen in LANGUAGES:
+        return chosen
+    return request.accept_languages.best_match(LANGUAGES, default="en")
+
+
+@blueprint.post("/language")
+@public
+def choose() -> Response:
+    language = request.form["language"]
+    if language not in LANGUAGES:
+        abort(400)
+    response = redirect(local_address(request.form.get("next")))
+    response.set_cookie(COOKIE, language, timedelta(days=365), httponly=True, samesite="Lax")
+    return response

@@ -1,0 +1,37 @@
+"""How much, and how often, a client may send."""
+
+from flask import Flask, request
+from flask_limiter import Limiter
+from flask_limiter.util import get_remote_address
+
+from milaan_store import settings
+
+MAX_FILES = 5000
+# Room for the longest text that is checked, with each Devanagari letter escaped to nine bytes.
+MAX_TEXT_BYTES = 48 * 2**20
+MAX_ANONYMOUS_BYTES = 64 * 2**10
+FORM_OVERHEAD_BYTES = 2 * 2**20
+
+limiter = Limiter(get_remote_address)
+
+
+def init_limits(app: Flask) -> None:
+    broker = settings.broker_url() or ""
+    app.config.update(
+        MAX_CONTENT_LENGTH=settings.max_upload_bytes() + FORM_OVERHEAD_BYTES,
+        MAX_FORM_MEMORY_SIZE=MAX_TEXT_BYTES,
+        MAX_FORM_PARTS=MAX_FILES + 100,
+        # Web processes count together where there is a Redis, and each alone while it is down.
+        RATELIMIT_STORAGE_URI=broker if broker.startswith("redis") else "memory://",
+        RATELIMIT_IN_MEMORY_FALLBACK_ENABLED=True,
+        RATELIMIT_HEADERS_ENABLED=True,
+    )
+    limiter.init_app(app)
+
+
+def limit_body(*, signed_in: bool) -> None:
+    """Files are spooled to disk; any other body is read into memory."""
+    if not signed_in:
+        request.max_content_length = MAX_ANONYMOUS_BYTES
+    elif request.mimetype != "multipart/form-data":
+        request.max_content_length = MAX_TEXT_BYTES

@@ -1,0 +1,1 @@
+"""Sources from elsewhere: MediaWiki dumps and web addresses."""
