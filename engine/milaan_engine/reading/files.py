@@ -1,45 +1,182 @@
-"""The one way into reading."""
+"""The one way into reading: paths and bytes in, readings and failures out."""
 
 import gzip
 import io
 import lzma
-from collections.abc import Iterator
+import re
+import zipfile
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, cast
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading.compose import read_text
-from milaan_engine.reading.jsonl import read_jsonl
+from milaan_engine.reading import archive, isolation, limits
+from milaan_engine.reading.authors import authors_of
+from milaan_engine.reading.causes import damaged
+from milaan_engine.reading.compose import read_text, storable
+from milaan_engine.reading.containers import open_zip
+from milaan_engine.reading.formats import format_of, ole_format, zip_format
+from milaan_engine.reading.html import read_html
+from milaan_engine.reading.jsonl import read_json, read_jsonl
+from milaan_engine.reading.office import READERS, read_office
+from milaan_engine.reading.paged import OcrResults, read_image, read_pdf
 from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Failure, Reading
+from milaan_engine.reading.spreadsheet import read_csv, read_workbook
+
+Results = Iterator[Reading | Failure]
+
+_DAMAGE = (OSError, EOFError, ValueError, NotImplementedError, zlib.error, lzma.LZMAError)
 
 
-def read_path(path: Path | str, name: str | None = None) -> Iterator[Reading | Failure]:
+@dataclass(frozen=True, slots=True)
+class _Job:
+    budget: archive.Budget
+    depth: int = 0
+    entries: Collection[str] | None = None
+    ocr: OcrResults | None = None
+
+    def deeper(self) -> "_Job":
+        if self.depth >= limits.ZIP_DEPTH:
+            raise limits.exceeded(f"{limits.ZIP_DEPTH} archives inside one another")
+        return _Job(self.budget, self.depth + 1)
+
+
+def read_path(path: Path | str, name: str | None = None) -> Results:
+    """Read a file or a folder. Results are named after `name`, by default the path as given."""
     path = Path(path)
-    name = name or path.as_posix()
-    if path.is_dir():
-        for child in sorted(path.iterdir()):
-            if not child.name.startswith((".", "~$")):
-                yield from read_path(child, f"{name}/{child.name}")
-        return
+    name = storable(name or path.as_posix())
     try:
-        with path.open("rb") as file:
-            yield from _read(name, file)
-    except OSError as error:
-        yield Failure(name, "missing", f"{error.strerror}.")
-
-
-def read_bytes(name: str, data: bytes) -> Iterator[Reading | Failure]:
-    return _read(name, io.BytesIO(data))
-
-
-def _read(name: str, file: IO[bytes]) -> Iterator[Reading | Failure]:
-    if name.endswith((".gz", ".xz")):
-        file = cast(IO[bytes], gzip.open(file) if name.endswith(".gz") else lzma.open(file))
-    try:
-        if ".jsonl" in name:
-            yield from read_jsonl(name, file)
+        if path.is_dir():
+            yield from _read_folder(path, name)
         else:
-            yield read_text(name, decode(file.read()))
+            with path.open("rb") as file:
+                yield from _read(name, file, _Job(archive.Budget(path.stat().st_size)))
+    except OSError as error:
+        code = "missing" if isinstance(error, FileNotFoundError) else "unreadable"
+        yield Failure(name, code, f"{error.strerror}.")
+
+
+def read_bytes(
+    name: str, data: bytes, entries: Collection[str] | None = None, ocr: OcrResults | None = None
+) -> Results:
+    """Read an uploaded file. `entries` and `ocr` finish work shared out with `reading.parts`."""
+    job = _Job(archive.Budget(len(data)), entries=entries, ocr=ocr)
+    return _read(storable(name), io.BufferedReader(io.BytesIO(data)), job)
+
+
+def _read(name: str, file: io.BufferedReader, job: _Job) -> Results:
+    try:
+        results = _read_format(name, file, job)
+        if (first := next(results, None)) is None:
+            raise MilaanError("There is nothing to read in it.", "empty")
+        yield first
+        yield from results
     except MilaanError as error:
         yield Failure(name, error.code, error.message)
+    except (*_DAMAGE, zipfile.BadZipFile) as error:
+        damage = damaged(error)
+        yield Failure(name, damage.code, damage.message)
+
+
+def _read_format(name: str, file: io.BufferedReader, job: _Job) -> Results:
+    kind = format_of(re.sub(r"\.(gz|xz)$", "", name, flags=re.IGNORECASE), file)
+    if kind in ("gzip", "xz"):
+        with gzip.open(file) if kind == "gzip" else lzma.open(file) as stream:
+            yield from _read_format(name, archive.metered(stream, job.budget), job.deeper())
+    elif kind == "jsonl":
+        yield from read_jsonl(name, file)
+    elif kind == "zip":
+        if not file.seekable():
+            file = io.BufferedReader(io.BytesIO(_whole(file)))
+        if (kind := zip_format(file)) == "zip":
+            yield from _read_zip(name, file, job)
+        else:
+            file.seek(0)
+            yield from _read_whole(name, _whole(file), kind, job)
+    else:
+        yield from _read_whole(name, _whole(file), kind, job)
+
+
+def _read_whole(name: str, data: bytes, kind: str, job: _Job) -> Iterable[Reading | Failure]:
+    if kind == "ole":
+        kind = isolation.call(ole_format, data)
+    match kind:
+        case "csv":
+            return read_csv(name, data)
+        case "workbook":
+            return read_workbook(name, data)
+        case "json":
+            return read_json(name, data)
+        case "html":
+            return [isolation.call(read_html, name, data)]
+        case "pdf":
+            return [read_pdf(name, data, job.ocr)]
+        case "image":
+            return [read_image(name, data)]
+        case _ if kind in READERS:
+            return [read_office(name, data, kind)]
+        case _:
+            return [read_text(name, decode(data))]
+
+
+def _whole(file: io.BufferedReader) -> bytes:
+    too_large = limits.exceeded(f"{limits.FILE_BYTES // limits.MB} MB for one file")
+    if file.seekable():
+        if file.seek(0, io.SEEK_END) > limits.FILE_BYTES:
+            raise too_large
+        file.seek(0)
+        return file.read()
+    data = io.BytesIO()
+    while chunk := file.read(1 << 16):
+        data.write(chunk)
+        if data.tell() > limits.FILE_BYTES:
+            raise too_large
+    return data.getvalue()
+
+
+def _read_zip(name: str, file: io.BufferedReader, job: _Job) -> Results:
+    inner, bundle = job.deeper(), open_zip(file)
+    entries = archive.list_entries(bundle)
+    for (path, entry), author in zip(entries.items(), authors_of(list(entries)), strict=True):
+        if job.entries is not None and path not in job.entries:
+            continue
+        entry_name = f"{name}/{path}"
+        try:
+            stream = archive.open_entry(bundle, entry, job.budget)
+        except (MilaanError, zipfile.BadZipFile, *_DAMAGE) as error:
+            cause = error if isinstance(error, MilaanError) else damaged(error)
+            yield Failure(entry_name, cause.code, cause.message, author)
+        else:
+            yield from _signed(_read(entry_name, stream, inner), author)
+
+
+def _read_folder(folder: Path, name: str) -> Results:
+    files = {storable(path.relative_to(folder).as_posix()): path for path in _walk(folder, set())}
+    if not files:
+        yield Failure(name, "empty", "There are no files in this folder.")
+    for (relative, path), author in zip(files.items(), authors_of(list(files)), strict=True):
+        child_name = relative if name == "." else f"{name}/{relative}"
+        if path.is_file() or not path.exists():
+            yield from _signed(read_path(path, child_name), author)
+        else:
+            yield Failure(child_name, "unreadable", "It cannot be opened as a file.")
+
+
+def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if archive.is_junk(path.name) or (path.is_dir() and path.resolve() in seen):
+            continue
+        try:
+            yield from _walk(path, seen) if path.is_dir() else [path]
+        except PermissionError:
+            yield path
+
+
+def _signed(results: Results, author: dict[str, str]) -> Results:
+    """A platform's record of who handed a file in outranks what the file says of itself."""
+    for result in results:
+        metadata = result.metadata | author if "author_id" in author else author | result.metadata
+        yield replace(result, metadata=metadata)

@@ -1,32 +1,82 @@
 """JSON Lines: a record a line, with `text`, an optional `id`, and other keys as metadata."""
 
+import codecs
+import io
 import json
 from collections.abc import Iterator
-from typing import IO
+from typing import IO, Any
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading.compose import read_text
+from milaan_engine.reading import limits
+from milaan_engine.reading.compose import read_text, storable
+from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Failure, Reading
 
+# NaN is no JSON, and a database's JSON column refuses it.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)
 
-def read_jsonl(name: str, file: IO[bytes]) -> Iterator[Reading | Failure]:
-    for number, line in enumerate(file, 1):
+
+def read_jsonl(name: str, file: io.BufferedReader) -> Iterator[Reading | Failure]:
+    broken = 0
+    for number, line in enumerate(_lines(file), 1):
         if not line.strip():
             continue
         try:
-            yield _read_record(f"{name}:{number}", line)
+            record = _parse(line)
         except MilaanError as error:
+            broken += 1
+            if broken > limits.BROKEN_LINES_IN_A_ROW:
+                message = f"Reading stopped at line {number}, after {broken} broken lines in a row."
+                raise MilaanError(message, "damaged") from error
             yield Failure(f"{name}:{number}", error.code, error.message)
+        else:
+            broken = 0
+            yield from _read_records(f"{name}:{number}", record)
 
 
-def _read_record(place: str, line: bytes) -> Reading:
+def read_json(name: str, data: bytes) -> Iterator[Reading | Failure]:
+    """A .json file holds one record, a list of them, or JSON Lines under the wrong name."""
     try:
-        record = json.loads(line)
+        records = _parse(data)
+    except MilaanError:
+        if not data.partition(b"\n")[0].rstrip().endswith(b"}"):
+            raise
+        return read_jsonl(name, io.BufferedReader(io.BytesIO(data)))
+    return _read_records(name, records)
+
+
+def _lines(file: io.BufferedReader) -> Iterator[bytes]:
+    is_utf16 = file.peek(2).startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    source: IO[Any] = io.TextIOWrapper(file, "utf-16") if is_utf16 else file
+    while line := source.readline(limits.RECORD_BYTES):
+        if len(line) == limits.RECORD_BYTES:
+            raise limits.exceeded(f"{limits.RECORD_BYTES // limits.MB} MB on one line")
+        yield from (line.encode() if is_utf16 else line).split(b"\r")
+
+
+def _parse(data: bytes) -> Any:
+    try:
+        return _DECODER.decode(decode(data))
     except (ValueError, RecursionError) as error:
-        raise MilaanError(f"This line is not valid JSON: {error}.", "damaged") from error
+        cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too long"
+        raise MilaanError(f"It is not valid JSON ({cause}).", "damaged") from error
+
+
+def _read_records(place: str, parsed: Any) -> Iterator[Reading | Failure]:
+    if isinstance(parsed, list) and parsed and isinstance(parsed[0], dict):
+        return (_read_record(f"{place}:{n}", record) for n, record in enumerate(parsed, 1))
+    return iter([_read_record(place, parsed)])
+
+
+def _read_record(place: str, record: Any) -> Reading | Failure:
     if not isinstance(record, dict) or not isinstance(record.get("text"), str):
-        raise MilaanError('This line is not a JSON object with a "text" string.', "damaged")
-    identifier = record.pop("id", None)
-    reading = read_text(place if identifier in (None, "") else str(identifier), record.pop("text"))
-    reading.metadata = record
+        return Failure(place, "damaged", 'It is not a JSON object with a "text" string.')
+    identifier, text = record.pop("id", None), record.pop("text")
+    name = place if identifier in (None, "") else storable(str(identifier))
+    metadata = {k: storable(v) if isinstance(v, str) else v for k, v in record.items()}
+    try:
+        reading = read_text(name, text)
+    except MilaanError as error:
+        return Failure(name, error.code, error.message, metadata)
+    reading.metadata = metadata
     return reading

@@ -1,10 +1,14 @@
 """How much Milaan reads before it refuses. docs/files.md lists these for users."""
 
+from milaan_engine.errors import MilaanError
+
 MB = 1024 * 1024
 
 FILE_BYTES = 500 * MB
 TEXT_CHARACTERS = 10_000_000
 RECORD_BYTES = 64 * MB
+BROKEN_LINES_IN_A_ROW = 100
+ROWS = 1_048_576
 PAGES = 2_000
 PIXELS = 120_000_000
 ZIP_ENTRIES = 20_000
@@ -17,3 +21,21 @@ RATIO_APPLIES_FROM = 64 * MB
 
 READER_SECONDS = 120
 READER_MEMORY = 3_072 * MB
+
+
+def exceeded(limit: str) -> MilaanError:
+    return MilaanError(f"It is over the limit of {limit}.", "too-large")
+
+
+def unpacking_allowance(packed_bytes: int, most: int) -> int:
+    """How many bytes a packed file of this size may unpack to."""
+    return min(most, max(RATIO_APPLIES_FROM, packed_bytes * PACKING_RATIO))
+
+
+def refuse_pages(count: int) -> None:
+    if count > PAGES:
+        raise exceeded(f"{PAGES:,} pages")
+
+
+def unpacks_too_far(allowance: int) -> MilaanError:
+    return exceeded(f"{allowance // MB:,} MB unpacked for a file of its size")

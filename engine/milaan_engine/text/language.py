@@ -34,10 +34,15 @@ _ROMANISED = _words(
     kyunki isliye iska uska unka sakta sakte chahiye jata jati hua hui wala wale se ne ek"""
 )
 # The keys that type है, हैं, के, की, में, और, से … in Kruti Dev and DevLys. Case matters.
-_LEGACY = _words(
+_KRUTI_DEV = _words(
     """gS gSa gSaA gSA gS] gSa] ds dh dk dks esa eas vkSj ls ij us fd Hkh ;g ,d Fkk Fkh Fks FkkA
     FkhA FksA ugha fy, fd;k x;k bl tks dj gks gh rks ,oa rFkk og ;k vius viuh jgk jgs djus }kjk ge
     gksrk gksrh tkrk tkrh ldrk x;kA fd;kA gq, gqvk mu ml mls bu tc dqN cgqr lkFk ckn"""
+)
+# The same words in Chanakya and Shusha, which Milaan recognises but does not convert.
+_OTHER_LEGACY = _words(
+    """ãñ ãñ´ ãñÐ ãñ´Ð ·¤æ ·¤è ·Ô¤ ·ð¤ ·¤ô ·¤æð ×ð´ ¥õÚU ¥æñÚU âð Ùð ÂÚU Öè ç·¤ °·¤
+    hO hOM hO. hOM. kI kao maoM AaOr sao nao BaI ik yah Aqavaa qaa nahIM ilae"""
 )
 _NEIGHBOURS: dict[str, Language] = {"mr": "marathi", "ne": "nepali", "sa": "sanskrit"}
 # Hindi's own dialects and the detector's near misses, all judged as Hindi or English.
@@ -77,21 +82,29 @@ def unjudged_passages(text: str, sentences: Sequence[Span]) -> list[Unchecked]:
     return passages
 
 
-def legacy_share(text: str) -> float:
+def kruti_dev_share(text: str, kinds: int = 2) -> float:
     """The share of tokens that are Hindi function words as Kruti Dev types them.
 
-    Prose in that font has about 0.3; English and romanised Hindi have next to none.
+    Prose in that font has about 0.3; English and romanised Hindi have next to none. Fewer than
+    `kinds` different ones count as none: one token over and over is a unit or a variable.
     """
-    tokens = text.split()
-    found = Counter(token for token in tokens if token in _LEGACY)
-    # One token over and over is more likely a unit, a command or a variable.
-    return found.total() / len(tokens) if len(found) >= 2 else 0.0
+    return _share(text, _KRUTI_DEV, kinds)
+
+
+def is_legacy(text: str) -> bool:
+    return kruti_dev_share(text) >= 0.12 or _share(text, _OTHER_LEGACY, kinds=3) >= 0.1
 
 
 def english_share(text: str) -> float:
     """The share of tokens that are English function words: about 0.25 in English prose."""
     tokens = text.lower().split()
     return sum(token in _ENGLISH for token in tokens) / max(len(tokens), 1)
+
+
+def _share(text: str, markers: frozenset[str], kinds: int) -> float:
+    tokens = text.split()
+    found = Counter(token for token in tokens if token in markers)
+    return found.total() / len(tokens) if len(found) >= kinds else 0.0
 
 
 def _doubtful_stretches(text: str, sentences: Sequence[Span]) -> Iterator[Span]:
@@ -115,7 +128,7 @@ def _is_ordinary(words: list[str], share: float) -> bool:
 
 def _other_language(passage: str) -> Language | None:
     words = _WORD.findall(passage.lower())
-    if legacy_share(passage) >= 0.15:
+    if is_legacy(passage):
         return "legacy-font"
     unknown_script = [w for w in words if not (_DEVANAGARI.match(w) or _LATIN.match(w))]
     # Counted in letters, since Chinese and Thai put no spaces between words.

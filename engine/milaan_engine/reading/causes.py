@@ -1,0 +1,12 @@
+"""Failures that many formats share."""
+
+from milaan_engine.errors import MilaanError
+
+
+def encrypted() -> MilaanError:
+    return MilaanError("It is protected by a password. Save a copy without one.", "encrypted")
+
+
+def damaged(error: Exception) -> MilaanError:
+    cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+    return MilaanError(f"It is damaged or cut off ({cause}).", "damaged")

@@ -1,0 +1,117 @@
+"""HTML: the article of a web page, or the whole of a fragment or a saved document."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from milaan_engine.reading import legacy
+from milaan_engine.reading.compose import read_runs
+from milaan_engine.reading.css import Stylesheet
+from milaan_engine.reading.plain import decode
+from milaan_engine.reading.results import Reading
+from milaan_engine.reading.runs import Look, Run
+
+# A browser takes the "<y" of "x<y" for a tag and swallows the text up to the next ">".
+_NOT_A_TAG = re.compile(
+    r"""<(?![!?]|/[a-z][\w:-]*\s*>|[a-z][\w:-]*+(?:(?:\s+[\w:-]++){0,2}\s*/?>"""
+    r"""|(?:\s+[\w:@.-]++){1,6}\s*=\s*(?:["']|[^<>]{0,2000}>)))""",
+    re.ASCII | re.IGNORECASE,
+)
+_NEVER_SHOWN = {"head", "script", "style", "template", "noscript", "svg", "select", "del", "xml"}
+_BLOCK = re.compile(
+    "p|div|h[1-6]|li|[uod]l|d[dt]|t[rdh]|table|caption|blockquote|pre|section|article|main|hr"
+    "|header|footer|nav|aside|figure|figcaption|address|center|form|details|summary"
+)
+_CHROME = "//nav|//aside|//footer|//header|//article|//main|//*[@role='navigation']"
+_MENU_LINKS = 8
+# Printable, so that it survives the extraction of the article.
+_STAND_IN = re.compile("⸢(\\d+)⸣")
+
+
+def read_html(name: str, data: bytes) -> Reading:
+    import lxml.html
+
+    markup = _NOT_A_TAG.sub("&lt;", decode(data)).replace("⸢", "[")
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
+    root = lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
+    set_aside: list[Run] = []
+    sheet = Stylesheet(root)
+    _set_aside_special_text(root, Look(shaded=sheet.is_external), sheet, set_aside)
+    text, metadata = "".join(_text(root)), {}
+    if _is_web_page(root):
+        article, metadata = _article(root)
+        text = article or text
+    text = re.sub(r" *\n *", "\n", re.sub(" +", " ", text))
+    pieces = enumerate(_STAND_IN.split(text))
+    reading = read_runs(name, [set_aside[int(p)] if i % 2 else Run(p) for i, p in pieces])
+    reading.metadata = metadata
+    return reading
+
+
+def _set_aside_special_text(element: Any, look: Look, sheet: Stylesheet, runs: list[Run]) -> None:
+    """Put numbered stand-ins in place of text that is hidden or in a legacy font."""
+
+    def stand_in(text: str | None) -> str | None:
+        is_legacy = legacy.is_convertible(look.font) or legacy.is_unconvertible(look.font)
+        if not (text and text.strip() and (look.unseen or is_legacy)):
+            return text
+        runs.append(Run(re.sub(r"\s+", " ", text), look))
+        return f"⸢{len(runs) - 1}⸣"
+
+    if element.tag in _NEVER_SHOWN or not isinstance(element.tag, str):
+        return
+    look = sheet.look_of(element, look)
+    # Pages hide themselves until their scripts have run.
+    if element.tag in ("html", "body"):
+        look = replace(look, hidden=False)
+    if (text := stand_in(element.text)) != element.text:
+        element.text = text
+    for child in element:
+        _set_aside_special_text(child, look, sheet, runs)
+        if (tail := stand_in(child.tail)) != child.tail:
+            child.tail = tail
+
+
+def _text(element: Any, keep_lines: bool = False) -> Iterator[str]:
+    if element.tag in _NEVER_SHOWN or not isinstance(element.tag, str):
+        return
+    keep_lines |= element.tag == "pre"
+    white_space = r"[ \t]+" if keep_lines else r"[ \t\n]+"
+    edge = "\n\n" if _BLOCK.fullmatch(element.tag) else ""
+    yield "\n" if element.tag == "br" else edge
+    yield re.sub(white_space, " ", element.text or "")
+    for child in element:
+        yield from _text(child, keep_lines)
+        yield re.sub(white_space, " ", child.tail or "")
+    yield edge
+
+
+def _is_web_page(root: Any) -> bool:
+    """A student's own HTML has no menus, and none of it may be mistaken for one."""
+    bare_links = "//a[@href][normalize-space(..) = normalize-space(.)]"
+    menus = "//*[contains(@class, 'menu') or contains(@id, 'menu') or contains(@class, 'nav')]"
+    return bool(root.xpath(f"{_CHROME}|{menus}")) or len(root.xpath(bare_links)) >= _MENU_LINKS
+
+
+def _article(root: Any) -> tuple[str, dict[str, Any]]:
+    import trafilatura
+
+    page = trafilatura.bare_extraction(
+        root,
+        include_comments=False,
+        with_metadata=True,
+        # The extensive search guesses a date from any year that the text mentions.
+        date_extraction_params={"extensive_search": False, "original_date": True},
+    )
+    if not isinstance(page, trafilatura.settings.Document):
+        return "", {}
+    found = {
+        "title": page.title,
+        "author": page.author,
+        "outlet": page.sitename,
+        "published": page.date,
+        "url": page.url,
+    }
+    metadata = {key: value for key, value in found.items() if value and "⸢" not in value}
+    return (page.text or "").replace("\n", "\n\n"), metadata

@@ -1,0 +1,109 @@
+"""Gets Tesseract's Hindi and English data (tessdata_fast 4.1.0, Apache-2.0) without root."""
+
+import hashlib
+import os
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from urllib.request import urlopen
+
+from filelock import FileLock
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.paths import cache_folder
+
+CHECKSUMS = {
+    "hin.traineddata": "4c73ffc59d497c186b19d1e90f5d721d678ea6b2e277b719bee4e2af12271825",
+    "eng.traineddata": "7d4322bd2a7749724879683fc3912cb542f19906c83bcc1a52132556427170b2",
+}
+_UPSTREAM = "https://github.com/tesseract-ocr/tessdata_fast/raw/4.1.0"
+_DEBIAN_PACKAGES = ["tesseract-ocr-hin", "tesseract-ocr-eng"]
+_LARGEST_FILE = 8 * 1024 * 1024
+_SECONDS = 120
+_REMEDY = (
+    "Run `milaan setup` with a network connection, or set MILAAN_OCR_DATA to a folder "
+    "that holds Tesseract's hin.traineddata and eng.traineddata."
+)
+
+# An offline machine should wait for a download once, not for every scan in a class.
+_last_failure: tuple[float, MilaanError] | None = None
+
+
+def ensure_ocr_data() -> Path:
+    """The folder with the language data, fetched if need be. Raises MilaanError."""
+    global _last_failure
+    if chosen := os.environ.get("MILAAN_OCR_DATA"):
+        if not _is_complete(Path(chosen)):
+            raise _missing(f"{chosen} lacks it")
+        return Path(chosen)
+    folder = cache_folder() / "tessdata"
+    if _is_complete(folder):
+        return folder
+    if _last_failure and time.monotonic() < _last_failure[0] + _SECONDS:
+        raise _last_failure[1]
+    try:
+        _fetch(folder)
+    except OSError as error:
+        _last_failure = time.monotonic(), _missing(str(error))
+        raise _last_failure[1] from error
+    return folder
+
+
+def download(address: str, folder: Path) -> None:
+    for name in CHECKSUMS:
+        with urlopen(f"{address}/{name}", timeout=_SECONDS) as response:
+            (folder / name).write_bytes(response.read(_LARGEST_FILE))
+
+
+def adopt(source: Path, folder: Path) -> bool:
+    """Copy the files that lie under `source` with the right checksum. Are all there now?"""
+    for name, checksum in CHECKSUMS.items():
+        for path in source.rglob(name):
+            data = path.read_bytes()
+            if hashlib.sha256(data).hexdigest() == checksum:
+                partial = folder / f"{name}.part"
+                partial.write_bytes(data)
+                partial.replace(folder / name)
+    return _is_complete(folder)
+
+
+def _fetch(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder / ".lock"), tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        if adopt(Path("/usr/share/tesseract-ocr"), folder):
+            return
+        # The system's package mirror comes first: a firewalled server often reaches nothing else.
+        if shutil.which("apt-get") and _unpack_from_apt(scratch) and adopt(scratch, folder):
+            return
+        download(_UPSTREAM, scratch)
+        if not adopt(scratch, folder):
+            raise OSError("the download has the wrong checksum")
+
+
+def _unpack_from_apt(scratch: Path) -> bool:
+    def run(*command: str) -> bool:
+        try:
+            subprocess.run(command, cwd=scratch, capture_output=True, timeout=_SECONDS, check=True)
+        except subprocess.SubprocessError:
+            return False
+        return True
+
+    if not run("apt-get", "download", *_DEBIAN_PACKAGES):
+        # A fresh system has no package lists, and only root may write the system's own.
+        (scratch / "lists/partial").mkdir(parents=True)
+        private = ["-o", f"Dir::State::Lists={scratch}/lists", "-o", f"Dir::Cache={scratch}"]
+        run("apt-get", *private, "update")
+        run("apt-get", *private, "download", *_DEBIAN_PACKAGES)
+    packages = list(scratch.glob("*.deb"))
+    return bool(packages) and all(run("dpkg-deb", "-x", str(p), "unpacked") for p in packages)
+
+
+def _is_complete(folder: Path) -> bool:
+    return all((folder / name).is_file() for name in CHECKSUMS)
+
+
+def _missing(cause: str) -> MilaanError:
+    return MilaanError(f"OCR needs its language data ({cause}). {_REMEDY}", "ocr-missing")

@@ -1,0 +1,70 @@
+"""Word-processor files, and the pictures of pages that people paste into them."""
+
+from collections.abc import Callable
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.reading import image, isolation, limits
+from milaan_engine.reading.compose import finish, read_runs
+from milaan_engine.reading.containers import open_package, pictures_in
+from milaan_engine.reading.doc import doc_runs
+from milaan_engine.reading.docx import docx_runs
+from milaan_engine.reading.odt import odt_runs
+from milaan_engine.reading.paged import run_ocr
+from milaan_engine.reading.pages import ocr_result, unwrap
+from milaan_engine.reading.results import Page, Reading
+from milaan_engine.reading.rtf import rtf_runs
+from milaan_engine.reading.runs import Run
+from milaan_engine.results import Unchecked
+
+READERS: dict[str, Callable[[bytes], list[Run]]] = {
+    "docx": docx_runs,
+    "odt": odt_runs,
+    "rtf": rtf_runs,
+    "doc": doc_runs,
+}
+_PICTURE_FOLDERS = {"docx": "word/media/", "odt": "Pictures/"}
+# With more typed words than this for each picture, the pictures are taken for illustrations.
+_WORDS_A_PICTURE = 150
+
+
+def read_office(name: str, data: bytes, kind: str) -> Reading:
+    reading, pictures = isolation.call(_extract, name, data, kind)
+    return _with_pictures(reading, pictures) if pictures else reading
+
+
+def _extract(name: str, data: bytes, kind: str) -> tuple[Reading, list[bytes]]:
+    runs = READERS[kind](data)
+    pictures = []
+    if kind in _PICTURE_FOLDERS:
+        embedded = pictures_in(open_package(data), _PICTURE_FOLDERS[kind])
+        pictures = [picture for picture in embedded if image.is_page_sized(picture)]
+    words = len("".join(run.text for run in runs if not run.look.unseen).split())
+    if words >= _WORDS_A_PICTURE * len(pictures):
+        return read_runs(name, runs), []
+    limits.refuse_pages(len(pictures))
+    return read_runs(name, runs) if words else Reading(name, ""), pictures
+
+
+def _with_pictures(reading: Reading, pictures: list[bytes]) -> Reading:
+    """Add each picture's text after the typed text, as a page read by OCR."""
+    numbers = range(1, len(pictures) + 1)
+    try:
+        recognised = run_ocr(image.ocr_embedded, numbers, pictures)
+        results = [ocr_result(recognised, number) for number in numbers]
+    except MilaanError as error:
+        results = [error for _ in numbers]
+    errors = [result for result in results if isinstance(result, MilaanError)]
+    for number, result in zip(numbers, results, strict=True):
+        end = len(reading.text)
+        if isinstance(result, MilaanError):
+            reason = f"Picture {number} was not read. {result.message}"
+            reading.unchecked.append(Unchecked(end, end, "unread-page", reason, number))
+        elif result:
+            start = end + 2 if end else 0
+            reading.text = reading.text.ljust(start, "\n") + unwrap(result)
+            reading.pages.append(Page(number, start, len(reading.text), ocr=True))
+    # A name and a title above pictures of handwriting must not pass as a clean essay.
+    if errors and len(reading.text.split()) < 30:
+        raise MilaanError(f"Its content is in pictures. {errors[0].message}", errors[0].code)
+    reading.flags = [flag for flag in reading.flags if flag.code == "hidden-text"]
+    return finish(reading)

@@ -1,0 +1,75 @@
+"""Reads PDFs and pictures page by page, with OCR where the text layer will not do."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.reading import image, isolation, pdf
+from milaan_engine.reading.pages import PageText, join_pages, ocr_result
+from milaan_engine.reading.results import Reading
+from milaan_engine.reading.text_layer import Layer, distrust_siblings
+
+# By page number: the text, "" for a blank page, None for an illegible one.
+OcrResults = Mapping[int, str | None]
+
+
+def read_pdf(name: str, data: bytes, recognised: OcrResults | None = None) -> Reading:
+    layers = judged_layers(data)
+    numbers = needing_ocr(layers)
+    try:
+        if recognised is None:
+            recognised = run_ocr(pdf.ocr_pages, numbers, data)
+        results = {number: ocr_result(recognised, number) for number in numbers}
+    except MilaanError as error:
+        results = dict.fromkeys(numbers, error)
+    return join_pages(name, [_better(layer, results.get(n)) for n, layer in enumerate(layers, 1)])
+
+
+def read_image(name: str, data: bytes) -> Reading:
+    numbers = range(1, isolation.call(image.count_frames, data) + 1)
+    recognised = run_ocr(image.ocr_frames, numbers, data)
+    texts = [ocr_result(recognised, number) for number in numbers]
+    if not any(texts):
+        raise MilaanError("The picture is blank.", "empty")
+    return join_pages(name, [PageText(text, ocr=isinstance(text, str)) for text in texts])
+
+
+def judged_layers(data: bytes) -> list[Layer]:
+    numbers = range(1, isolation.call(pdf.count_pages, data) + 1)
+    extracted = isolation.map_pages(pdf.read_layers, numbers, data)
+    layers = [extracted.get(number) or Layer() for number in numbers]
+    distrust_siblings(layers)
+    return layers
+
+
+def needing_ocr(layers: list[Layer]) -> list[int]:
+    return [number for number, layer in enumerate(layers, 1) if layer.verdict != "good"]
+
+
+def run_ocr(
+    reader: Callable[..., Iterator[str | None]], numbers: Sequence[int], source: Any
+) -> dict[int, str | None]:
+    """Share the pages out over as many child processes as there are threads to use."""
+    from milaan_engine.reading.ocr_data import ensure_ocr_data
+
+    if not numbers:
+        return {}
+    ocr_data = ensure_ocr_data()
+    threads = int(os.environ.get("MILAAN_THREADS") or min(4, os.cpu_count() or 1))
+    shares = [numbers[first::threads] for first in range(threads)]
+    with ThreadPoolExecutor(threads) as pool:
+        parts = pool.map(lambda share: isolation.map_pages(reader, share, source, ocr_data), shares)
+        return {number: text for part in parts for number, text in part.items()}
+
+
+def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
+    hidden = tuple(layer.hidden)
+    if recognised is None:
+        return PageText(layer.text, hidden=hidden)
+    if isinstance(recognised, MilaanError):
+        return PageText(recognised if layer.verdict == "unusable" else layer.text, hidden=hidden)
+    if layer.verdict == "partial" and len(recognised.split()) < len(layer.text.split()) + 20:
+        return PageText(layer.text, hidden=hidden)
+    return PageText(recognised, ocr=bool(recognised), hidden=hidden)

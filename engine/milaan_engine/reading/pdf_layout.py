@@ -1,0 +1,90 @@
+"""Turns a PDF page's spans into lines and paragraphs.
+
+Spans are taken in the order in which they were drawn, which is how word processors and browsers
+keep columns apart. Sorting by position would scramble Devanagari, whose signs sit on either side.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import Any
+
+
+@dataclass(slots=True)
+class _Line:
+    text: str
+    left: float
+    right: float
+    y: float
+    size: float
+
+
+def lay_out(spans: Sequence[tuple[Any, bool]]) -> str:
+    """A line for each printed line, and a blank line between paragraphs.
+
+    Each span comes with whether it is hidden, in which case only the room it takes is kept.
+    """
+    lines = [line for line in _lines(spans) if line.text.strip()]
+    if not lines:
+        return ""
+    lines = _margins_outermost(_columns_apart(lines))
+    drops = [above.y - below.y for above, below in pairwise(lines) if above.y > below.y]
+    leading = median(drops) if drops else 0
+    parts = [" ".join(lines[0].text.split())]
+    for above, below in pairwise(lines):
+        parts += ["\n\n" if _parted(above, below, leading) else "\n", " ".join(below.text.split())]
+    return "".join(parts)
+
+
+def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:
+    lines: list[_Line] = []
+    for span, hidden in spans:
+        x, y, width, _ = span.bbox
+        text, size = " " if hidden else span.text, span.font_size
+        line = lines[-1] if lines else None
+        if line is None or not _continues(line, x, y, size):
+            lines.append(_Line(text, x, x + width, y, size))
+            continue
+        # Widths leave out a Devanagari cluster's later glyphs, so small gaps mean nothing there.
+        in_cluster = "ऀ" <= line.text[-1:] <= "ॣ" and "ऀ" <= text[:1] <= "ॿ"
+        line.text += " " + text if x - line.right > size * (2 if in_cluster else 0.2) else text
+        line.right, line.size = max(line.right, x + width), max(line.size, size)
+    return lines
+
+
+def _continues(line: _Line, x: float, y: float, size: float) -> bool:
+    size = max(size, line.size)
+    return abs(y - line.y) <= 0.6 * size and x - line.right < 3 * size
+
+
+def _columns_apart(lines: list[_Line]) -> list[_Line]:
+    """Undo the rare writer that draws two columns of prose row by row."""
+    beside = [b for a, b in pairwise(lines) if abs(a.y - b.y) < a.size / 2 and b.left > a.right]
+    if len(beside) < max(4, len(lines) / 3):
+        return lines
+    gutter = median(line.left for line in beside) - 1
+    sides = [[line for line in lines if (line.left >= gutter) == right] for right in (False, True)]
+    is_prose = all(median(len(line.text.split()) for line in side) >= 4 for side in sides if side)
+    return sides[0] + sides[1] if is_prose else lines
+
+
+def _margins_outermost(lines: list[_Line]) -> list[_Line]:
+    """Heads and feet are often drawn before or after everything else, wherever they stand."""
+    heights = sorted({round(line.y) for line in lines})
+    if len(heights) < 4:
+        return lines
+    apart = 1.3 * median(high - low for low, high in pairwise(heights))
+    head = heights[-1] if heights[-1] - heights[-2] > apart else None
+    foot = heights[0] if heights[1] - heights[0] > apart else None
+    return sorted(lines, key=lambda line: (round(line.y) == foot) - (round(line.y) == head))
+
+
+def _parted(above: _Line, below: _Line, leading: float) -> bool:
+    drop = above.y - below.y
+    if drop > max(1.25 * leading, 1.3 * above.size) or abs(drop) < above.size / 2:
+        return True
+    if abs(above.size - below.size) > 0.15 * above.size:
+        return True
+    # A line that leaves room for several more words ends its paragraph.
+    return (below.right - below.left) - (above.right - above.left) > 8 * above.size

@@ -1,0 +1,53 @@
+"""Runs of formatted text, as word processors hold them, and when a run cannot be seen."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+Colour = tuple[int, int, int]
+
+SMALLEST_LEGIBLE_POINTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    """The formatting that matters for reading. `shaded` means that something dark lies behind."""
+
+    font: str = ""
+    hidden: bool = False
+    white: bool = False
+    shaded: bool = False
+    points: float = 12
+
+    @property
+    def takes_no_room(self) -> bool:
+        return self.hidden or self.points < SMALLEST_LEGIBLE_POINTS
+
+    @property
+    def unseen(self) -> bool:
+        return self.takes_no_room or (self.white and not self.shaded)
+
+
+class Run(NamedTuple):
+    text: str
+    look: Look = Look()
+
+
+PARAGRAPH_BREAK = Run("\n\n")
+
+
+def is_white(colour: Colour | None) -> bool:
+    return colour is not None and min(colour) >= 240
+
+
+def is_shade(colour: Colour | None) -> bool:
+    """Whether white text would show on this colour."""
+    return colour is not None and not is_white(colour)
+
+
+def hex_colour(value: str | None) -> Colour | None:
+    """Parse RRGGBB or #RRGGBB. Words such as "auto" and "transparent" give None."""
+    try:
+        red, green, blue = bytes.fromhex((value or "").removeprefix("#"))
+    except ValueError:
+        return None
+    return red, green, blue

@@ -1,0 +1,58 @@
+"""Whether a PDF page's text layer can be trusted."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Literal
+
+from milaan_engine.reading.garbling import impossible_share, odd_latin_share, unmapped_share
+from milaan_engine.text.language import english_share, is_legacy
+
+# good: used as it is. unusable: OCR or nothing. doubtful: OCR, with the layer to fall back on.
+# partial: right as far as it goes, but a picture may hold more text.
+Verdict = Literal["good", "partial", "doubtful", "unusable"]
+
+_DEVANAGARI = re.compile("[ऀ-ॿ]")
+_STAMP_WORDS = 15
+_SPARSE_WORDS = 150
+
+
+@dataclass(slots=True)
+class Layer:
+    text: str = ""
+    verdict: Verdict = "unusable"
+    garbled: bool = False
+    hidden: list[str] = field(default_factory=list)
+
+
+def judge(
+    text: str, legacy_font: bool, picture_share: float, invisible_share: float, drawn_shapes: int
+) -> Layer:
+    words = len(text.split())
+    damage = impossible_share(text) + unmapped_share(text) if not text.isascii() else 0
+    if is_legacy(text) or damage > 0.03:
+        return Layer(text, "unusable", garbled=True)
+    # A scanner's stamp or a page number is no reading of the picture behind it.
+    if not words or (words < _STAMP_WORDS and picture_share > 0.6):
+        return Layer(text, "unusable")
+    if invisible_share and picture_share < 0.5:
+        return Layer(text, "doubtful", hidden=["(text drawn without ink)"])
+    # Scanners lay their own OCR, often for English alone, invisibly over the picture.
+    if invisible_share or legacy_font or damage > 0.01 or _is_odd_latin(text):
+        return Layer(text, "doubtful")
+    # Some PDF printers draw letters as shapes.
+    if words < _SPARSE_WORDS and (picture_share > 0.15 or drawn_shapes > 500):
+        return Layer(text, "partial")
+    return Layer(text, "good")
+
+
+def distrust_siblings(layers: list[Layer]) -> None:
+    """A writer that garbled most pages garbled the rest, even where they are too short to tell."""
+    hindi = [layer for layer in layers if _DEVANAGARI.search(layer.text)]
+    if 2 * sum(layer.garbled for layer in hindi) > len(hindi):
+        for layer in hindi:
+            if layer.verdict != "unusable":
+                layer.verdict = "doubtful"
+
+
+def _is_odd_latin(text: str) -> bool:
+    return odd_latin_share(text) > 0.15 and english_share(text) < 0.15
