@@ -266,6 +266,7 @@ def upgrade() -> None:
         sa.Column("collection_id", sa.Integer(), nullable=True),
         sa.Column("group", sa.Text(), nullable=True),
         sa.Column("parent_id", sa.Integer(), nullable=True),
+        sa.Column("origin_id", sa.Integer(), nullable=True),
         sa.Column("search", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("scorer", sa.Text(), nullable=False),
         sa.Column("similarity", sa.Double(), nullable=True),
@@ -300,6 +301,9 @@ def upgrade() -> None:
             ondelete="CASCADE",
         ),
         sa.ForeignKeyConstraint(
+            ["origin_id"], ["checks.id"], name=op.f("fk_checks_origin_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
             ["owner_id"], ["users.id"], name=op.f("fk_checks_owner_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(["upload_id"], ["uploads.id"], name=op.f("fk_checks_upload_id")),
@@ -315,6 +319,7 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("ix_checks_document_id"), ["document_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_checks_group"), ["group"], unique=False)
+        batch_op.create_index(batch_op.f("ix_checks_origin_id"), ["origin_id"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_checks_owner_id_created_at"), ["owner_id", "created_at"], unique=False
         )
