@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -56,3 +57,13 @@ def progress_bar() -> "Progress":
         disable=not console.is_terminal,
         redirect_stdout=click.get_text_stream("stdout").isatty(),
     )
+
+
+def coloured(text: str, colours: Mapping[Any, str], start: int, end: int) -> str:
+    """`text[start:end]` on one line, with each span of `colours` in its colour."""
+    parts, at = [], start
+    for (first, last), colour in sorted(colours.items()):
+        if at <= first and last <= end:
+            parts += [one_line(text[at:first]), click.style(one_line(text[first:last]), fg=colour)]
+            at = last
+    return "".join(parts) + one_line(text[at:end])

@@ -22,6 +22,8 @@ log = logging.getLogger(__name__)
 
 BUSY_MILLISECONDS = 60_000
 
+_ERASE_HOOKS: list[Callable[[Session], None]] = []
+
 
 def engine() -> Engine:
     return engine_for(settings.database_url())
@@ -90,8 +92,16 @@ def _forget_actions(session: Session, ended: Any) -> None:
         session.info.pop("after_commit", None)
 
 
+def on_erase(hook: Callable[[Session], None]) -> Callable[[Session], None]:
+    """For copies of a text that no foreign key leads to. Register it in a `models` module."""
+    _ERASE_HOOKS.append(hook)
+    return hook
+
+
 def scrub_after_commit(session: Session) -> None:
-    """Call after deleting text, so that no copy of it stays in SQLite's write-ahead log."""
+    """Call after deleting text, so that no copy of it stays, even in SQLite's write-ahead log."""
+    for hook in _ERASE_HOOKS:
+        hook(session)
     after_commit(session, empty_log)
 
 

@@ -61,9 +61,9 @@ class Attempt(Generic[J]):
     def fail(self, error: MilaanError) -> None:
         self._end(**failed(error.message, error.code))
 
-    def defer(self, seconds: float, cause: MilaanError | None = None) -> None:
-        """Wait for something else. Costs no attempt."""
-        self._queue_again(seconds, self.job.attempts - 1, cause)
+    def defer(self, seconds: float, cause: MilaanError | None = None, **values: Any) -> None:
+        """Wait for something else, setting the columns in `values`. Costs no attempt."""
+        self._queue_again(seconds, self.job.attempts - 1, cause, **values)
 
     def try_later(self, error: MilaanError, seconds: float) -> None:
         if self.job.attempts >= self.job.max_attempts:
@@ -71,7 +71,9 @@ class Attempt(Generic[J]):
         else:
             self._queue_again(seconds, self.job.attempts, error)
 
-    def _queue_again(self, seconds: float, attempts: int, cause: MilaanError | None) -> None:
+    def _queue_again(
+        self, seconds: float, attempts: int, cause: MilaanError | None, **values: Any
+    ) -> None:
         self._end(
             status=Status.QUEUED,
             claim=None,
@@ -79,6 +81,7 @@ class Attempt(Generic[J]):
             due_at=now() + timedelta(seconds=seconds),
             error=cause and cause.message,
             error_code=cause and cause.code,
+            **values,
         )
 
     def _end(self, **values: Any) -> None:

@@ -38,7 +38,7 @@ def work() -> None:
     load_tasks()
     run_periodic()
     share = True
-    while attempts := _claim_next():
+    while attempts := _await_next():
         if share and has_waiting_jobs():
             # Each worker that wakes to find more than it can take wakes the next.
             wake_worker()
@@ -50,7 +50,7 @@ def work() -> None:
 def run_waiting() -> None:
     """Run every job that is due, in this process and with no broker."""
     load_tasks()
-    while attempts := _claim_next():
+    while attempts := _await_next():
         _run(attempts)
 
 
@@ -70,6 +70,16 @@ def run_periodic() -> None:
             PERIODIC[name]()
         except Exception as error:
             log_failure(name, error)
+
+
+def _await_next() -> list[Attempt[Any]]:
+    """Stays for a job that was deferred for a moment: no message will come for it."""
+    while not (attempts := _claim_next()):
+        with transaction() as session:
+            if not leases.any_due_soon(session, HANDLERS, 1):
+                break
+        time.sleep(0.1)
+    return attempts
 
 
 def _claim_next(*, chat_only: bool = False) -> list[Attempt[Any]]:

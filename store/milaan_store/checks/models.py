@@ -36,6 +36,10 @@ class Check(Job):
     group: Mapped[str | None] = mapped_column(index=True)
     # The check of the upload that this one came out of, as a ZIP's second file does.
     parent_id: Mapped[int | None] = mapped_column(index=True)
+    # The check whose text this one copied, to compare it afresh. It is deleted with that one.
+    origin_id: Mapped[int | None] = mapped_column(
+        ForeignKey("checks.id", ondelete="CASCADE"), index=True
+    )
     # A `Search`, as a dictionary.
     search: Mapped[dict[str, Any]] = mapped_column(default=dict)
     scorer: Mapped[str] = mapped_column(default="default")
@@ -77,8 +81,12 @@ class CheckContent(Base):
     text: Mapped[str]
 
     @property
+    def unread_passages(self) -> list[Unchecked]:
+        return [Unchecked(**passage) for passage in self.unread]
+
+    @property
     def unchecked(self) -> list[Unchecked]:
-        return [Unchecked(**passage) for passage in self.unread + (self.unjudged or [])]
+        return self.unread_passages + [Unchecked(**passage) for passage in self.unjudged]
 
 
 class StoredMatch(Base):

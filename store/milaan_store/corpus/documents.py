@@ -49,6 +49,20 @@ def validate_name(name: str) -> None:
         raise MilaanError(f"A document's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
 
 
+def unchanged_names(
+    session: Session, collection_id: int, documents: Sequence[NewDocument]
+) -> set[str]:
+    """The names under which the collection has these very texts."""
+    texts = {document.name: document.text for document in documents}
+    query = select(Document.name, Document.digest).filter_by(collection_id=collection_id)
+    return {
+        name
+        for names in chunks(texts)
+        for name, digest in session.execute(query.where(Document.name.in_(names)))
+        if name in texts and digest == text_digest(texts[name])
+    }
+
+
 def add_documents(
     session: Session, collection: Collection, documents: Sequence[NewDocument]
 ) -> list[Added]:

@@ -36,6 +36,14 @@ def most_urgent(
     return min(firsts, key=lambda job: (job.priority, job.created_at), default=None)
 
 
+def any_due_soon(session: Session, kinds: Iterable[type[Job]], seconds: float) -> bool:
+    soon = now() + timedelta(seconds=seconds)
+    return any(
+        session.scalar(select(kind.id).where(kind.status == Status.QUEUED, kind.due_at <= soon))
+        for kind in kinds
+    )
+
+
 def claim(session: Session, first: J, worker: str, batch: int) -> list[J]:
     """Takes `first` and up to `batch` like it, or as many as no other worker took meanwhile.
 

@@ -40,9 +40,6 @@ class Piece(Job):
     upload_id: Mapped[int] = mapped_column(
         ForeignKey("uploads.id", ondelete="CASCADE"), index=True, info={"owned": True}
     )
-    position: Mapped[int]
-    name: Mapped[str]
     # What to read, and afterwards what was read, both as the worker encodes them.
     description: Mapped[dict[str, Any]]
     outcome: Mapped[list[dict[str, Any]] | None] = mapped_column(deferred=True)
-    data: Mapped[bytes] = mapped_column(deferred=True)

@@ -1,0 +1,64 @@
+"""`corpus add`: read, analyse, store and index, a batch at a time."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+import click
+from sqlalchemy.orm import Session
+
+from milaan_cli.inputs import read_paths
+from milaan_cli.terminal import complain, counted, one_line, progress_bar, warn
+from milaan_engine.model.setup import ensure_model
+from milaan_engine.reading import Failure, Reading
+from milaan_engine.search.analysis import Analysis
+from milaan_store.corpus.models import Collection
+from milaan_worker.adding import add_prepared, length_of, new_analyses, prepare
+from milaan_worker.batches import batched
+from milaan_worker.corpus_index import corpus_index
+
+
+def add_paths(session: Session, collection: Collection, paths: Iterable[Path]) -> bool:
+    """True if every input could be read."""
+    ensure_model()
+    counts: Counter[str] = Counter()
+    with progress_bar() as bar:
+        task = bar.add_task("Adding", total=None)
+
+        def stored() -> Iterator[tuple[int, Analysis]]:
+            for batch in batched(_readable(paths, counts), length_of):
+                prepared = prepare(session, collection.id, batch)
+                added = add_prepared(session, collection, prepared)
+                session.commit()
+                counts.update(result.outcome for result in added)
+                analyses = new_analyses(added, prepared)
+                counts["sentences"] += sum(len(analysis.spans) for analysis in analyses.values())
+                bar.advance(task, len(batch))
+                yield from analyses.items()
+            bar.update(task, description="Indexing")
+
+        corpus_index().index.add(stored())
+        corpus_index().catch_up(lambda done, total: bar.update(task, completed=done, total=total))
+    click.echo(one_line(_summary(collection, counts)))
+    return not counts["unreadable"]
+
+
+def _readable(paths: Iterable[Path], counts: Counter[str]) -> Iterator[Reading]:
+    seen: dict[str, int] = {}
+    for outcome in read_paths(paths):
+        if isinstance(outcome, Failure):
+            counts["unreadable"] += 1
+            complain(outcome.name, outcome.message)
+            continue
+        for passage in outcome.unchecked:
+            warn(outcome.name, passage.reason)
+        if seen.setdefault(outcome.name, hash(outcome.text)) != hash(outcome.text):
+            warn(outcome.name, "Given twice, with different texts. The later one is kept.")
+        yield outcome
+
+
+def _summary(collection: Collection, counts: Counter[str]) -> str:
+    parts = [f"Added {counted(counts['added'], 'document')} to {collection.name}"]
+    others = ("replaced", "unchanged", "unreadable")
+    parts += [f"{counts[outcome]:,} {outcome}" for outcome in others if counts[outcome]]
+    return f"{'; '.join(parts)} ({counted(counts['sentences'], 'new sentence')})."

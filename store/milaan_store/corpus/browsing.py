@@ -1,0 +1,60 @@
+"""Lists of collections and documents, and looking for a document."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from sqlalchemy import Select, or_, select
+from sqlalchemy.orm import Session, joinedload
+
+from milaan_engine.errors import MilaanError
+from milaan_store.corpus.access import may_read
+from milaan_store.corpus.models import Collection, Content, Document, Share
+from milaan_store.users.models import User
+
+MAX_QUERY_LENGTH = 200
+MAX_FOUND = 1000
+
+# Unicode's normal forms all split these letters, but many files hold them whole.
+_WHOLE_LETTERS = {unicodedata.normalize("NFC", chr(c)): chr(c) for c in range(0x958, 0x960)}
+
+
+def collections_of(user: User) -> Select[Collection]:
+    """The user's own come first."""
+    readable = select(Collection).where(may_read(user)).options(joinedload(Collection.owner))
+    return readable.order_by(Collection.owner_id != user.id, Collection.name, Collection.id)
+
+
+def members_of(session: Session, collection: Collection) -> list[User]:
+    shared = select(User).join(Share).where(Share.collection_id == collection.id)
+    return list(session.scalars(shared.order_by(User.name)))
+
+
+def shared_with_members(session: Session, collection_ids: Iterable[int]) -> set[int]:
+    """Those of these collections that name at least one member."""
+    shared = select(Share.collection_id).where(Share.collection_id.in_(list(collection_ids)))
+    return set(session.scalars(shared))
+
+
+def documents_of(session: Session, collection: Collection, query: str = "") -> Select[Document]:
+    """With a query, the first `MAX_FOUND` that have it in their name, author or text."""
+    documents = select(Document).where(Document.collection_id == collection.id)
+    if len(query) > MAX_QUERY_LENGTH:
+        raise MilaanError(f"A search has at most {MAX_QUERY_LENGTH} characters.", "invalid")
+    if not query.strip():
+        return documents.order_by(Document.name)
+    found = documents.join(Content).with_only_columns(Document.id)
+    holds = [
+        column.icontains(form, autoescape=True)
+        for column in (Document.name, Document.author, Content.text)
+        for form in _encodings(query.strip())
+    ]
+    # Fetching the ids reads the texts once, where counting and paging would each read them.
+    ids = session.scalars(found.where(or_(*holds)).order_by(Document.name).limit(MAX_FOUND))
+    return documents.where(Document.id.in_(ids.all())).order_by(Document.name)
+
+
+def _encodings(text: str) -> set[str]:
+    whole = split = unicodedata.normalize("NFC", text)
+    for pair, letter in _WHOLE_LETTERS.items():
+        whole = whole.replace(pair, letter)
+    return {text, split, whole}

@@ -1,0 +1,154 @@
+"""Running checks. The server's task and the `check` command both come here."""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from functools import partial
+
+import numpy as np
+from sqlalchemy.orm import Session
+
+from milaan_engine.check import Scope
+from milaan_engine.check import check as find_matches
+from milaan_engine.errors import MilaanError
+from milaan_engine.exclusions import Similarity, measure
+from milaan_engine.results import Findings
+from milaan_engine.scorers.registry import load_scorer
+from milaan_engine.search.analysis import analyse
+from milaan_engine.search.index import Index
+from milaan_store.checks.models import Check, CheckContent, StoredMatch
+from milaan_store.corpus.documents import texts_by_key
+from milaan_store.db import transaction
+from milaan_worker.attempt import TryLater
+from milaan_worker.batches import batched
+from milaan_worker.corpus_index import NO_KEYS, Progress, corpus_index
+from milaan_worker.scopes import Plan, plan_search
+
+# A batch for the engine: larger is no faster, and takes more memory.
+BATCH_CHARACTERS = 100_000
+BATCH_TEXTS = 16
+# How many sources a passage keeps among classmates, where a whole row may share it.
+PEERS_KEPT = 12
+TRIES = 3
+
+
+class Peers:
+    """Texts that are checked against one another. Their keys are negative."""
+
+    def __init__(self, texts: Mapping[int, str]) -> None:
+        self.texts = texts
+        self.keys = np.array(sorted(texts), np.int64)
+        self.index = Index(None)
+        self.index.add(
+            item
+            for keys in batched(texts, lambda key: len(texts[key]))
+            for item in zip(keys, analyse([texts[key] for key in keys]), strict=True)
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    """A check with its text, stored or not."""
+
+    check: Check
+    content: CheckContent
+    peers: Peers | None = None
+    # Its own key among the peers.
+    key: int = 0
+    may_stand_alone: bool = False
+
+    @property
+    def peer_keys(self) -> np.ndarray:
+        return self.peers.keys[self.peers.keys != self.key] if self.peers else NO_KEYS
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    findings: Findings
+    similarity: Similarity
+    searched: dict[str, int]
+    documents_searched: int
+
+    def write_to(self, check: Check, content: CheckContent) -> None:
+        check.matches = [StoredMatch.of(*numbered) for numbered in enumerate(self.findings.matches)]
+        check.similarity = self.similarity.similarity
+        for kind, share in self.similarity.shares.items():
+            setattr(check, kind, share)
+        check.word_count = self.similarity.words
+        check.documents_searched = self.documents_searched
+        content.searched = self.searched
+        content.unjudged = [asdict(passage) for passage in self.findings.unchecked]
+
+
+class _CorpusChanged(Exception):
+    """A source was deleted, or part of the index was lost, during the search."""
+
+
+def run_checks(
+    subjects: Sequence[Subject], indexing: Progress, searching: Callable[[], None] = lambda: None
+) -> list[Result | MilaanError]:
+    """The subjects share their scorer and their peers. The callbacks hear how far it is."""
+    for _ in range(TRIES):
+        corpus_index().catch_up(indexing)
+        searching()
+        try:
+            with transaction() as session:
+                return _run(session, subjects)
+        except _CorpusChanged:
+            continue
+    raise TryLater("The corpus kept changing during the search.", "corpus-changed")
+
+
+def _run(session: Session, subjects: Sequence[Subject]) -> list[Result | MilaanError]:
+    corpus = corpus_index()
+    plans = [plan_search(session, subject.check, corpus.keys) for subject in subjects]
+    found = find_matches(
+        [subject.content.text for subject in subjects],
+        [_scopes(subject, plan) for subject, plan in zip(subjects, plans, strict=True)],
+        partial(_source_texts, session, subjects[0].peers),
+        load_scorer(subjects[0].check.scorer),
+    )
+    # Never report on a part of the corpus as if it were the whole.
+    indexed = corpus.index.keys()
+    if not all(np.isin(scope.keys, indexed).all() for plan in plans for scope in plan.scopes):
+        raise _CorpusChanged
+    return [
+        findings if isinstance(findings, MilaanError) else _result(subject, plan, findings)
+        for subject, plan, findings in zip(subjects, plans, found, strict=True)
+    ]
+
+
+def _scopes(subject: Subject, plan: Plan) -> list[Scope]:
+    index = corpus_index().index
+    scopes = [
+        Scope(index, scope.keys, PEERS_KEPT) if scope.are_peers else Scope(index, scope.keys)
+        for scope in plan.scopes
+    ]
+    if subject.peers and len(subject.peer_keys):
+        scopes.append(Scope(subject.peers.index, subject.peer_keys, PEERS_KEPT))
+    return scopes
+
+
+def _source_texts(session: Session, peers: Peers | None, keys: Collection[int]) -> dict[int, str]:
+    texts = texts_by_key(session, (key for key in keys if key > 0))
+    if peers:
+        texts |= {key: peers.texts[key] for key in keys if key < 0}
+    if len(texts) < len(set(keys)):
+        raise _CorpusChanged
+    return texts
+
+
+def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | MilaanError:
+    documents_searched = sum(plan.searched.values()) + len(subject.peer_keys)
+    if not documents_searched and not subject.may_stand_alone:
+        return MilaanError(
+            "There is nothing to compare it with. Add documents to the corpus first.",
+            "empty-corpus",
+        )
+    for scope in plan.scopes:
+        if scope.excluded:
+            given = np.isin([match.source for match in findings.matches], scope.keys)
+            for position in np.flatnonzero(given):
+                findings.matches[position].excluded = scope.excluded
+    unchecked = [*subject.content.unread_passages, *findings.unchecked]
+    similarity = measure(subject.content.text, findings.matches, unchecked=unchecked)
+    return Result(findings, similarity, plan.searched, documents_searched)

@@ -1,0 +1,97 @@
+"""This machine's search index, a cache that follows the database."""
+
+import hashlib
+import random
+from collections.abc import Callable, Iterator
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy.orm import Session
+
+from milaan_engine.search.analysis import Analysis, analyse, analysis_version
+from milaan_engine.search.index import Index
+from milaan_store import settings
+from milaan_store.corpus import analyses
+from milaan_store.corpus.documents import texts_by_key
+from milaan_store.db import chunks, transaction
+from milaan_worker.batches import batched
+
+NO_KEYS = np.empty(0, np.int64)
+DOCUMENTS_AT_ONCE = 200
+
+# Told how many documents are done, and out of how many.
+Progress = Callable[[int, int], None]
+
+
+class CorpusIndex:
+    def __init__(self, folder: Path) -> None:
+        self.index = Index(folder)
+        # By collection id, as of the last `drop_removed`.
+        self.keys: dict[int, np.ndarray] = {}
+        self._revisions: dict[int, object] = {}
+
+    def drop_removed(self) -> np.ndarray:
+        """Erase what the database no longer has, and return the keys that the index lacks."""
+        # Texts are indexed only after their commit. So, looking at the index first,
+        # whatever it has and the database lacks was deleted, not just added by another process.
+        indexed = self.index.keys()
+        with transaction() as session:
+            self._read_keys(session)
+        stored = np.concatenate([NO_KEYS, *self.keys.values()])
+        stored.sort()
+        if np.array_equal(indexed, stored):
+            return NO_KEYS
+        removed = np.setdiff1d(indexed, stored, assume_unique=True)
+        if len(removed):
+            self.index.remove(removed)
+        return np.setdiff1d(stored, indexed, assume_unique=True)
+
+    def catch_up(self, progress: Progress = lambda done, total: None) -> None:
+        missing = self.drop_removed()
+        if len(missing):
+            self.index.add(_analyses_of(missing.tolist(), progress))
+
+    def _read_keys(self, session: Session) -> None:
+        revisions = analyses.revisions(session)
+        self.keys = {
+            id_: self.keys[id_]
+            if self._revisions.get(id_) == revision
+            else analyses.keys_in_collection(session, id_)
+            for id_, revision in revisions.items()
+        }
+        self._revisions = revisions
+
+
+def corpus_index() -> CorpusIndex:
+    database = hashlib.sha256(settings.database_url().encode()).hexdigest()[:12]
+    return _open(settings.home() / "index" / database)
+
+
+_open = cache(CorpusIndex)
+
+
+def _analyses_of(keys: list[int], progress: Progress) -> Iterator[tuple[int, Analysis]]:
+    """The stored analyses, made from the stored text where none is of this version."""
+    groups = list(chunks(keys, DOCUMENTS_AT_ONCE))
+    # Workers that analyse again at the same time then mostly find one another's results.
+    random.shuffle(groups)
+    done = 0
+    for group in groups:
+        progress(done, len(keys))
+        with transaction() as session:
+            stored = analyses.load_analyses(session, group, analysis_version())
+            texts = texts_by_key(session, (key for key in group if key not in stored))
+        for key, data in stored.items():
+            yield key, Analysis.from_bytes(data)
+        for batch in batched(texts, lambda key: len(texts[key])):  # noqa: B023
+            made = dict(zip(batch, analyse([texts[key] for key in batch]), strict=True))
+            with transaction() as session:
+                save(session, made)
+            yield from made.items()
+        done += len(group)
+
+
+def save(session: Session, made: dict[int, Analysis]) -> None:
+    encoded = {key: analysis.to_bytes() for key, analysis in made.items()}
+    analyses.save_analyses(session, encoded, analysis_version())

@@ -1,0 +1,84 @@
+"""One Celery worker process, as the supervisor starts it: `python -m milaan_worker.process`."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import time
+from typing import NoReturn
+
+from milaan_store import settings
+from milaan_store.db import transaction
+from milaan_store.jobs import leases
+from milaan_store.jobs.broker import WORK, celery_app
+from milaan_worker import runner
+from milaan_worker.logs import set_up_logging
+from milaan_worker.registry import load_tasks
+
+log = logging.getLogger(__name__)
+
+STALLED = 75
+STALL_SECONDS = 3600
+
+
+def main() -> None:
+    set_up_logging()
+    threading.Thread(target=_end_with_supervisor, daemon=True).start()
+    threading.Thread(target=_keep_leases, daemon=True).start()
+    load_tasks()
+    _warm_up()
+    app = celery_app()
+    app.task(name=WORK)(_work)
+    app.Worker(
+        pool_cls="solo",
+        concurrency=1,
+        quiet=True,
+        redirect_stdouts=False,
+        without_mingle=True,
+        without_gossip=True,
+        without_heartbeat=True,
+    ).start()
+
+
+def _work() -> None:
+    try:
+        runner.work()
+    except Exception as error:
+        runner.log_failure("worker", error)
+
+
+def _warm_up() -> None:
+    """So that the first check does not pay for loading the model and building the index."""
+    from milaan_engine.scorers.registry import load_scorer
+    from milaan_worker.corpus_index import corpus_index
+
+    try:
+        load_scorer().compare([("नदी बहती है।", "The river flows.")])
+        corpus_index().catch_up()
+    except Exception as error:
+        runner.log_failure("warming up", error)
+
+
+def _keep_leases() -> None:
+    while True:
+        attempts = runner.IN_HAND.copy()
+        if attempts and time.monotonic() - max(a.active_at for a in attempts) > STALL_SECONDS:
+            os._exit(STALLED)
+        try:
+            with transaction() as session:
+                leases.renew(session, runner.worker_name(), [a.job for a in attempts])
+        except Exception as error:
+            runner.log_failure("renewing leases", error)
+        time.sleep(settings.lease_seconds() / 5)
+
+
+def _end_with_supervisor() -> NoReturn:
+    """Standard input is a pipe from the supervisor, and closes however that process ends."""
+    os.read(sys.stdin.fileno(), 1)
+    os.killpg(os.getpid(), signal.SIGKILL)
+    os._exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,120 @@
+"""A check on the server: read the upload, wait for the group, search, store the result."""
+
+from collections import defaultdict
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+
+from sqlalchemy import delete, select
+
+from milaan_engine.errors import MilaanError
+from milaan_store import settings
+from milaan_store.checks import groups
+from milaan_store.checks.models import Check, CheckContent, StoredMatch
+from milaan_store.checks.reports import source_texts
+from milaan_store.db import transaction
+from milaan_worker.attempt import Attempt, LostClaim, TryLater
+from milaan_worker.batches import batched
+from milaan_worker.checking import BATCH_CHARACTERS, Peers, Result, Subject, run_checks
+from milaan_worker.registry import CHECK_HOOKS, handles_batches
+from milaan_worker.uploads import read_upload
+
+# Small, since a chat check waits for the batch in hand.
+CLAIMED_AT_ONCE = 8
+
+
+@handles_batches(Check, CLAIMED_AT_ONCE)
+def run(attempts: list[Attempt[Check]]) -> None:
+    # Texts go first, so that a file that is slow to read holds none of them up.
+    _check([a for a in attempts if a.job.upload_id is None and a.job.group is None])
+    for attempt in attempts:
+        if attempt.job.upload_id is not None:
+            with suppress(LostClaim):
+                _read(attempt, attempt.job.upload_id)
+    _check([attempt for attempt in attempts if not attempt.is_over])
+
+
+def _read(attempt: Attempt[Check], upload_id: int) -> None:
+    attempt.report("reading")
+    outcomes = read_upload(attempt, upload_id)
+    if outcomes is None:
+        return
+    some = list(islice(outcomes, groups.MAX_DOCUMENTS + 1))
+    with attempt.step() as (session, check):
+        problem = groups.take_readings(session, check, some)
+        attempt.job.group = check.group
+    if problem:
+        attempt.fail(problem)
+
+
+def _check(attempts: list[Attempt[Check]]) -> None:
+    alike: dict[tuple[str, int, str | None], list[Attempt[Check]]] = defaultdict(list)
+    for attempt in attempts:
+        job = attempt.job
+        alike[job.scorer, job.owner_id if job.group else 0, job.group].append(attempt)
+    for same in alike.values():
+        for batch in batched(_subjects(same), lambda p: len(p[1].content.text), BATCH_CHARACTERS):
+            _search(batch)
+            batch[0][0].give_way()
+
+
+def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subject]]:
+    first = attempts[0].job
+    with transaction() as session:
+        members = groups.member_ids(session, first)
+        query = select(CheckContent).where(CheckContent.check_id.in_(a.job.id for a in attempts))
+        contents = {content.check_id: content for content in session.scalars(query)}
+    if members is None:
+        for attempt in attempts:
+            attempt.defer(1)
+        return []
+    peers = _peers(settings.database_url(), members) if len(members) > 1 else None
+    subjects = []
+    for attempt in attempts:
+        job = attempt.job
+        if content := contents.get(job.id):
+            subject = Subject(job, content, peers, -job.id, job.document_id is not None)
+            subjects.append((attempt, subject))
+        else:
+            attempt.fail(MilaanError("It could not be read. Send the file again.", "unread"))
+    return subjects
+
+
+@lru_cache(maxsize=2)
+def _peers(_database: str, check_ids: tuple[int, ...]) -> Peers:
+    with transaction() as session:
+        return Peers(source_texts(session, (-check_id for check_id in check_ids)))
+
+
+def _search(batch: list[tuple[Attempt[Check], Subject]]) -> None:
+    def report(stage: str, done: int = 0, total: int | None = None) -> None:
+        for attempt, _ in batch:
+            with suppress(LostClaim):
+                attempt.report(stage, done, total)
+
+    def indexing(done: int, total: int) -> None:
+        report("indexing", done, total)
+
+    try:
+        results = run_checks(
+            [subject for _, subject in batch], indexing, lambda: report("checking")
+        )
+    except TryLater:
+        raise
+    except MilaanError as error:
+        results = [error] * len(batch)
+    for (attempt, _), result in zip(batch, results, strict=True):
+        if isinstance(result, MilaanError):
+            attempt.fail(result)
+        else:
+            with suppress(LostClaim):
+                _store(attempt, result)
+
+
+def _store(attempt: Attempt[Check], result: Result) -> None:
+    with attempt.finish() as (session, check):
+        session.execute(delete(StoredMatch).where(StoredMatch.check_id == check.id))
+        result.write_to(check, session.get_one(CheckContent, check.id))
+        session.flush()
+        for hook in CHECK_HOOKS:
+            hook(session, check)

@@ -1,0 +1,103 @@
+"""An import: one worker reads the upload and deals it out; all of them analyse and add."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from sqlalchemy import func, select, update
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.reading import Failure, Reading
+from milaan_store.db import transaction
+from milaan_store.imports.models import Import, ImportBatch
+from milaan_store.jobs.models import Status
+from milaan_store.jobs.operations import UNFINISHED, enqueue
+from milaan_store.uploads.operations import erase_unused_uploads
+from milaan_worker.adding import add_prepared, length_of, prepare, with_usable_names
+from milaan_worker.attempt import Attempt
+from milaan_worker.batches import batched
+from milaan_worker.registry import handles
+from milaan_worker.uploads import read_upload
+
+NOTES_KEPT = 200
+
+
+@handles(Import)
+def run_import(attempt: Attempt[Import]) -> None:
+    if (upload_id := attempt.job.upload_id) is not None:
+        attempt.report("reading", attempt.job.progress)
+        outcomes = read_upload(attempt, upload_id)
+        if outcomes is None:
+            return
+        _deal_out(attempt, with_usable_names(outcomes))
+    _await_batches(attempt)
+
+
+def _deal_out(attempt: Attempt[Import], outcomes: Iterator[Reading | Failure]) -> None:
+    seen = {outcome.name for outcome in islice(outcomes, attempt.job.position)}
+    for batch in batched(outcomes, length_of):
+        readings = [outcome for outcome in batch if isinstance(outcome, Reading)]
+        failures = [_note(o.name, o.code, o.message) for o in batch if isinstance(o, Failure)]
+        warnings = [_note(r.name, u.code, u.reason) for r in readings for u in r.unchecked]
+        documents = [{"name": r.name, "text": r.text, "metadata": r.metadata} for r in readings]
+        names = {reading.name for reading in readings}
+        with attempt.step() as (session, job):
+            job.position += len(batch)
+            job.progress += len(failures)
+            job.failed += len(failures)
+            job.failures = (job.failures + failures)[:NOTES_KEPT]
+            job.warnings = (job.warnings + warnings)[:NOTES_KEPT]
+            if documents:
+                in_order = not seen.isdisjoint(names)
+                enqueue(
+                    session,
+                    ImportBatch(
+                        import_id=job.id,
+                        priority=job.priority,
+                        in_order=in_order,
+                        documents=documents,
+                    ),
+                )
+        seen |= names
+    with attempt.step() as (session, job):
+        job.upload_id, job.stage, job.total = None, "adding", job.position
+        erase_unused_uploads(session)
+
+
+def _note(name: str, code: str, message: str) -> dict[str, Any]:
+    return {"name": name, "code": code, "message": message}
+
+
+def _await_batches(attempt: Attempt[Import]) -> None:
+    own = select(ImportBatch).where(ImportBatch.import_id == attempt.job.id).limit(1)
+    with transaction() as session:
+        waiting = session.scalar(own.where(ImportBatch.status.in_(UNFINISHED)))
+        stopped = session.scalar(own.where(ImportBatch.status == Status.FAILED))
+    if waiting:
+        attempt.defer(1)
+    elif stopped:
+        cause = f"Part of it was not added. {stopped.error}"
+        attempt.fail(MilaanError(cause, stopped.error_code or "error"))
+
+
+@handles(ImportBatch)
+def run_batch(attempt: Attempt[ImportBatch]) -> None:
+    batch = attempt.job
+    with transaction() as session:
+        first = select(func.min(ImportBatch.id)).filter_by(import_id=batch.import_id)
+        unfinished = first.where(ImportBatch.status.in_(UNFINISHED))
+        if batch.in_order and session.scalar(unfinished) != batch.id:
+            attempt.defer(1)
+            return
+        collection = session.get_one(Import, batch.import_id).collection
+        documents = session.get_one(ImportBatch, batch.id).documents
+        prepared = prepare(session, collection.id, [Reading(**fields) for fields in documents])
+    with attempt.finish() as (session, finished):
+        counts = Counter(added.outcome for added in add_prepared(session, collection, prepared))
+        totals = {name: getattr(Import, name) + count for name, count in counts.items()}
+        progress = Import.progress + len(prepared)
+        session.execute(
+            update(Import).filter_by(id=batch.import_id).values(progress=progress, **totals)
+        )
+        session.delete(finished)

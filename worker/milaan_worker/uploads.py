@@ -1,0 +1,136 @@
+"""Reading a stored upload. A ZIP, or a PDF that needs much OCR, is read by all the workers."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import lru_cache
+from typing import Any
+
+from sqlalchemy import delete, func, select
+
+from milaan_engine.reading import Failure, Flag, Page, Reading, parts, read_bytes
+from milaan_engine.results import Unchecked
+from milaan_store import settings
+from milaan_store.db import chunks, transaction
+from milaan_store.jobs.models import Priority, Status
+from milaan_store.jobs.operations import enqueue, retry_all
+from milaan_store.uploads.models import Piece, Upload
+from milaan_store.uploads.operations import upload_bytes
+from milaan_worker.attempt import Attempt
+
+Outcomes = Iterator[Reading | Failure]
+
+# A chat check waits for the piece in hand, and OCR takes a second or more a page.
+PAGES_A_PIECE = 2
+MOST_ZIP_PIECES = 400
+# Entries with more text than this are streamed instead of being stored as read.
+MOST_PIECE_CHARACTERS = 3_000_000
+
+
+def read_upload(attempt: Attempt[Any], upload_id: int) -> Outcomes | None:
+    """None while its pieces are being read; the attempt has then been deferred."""
+    own = Piece.upload_id == upload_id
+    with transaction() as session:
+        cancelled = own & (Piece.error_code == "cancelled")
+        if session.scalar(select(Piece.id).where(cancelled).limit(1)):
+            retry_all(session, Piece, cancelled)
+        pieces = session.scalars(select(Piece).where(own).order_by(Piece.id)).all()
+    if pieces and all(piece.is_finished for piece in pieces):
+        return _joined(upload_id, pieces)
+    if not pieces:
+        name, data = _load(upload_id)
+        descriptions = _split(data)
+        if len(descriptions) < 2:
+            return read_bytes(name, data)
+        priority = max(attempt.job.priority, Priority.NORMAL)
+        with attempt.step() as (session, _):
+            pieces = [
+                enqueue(session, Piece(upload_id=upload_id, description=one, priority=priority))
+                for one in descriptions
+            ]
+    attempt.defer(0.5, progress=sum(piece.is_finished for piece in pieces), total=len(pieces))
+    return None
+
+
+def _split(data: bytes) -> list[dict[str, Any]]:
+    if entries := parts.zip_entries(data):
+        size = math.ceil(len(entries) / MOST_ZIP_PIECES)
+        return [{"entries": some} for some in chunks(entries, size)]
+    return [{"pages": some} for some in chunks(parts.pages_to_ocr(data), PAGES_A_PIECE)]
+
+
+def _load(upload_id: int) -> tuple[str, bytes]:
+    with transaction() as session:
+        return session.get_one(Upload, upload_id).name, upload_bytes(session, upload_id)
+
+
+@lru_cache(maxsize=1)
+def _load_once(_database: str, upload_id: int) -> tuple[str, bytes]:
+    return _load(upload_id)
+
+
+def read_piece(attempt: Attempt[Piece]) -> None:
+    name, data = _load_once(settings.database_url(), attempt.job.upload_id)
+    description = attempt.job.description
+    outcome: list[dict[str, Any]] | None
+    if pages := description.get("pages"):
+        outcome = [{"page": n, "text": text} for n, text in parts.ocr_pages(data, pages).items()]
+    else:
+        outcome = _encoded(read_bytes(name, data, entries=description["entries"]))
+    with attempt.finish() as (_, piece):
+        piece.outcome = outcome
+
+
+def _encoded(outcomes: Outcomes) -> list[dict[str, Any]] | None:
+    encoded, characters = [], 0
+    for outcome in outcomes:
+        encoded.append(asdict(outcome))
+        characters += 100 + len(encoded[-1].get("text", ""))
+        if characters > MOST_PIECE_CHARACTERS:
+            return None
+    return encoded
+
+
+def _decoded(fields: dict[str, Any]) -> Reading | Failure:
+    if "text" not in fields:
+        return Failure(**fields)
+    kinds = {"pages": Page, "flags": Flag, "unchecked": Unchecked}
+    nested = {name: [kind(**one) for one in fields[name]] for name, kind in kinds.items()}
+    return Reading(**{**fields, **nested})
+
+
+def _outcome(piece: Piece) -> list[dict[str, Any]]:
+    with transaction() as session:
+        return session.scalar(select(Piece.outcome).where(Piece.id == piece.id)) or []
+
+
+def _joined(upload_id: int, pieces: Sequence[Piece]) -> Outcomes:
+    if "pages" in pieces[0].description:
+        yield from _joined_pages(upload_id, pieces)
+        return
+    with transaction() as session:
+        name = session.get_one(Upload, upload_id).name
+        done = select(func.count()).where(Piece.upload_id == upload_id, Piece.status == Status.DONE)
+        too_long = session.scalar(done.where(Piece.outcome.is_(None)))
+    if too_long:
+        yield from read_bytes(*_load(upload_id))
+        return
+    for piece in pieces:
+        if piece.error:
+            for entry in piece.description["entries"]:
+                yield Failure(f"{name}/{entry}", piece.error_code or "error", piece.error)
+        yield from map(_decoded, _outcome(piece))
+
+
+def _joined_pages(upload_id: int, pieces: Sequence[Piece]) -> Outcomes:
+    name, data = _load(upload_id)
+    if all(piece.error for piece in pieces):
+        # So that a retry, once the cause is mended, reads the pages afresh.
+        with transaction() as session:
+            session.execute(delete(Piece).where(Piece.upload_id == upload_id))
+        yield Failure(name, pieces[0].error_code or "error", pieces[0].error or "")
+        return
+    # A page without a text is listed in the report as unread.
+    texts = dict.fromkeys(page for piece in pieces for page in piece.description["pages"])
+    texts |= {one["page"]: one["text"] for piece in pieces for one in _outcome(piece)}
+    yield from read_bytes(name, data, ocr=texts)
