@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import PurePosixPath
 from statistics import median
 
@@ -41,7 +41,10 @@ def _classroom_names(paths: Sequence[str]) -> dict[str, str]:
 
 def _folder_names(paths: Sequence[str]) -> dict[str, str]:
     """A folder for each student, as teachers arrange by hand. Fuller folders are sections."""
-    root = commonprefix(list(paths)).rfind("/") + 1
-    folders = {path: path[root:].partition("/")[0] for path in paths if "/" in path[root:]}
+    split = [path.split("/") for path in paths]
+    shared = sum(
+        1 for _ in takewhile(lambda level: len(set(level)) == 1, zip(*split, strict=False))
+    )
+    folders = {"/".join(parts): parts[shared] for parts in split if len(parts) > shared + 1}
     sizes = Counter(folders.values())
     return folders if len(sizes) > 1 and median(sizes.values()) == 1 else {}

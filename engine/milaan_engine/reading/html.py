@@ -53,8 +53,7 @@ def _set_aside_special_text(element: Any, look: Look, sheet: Stylesheet, runs: l
     """Put numbered stand-ins in place of text that is hidden or in a legacy font."""
 
     def stand_in(text: str | None) -> str | None:
-        is_legacy = legacy.is_convertible(look.font) or legacy.is_unconvertible(look.font)
-        if not (text and text.strip() and (look.unseen or is_legacy)):
+        if not (text and text.strip() and (look.unseen or legacy.is_legacy_font(look.font))):
             return text
         runs.append(Run(re.sub(r"\s+", " ", text), look))
         return f"⸢{len(runs) - 1}⸣"

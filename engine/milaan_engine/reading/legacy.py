@@ -32,6 +32,10 @@ def is_unconvertible(font: str) -> bool:
     return bool(_UNCONVERTIBLE.search(font))
 
 
+def is_legacy_font(font: str) -> bool:
+    return is_convertible(font) or is_unconvertible(font)
+
+
 def convert_run(text: str) -> str:
     """Convert text whose font is Kruti Dev, unless it is English that was given that font."""
     is_english = len(text.split()) >= 8 and english_share(text) >= 0.15

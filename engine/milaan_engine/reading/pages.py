@@ -20,7 +20,7 @@ _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
 _PAGE_NUMBER = re.compile(r"[\W_]*(page|पृष्ठ|पेज)?\W*\d{1,4}(\W*(of|/)\W*\d+)?[\W_]*", re.I)
 _SENTENCE_END = re.compile(r"[।॥.?!|:][”’\"')\]]*$")
-_LONGEST_HEAD = 20
+_LONGEST_HEAD, _SHORT_LINE = 20, 6
 
 
 class PageText(NamedTuple):
@@ -40,7 +40,7 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
     reading = Reading(name, "")
     parts: list[str] = []
     length = 0
-    bodies = _bodies([_paragraphs(p.text) if isinstance(p.text, str) else [] for p in pages])
+    bodies = _bodies([page.text if isinstance(page.text, str) else "" for page in pages])
     for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1):
         if body and parts:
             parts.append(" " if _runs_on(parts[-1]) else "\n\n")
@@ -59,7 +59,9 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
 
 
 def unwrap(text: str) -> str:
-    return "\n\n".join(_paragraphs(text))
+    text = _LIGATURE.sub(lambda ligature: _LIGATURES[ligature[0]], text)
+    paragraphs = (" ".join(_HYPHENATED.sub("", p).split()) for p in _PARAGRAPH_BREAK.split(text))
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def ocr_result(results: Mapping[int, str | None], number: int) -> str | MilaanError:
@@ -69,32 +71,41 @@ def ocr_result(results: Mapping[int, str | None], number: int) -> str | MilaanEr
     return ILLEGIBLE if text is None else text
 
 
-def _paragraphs(text: str) -> list[str]:
-    text = _LIGATURE.sub(lambda ligature: _LIGATURES[ligature[0]], text)
-    paragraphs = (" ".join(_HYPHENATED.sub("", p).split()) for p in _PARAGRAPH_BREAK.split(text))
-    return [paragraph for paragraph in paragraphs if paragraph]
-
-
-def _bodies(pages: list[list[str]]) -> list[str]:
-    """A short first or last paragraph is a running head if a page close by has it too."""
-    edges = [{_head_key(paragraph) for paragraph in page[:2] + page[-2:]} - {""} for page in pages]
+def _bodies(texts: list[str]) -> list[str]:
+    """A line at a page's edge is a running head if a page close by has it too."""
+    pages = [text.strip().split("\n") for text in texts]
+    edges = [_edge_lines(lines) for lines in pages]
     bodies = []
-    for index, page in enumerate(pages):
-        heads = set().union(*edges[max(index - 2, 0) : index], *edges[index + 1 : index + 3])
-        kept = [
-            paragraph
-            for place, paragraph in enumerate(page)
-            if 2 <= place < len(page) - 2
-            or not (_head_key(paragraph) in heads or _PAGE_NUMBER.fullmatch(paragraph))
-        ]
-        bodies.append("\n\n".join(kept or [p for p in page if not _PAGE_NUMBER.fullmatch(p)]))
+    for index, lines in enumerate(pages):
+        close_by = edges[max(index - 2, 0) : index] + edges[index + 1 : index + 3]
+        heads = {key for edge in close_by for key in edge.values()}
+        dropped = {
+            place
+            for place, key in edges[index].items()
+            if key in heads
+            or (_PAGE_NUMBER.fullmatch(lines[place]) and _stands_alone(lines, place))
+        }
+        body = unwrap("\n".join(line for place, line in enumerate(lines) if place not in dropped))
+        bodies.append(body or unwrap("\n".join(x for x in lines if not _PAGE_NUMBER.fullmatch(x))))
     return bodies
 
 
-def _head_key(paragraph: str) -> str:
-    if len(paragraph.split()) > _LONGEST_HEAD or paragraph.endswith("।"):
-        return ""
-    return re.sub(r"[\d\s]+", "", paragraph)
+def _edge_lines(lines: list[str]) -> dict[int, str]:
+    """The first and last two lines that could be heads, by place, with their numbers masked."""
+    filled = [place for place, line in enumerate(lines) if line.strip()]
+    edges = {}
+    for place in filled[:2] + filled[-2:]:
+        line, words = lines[place].strip(), len(lines[place].split())
+        is_outermost = place in (filled[0], filled[-1])
+        longest = _LONGEST_HEAD if _stands_alone(lines, place) else _SHORT_LINE * is_outermost
+        is_prose = line.endswith("।") or (words > _SHORT_LINE and line.endswith("."))
+        if words <= longest and not is_prose:
+            edges[place] = re.sub(r"\d+", "#", line.replace(" ", ""))
+    return edges
+
+
+def _stands_alone(lines: list[str], place: int) -> bool:
+    return not "".join(lines[place - 1 : place] + lines[place + 1 : place + 2]).strip()
 
 
 def _runs_on(body: str) -> bool:

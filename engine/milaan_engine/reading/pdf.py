@@ -1,6 +1,5 @@
 """PDF: a page's text layer, its visible part, and its picture. Runs in the reader's child."""
 
-import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -35,7 +34,7 @@ def read_layers(numbers: Sequence[int], data: bytes) -> Iterator[Layer]:
         document = None
     for number in numbers:
         try:
-            yield _layer(document, rendered, number - 1) if document else Layer()
+            yield _layer(document, rendered[number - 1], number - 1) if document else Layer()
         except (OSError, RuntimeError, ValueError):
             # The renderer is another library, so OCR may still read the page.
             yield Layer()
@@ -54,21 +53,17 @@ def ocr_pages(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[s
             yield None
 
 
-def _layer(document: Any, rendered: Any, index: int) -> Layer:
+def _layer(document: Any, page: Any, index: int) -> Layer:
+    from milaan_engine.reading.pdf_objects import survey
+
     spans = sorted(document.extract_spans(index), key=lambda span: span.sequence)
-    signals = json.loads(document.classify_page(index))["signals"]
     suspects = [span for span in spans if span.text.strip() and _may_be_hidden(span)]
-    hidden = _hidden_among(suspects, rendered[index]) if suspects else []
+    hidden = _hidden_among(suspects, page) if suspects else []
     left_out = {id(span) for span in hidden}
     text = lay_out([(span, id(span) in left_out) for span in spans])
     fonts = {span.font_name for span in spans if span.text.strip()}
-    layer = judge(
-        text,
-        legacy_font=any(legacy.is_convertible(f) or legacy.is_unconvertible(f) for f in fonts),
-        picture_share=signals["image_area_ratio"],
-        invisible_share=signals["invisible_text_ratio"],
-        drawn_shapes=signals["vector_path_count"],
-    )
+    has_legacy_font = any(legacy.is_legacy_font(font) for font in fonts)
+    layer = judge(text, has_legacy_font, survey(page))
     layer.hidden += [span.text for span in hidden]
     return layer
 

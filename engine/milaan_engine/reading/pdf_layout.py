@@ -4,11 +4,15 @@ Spans are taken in the order in which they were drawn, which is how word process
 keep columns apart. Sorting by position would scramble Devanagari, whose signs sit on either side.
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 from typing import Any
+
+# The extractor takes the width of a vowel sign for a gap.
+_SPACE_AFTER_SIGN = re.compile(r"(?<=[ँ-ःा-्]) (?=[,.?!;:)]|-[ऀ-ॿ])")
 
 
 @dataclass(slots=True)
@@ -31,10 +35,15 @@ def lay_out(spans: Sequence[tuple[Any, bool]]) -> str:
     lines = _margins_outermost(_columns_apart(lines))
     drops = [above.y - below.y for above, below in pairwise(lines) if above.y > below.y]
     leading = median(drops) if drops else 0
-    parts = [" ".join(lines[0].text.split())]
-    for above, below in pairwise(lines):
-        parts += ["\n\n" if _parted(above, below, leading) else "\n", " ".join(below.text.split())]
+    parts = [_tidy(lines[0].text)]
+    for index, (above, below) in enumerate(pairwise(lines)):
+        measure = max(line.right - line.left for line in lines[max(index - 1, 0) : index + 3])
+        parts += ["\n\n" if _parted(above, below, leading, measure) else "\n", _tidy(below.text)]
     return "".join(parts)
+
+
+def _tidy(text: str) -> str:
+    return _SPACE_AFTER_SIGN.sub("", " ".join(text.split()))
 
 
 def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:
@@ -80,11 +89,14 @@ def _margins_outermost(lines: list[_Line]) -> list[_Line]:
     return sorted(lines, key=lambda line: (round(line.y) == foot) - (round(line.y) == head))
 
 
-def _parted(above: _Line, below: _Line, leading: float) -> bool:
+def _parted(above: _Line, below: _Line, leading: float, measure: float) -> bool:
     drop = above.y - below.y
-    if drop > max(1.25 * leading, 1.3 * above.size) or abs(drop) < above.size / 2:
+    if drop > max(1.2 * leading, 1.3 * above.size) or abs(drop) < above.size / 2:
         return True
     if abs(above.size - below.size) > 0.15 * above.size:
         return True
-    # A line that leaves room for several more words ends its paragraph.
-    return (below.right - below.left) - (above.right - above.left) > 8 * above.size
+    # A line that leaves room for several more words ends its paragraph, if it is not wrapped
+    # around a picture, which would leave the next one short too.
+    room = measure - (above.right - above.left)
+    is_followed_by_longer = (below.right - below.left) - (above.right - above.left) > 4 * above.size
+    return room > 8 * above.size and (is_followed_by_longer or above.text.rstrip()[-1] in "।.?!")

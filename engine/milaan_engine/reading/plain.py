@@ -1,7 +1,5 @@
 """Plain text and Markdown."""
 
-import charset_normalizer
-
 from milaan_engine.errors import MilaanError
 
 _OTHER_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -11,10 +9,12 @@ def decode(data: bytes) -> str:
     """Turn a text file's bytes into text with LF line ends."""
     text = _as_utf8(data)
     if text is None:
+        import charset_normalizer
+
         guess = charset_normalizer.from_bytes(data, cp_isolation=_OTHER_ENCODINGS).best()
         if guess is None:
             raise MilaanError(
-                "This is not text in UTF-8, UTF-16 or Windows-1252, nor a format that Milaan reads.",
+                "It is neither text in UTF-8, UTF-16 or Windows-1252 nor a format Milaan reads.",
                 "unsupported",
             )
         text = str(guess)
