@@ -49,6 +49,8 @@ _FUSED = {
     for words, role in zip(forms, (AGENT, PATIENT, "from"), strict=False)
     for word in folded(words)
 }
+# These close a phrase whose role is of no use here.
+_ASIDES = folded("साथ बाद दौरान मुताबिक अनुसार बावजूद")
 _GENITIVES = folded("का के की")
 _COPULAS = folded("है हैं था थी थे हूँ")
 
@@ -81,26 +83,32 @@ def _nouns(side: Side, positions: Sequence[int]) -> list[int]:
 
 
 def _hindi_frames(side: Side, clause: range) -> Iterator[Frame]:
-    frame, start = Frame(), clause.start
+    phrases: list[tuple[str, list[int]]] = []
     opening: list[int] = []
+    start = clause.start
     for at in clause:
         word = side.folds[at]
         role = _POSTPOSITIONS.get(word) or _FUSED.get(word)
+        if word in _ASIDES:
+            start = at + 1
         if not role:
             continue
         phrase = _nouns(side, range(start, at + (word in _FUSED)))[-_PHRASE_WORDS:]
-        if role == AGENT and AGENT in frame.roles:
-            yield frame
-            frame = Frame()
-        if not frame.roles and (role != AGENT or word == "द्वारा"):
+        if role == AGENT and AGENT in dict(phrases):
+            yield Frame(roles=dict(phrases), marked=True)
+            phrases, opening = [], []
+        if not phrases and (role != AGENT or word == "द्वारा"):
             opening, phrase = _split_subject(side, phrase)
-        frame.roles.setdefault(role, []).extend(phrase)
+        if phrase:
+            phrases.append((role, phrase))
         if word == "से" and phrase:
             goal = side.content(range(at + 1, min(at + 3, clause.stop)))
             yield Frame(roles={"from": phrase[-1:], "to": goal}, marked=True)
         start = at + 1
-    if frame.roles:
-        yield _close(side, frame, opening, range(start, clause.stop))
+    # Where a postposition comes twice, either phrase may be the verb's own.
+    first, last = dict(reversed(phrases)), dict(phrases)
+    for roles in [first] if first == last else [first, last]:
+        yield _close(side, Frame(roles=roles), opening, range(start, clause.stop))
 
 
 def _split_subject(side: Side, phrase: list[int]) -> tuple[list[int], list[int]]:

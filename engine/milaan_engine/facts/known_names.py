@@ -3,7 +3,7 @@
 Slashes join the forms of one name. Names that are also everyday words (आशा, प्रकाश) are left out.
 """
 
-from milaan_engine.text.word_lists import numbered
+from milaan_engine.text.word_lists import folded, numbered
 
 _PLACES = """
 भारत/हिंदुस्तान/इंडिया/भारतीय/india/indian/bharat पाकिस्तान/पाक/पाकिस्तानी/pakistan/pakistani
@@ -46,6 +46,12 @@ _PEOPLE = """
 कलाम/kalam वाजपेयी/vajpayee मोदी/modi शाह/shah केजरीवाल/kejriwal बनर्जी/banerjee जेटली/jaitley
 शर्मा/sharma वर्मा/verma गुप्ता/gupta सिंह/singh यादव/yadav खान/khan मिश्रा/mishra जोशी/joshi
 तिवारी/tiwari चौहान/chauhan कपूर/kapoor कोहली/kohli धोनी/धौनी/dhoni तेंदुलकर/tendulkar
+अग्रवाल/agarwal पांडे/पांडेय/pandey दुबे/dubey शुक्ला/shukla त्रिपाठी/tripathi चौधरी/chaudhary
+श्रीवास्तव/srivastava सक्सेना/saxena सिन्हा/sinha मेहता/mehta देसाई/desai पाटिल/patil पवार/pawar
+ठाकरे/thackeray रेड्डी/reddy नायडू/naidu राव/rao नायर/nair अय्यर/iyer मुखर्जी/mukherjee
+चटर्जी/chatterjee घोष/ghosh गांगुली/ganguly खन्ना/khanna मलिक/malik रावत/rawat पासवान/paswan
+सिंधिया/scindia गहलोत/gehlot आडवाणी/advani मनमोहन/manmohan राजनाथ/rajnath आदित्यनाथ/adityanath
+अंसारी/ansari अहमद/ahmed अली/ali हुसैन/hussain अब्दुल्ला/abdullah बच्चन/bachchan अंबानी/ambani
 ओबामा/obama ट्रंप/trump बाइडन/बाइडेन/biden पुतिन/putin क्लिंटन/clinton न्यूटन/newton आइंस्टीन/einstein
 """
 _BODIES = """
@@ -72,3 +78,14 @@ KNOWN_NAMES = {
     }.items()
     for word, number in numbered(names).items()
 }  # fmt: skip
+
+# Words that stand for a name without being one: मोदी ने, प्रधानमंत्री ने.
+DESCRIPTIONS = folded("""
+प्रधानमंत्री पीएम मुख्यमंत्री सीएम मंत्री राष्ट्रपति उपराष्ट्रपति राज्यपाल अध्यक्ष नेता सांसद विधायक सचिव
+प्रवक्ता अधिकारी अफ़सर प्रमुख निदेशक कप्तान खिलाड़ी बल्लेबाज़ गेंदबाज़ कोच अभिनेता अभिनेत्री कवि लेखक
+वैज्ञानिक राजा रानी सम्राट बादशाह शासक भगवान संत गुरु महात्मा डॉक्टर वकील जज न्यायाधीश आरोपी शिक्षक
+व्यक्ति आदमी शख्स महिला औरत युवक युवती लड़का लड़के लड़की बालक बच्चे छात्र छात्रा पिता माता माँ भाई बहन
+बेटे बेटी पति पत्नी मित्र दोस्त सरकार केंद्र पार्टी दल विपक्ष टीम कंपनी संस्था संगठन एजेंसी सेना पुलिस
+अदालत कोर्ट मंत्रालय विभाग आयोग समिति प्रशासन देश मुल्क राष्ट्र राज्य प्रदेश सूबे राजधानी शहर नगर
+महानगर ज़िले गाँव क्षेत्र इलाके घाटी नदी विदेश दुनिया पड़ोसी मेज़बान खुद स्वयं सभी सब दोनों
+""")

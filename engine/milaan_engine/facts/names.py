@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from milaan_engine.facts.known_names import KNOWN_NAMES
+from milaan_engine.facts.known_names import DESCRIPTIONS, KNOWN_NAMES
 from milaan_engine.facts.sides import Side
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.stop_words import is_stop_word
@@ -12,6 +12,8 @@ from milaan_engine.text.words import is_devanagari
 _SPELLING_LIKENESS = 0.7
 _BEFORE_NAME = folded("श्री श्रीमती सुश्री डॉ पंडित")
 _AFTER_NAME = folded("कुमार कुमारी सिंह शर्मा वर्मा यादव गुप्ता मिश्रा")
+_POSTPOSITIONS = folded("ने को से में का के की")
+_TIMES = ("day", "month")
 _PLACE_ENDINGS = ("पुर", "ाबाद", "गंज", "गढ")
 # Capitalised, but free to give way to a synonym.
 _TITLES = folded("""
@@ -22,9 +24,28 @@ national north south east west not no
 
 
 def name_changed(a: Side, b: Side) -> bool:
-    ours = _new_names(a, b)
-    theirs = _new_names(b, a) if ours else []
-    return any(_same_kind(a, i, b, j) and _same_slot(a, i, b, j) for i in ours for j in theirs)
+    ours, theirs = _new_names(a, b), _new_names(b, a)
+    return (
+        any(_same_kind(a, i, b, j) and _same_slot(a, i, b, j) for i in ours for j in theirs)
+        or any(_gave_way(a, i, b) for i in ours)
+        or any(_gave_way(b, j, a) for j in theirs)
+    )
+
+
+def _gave_way(side: Side, at: int, other: Side) -> bool:
+    """Whether an unlisted Hindi word has taken a name's place amid the very same words."""
+    if side.fold(at + 1) not in _POSTPOSITIONS or _kind(side.folds[at]) in _TIMES:
+        return False
+    frame = [side.fold(at + step) for step in (-1, 1, 2)]
+    return any(
+        [other.fold(j + step) for step in (-1, 1, 2)] == frame
+        and other.folds[j] not in DESCRIPTIONS
+        and other.folds[j] not in KNOWN_NAMES
+        and not other.text[other.words[j].start : other.words[j].end].endswith("ों")
+        and other.stem(j) not in side.stems
+        and not _same_name(side.folds[at], other.folds[j])
+        for j in other.content(range(len(other.words)))
+    )
 
 
 def _new_names(side: Side, other: Side) -> list[int]:
@@ -57,8 +78,13 @@ def _is_name(side: Side, at: int) -> bool:
         len(word) > 2
         and written[0].isupper()
         and written[1].islower()
-        and not (opens or side.text.istitle())
+        and not (opens or _is_headline(side))
     )
+
+
+def _is_headline(side: Side) -> bool:
+    initials = [side.text[side.words[at].start] for at in side.content(range(len(side.words)))]
+    return sum(map(str.isupper, initials)) > 0.75 * len(initials)
 
 
 def _same_name(one: str, other: str) -> bool:
@@ -76,11 +102,13 @@ def _same_name(one: str, other: str) -> bool:
     )
 
 
+def _kind(word: str) -> str | None:
+    return KNOWN_NAMES[word][0] if word in KNOWN_NAMES else None
+
+
 def _same_kind(a: Side, i: int, b: Side, j: int) -> bool:
-    known = [KNOWN_NAMES[word][0] for word in (a.folds[i], b.folds[j]) if word in KNOWN_NAMES]
-    if len(known) == 2:
-        return known[0] == known[1]
-    return not {"day", "month"} & set(known)
+    kinds = {_kind(a.folds[i]), _kind(b.folds[j])}
+    return len(kinds) == 1 or (None in kinds and kinds.isdisjoint(_TIMES))
 
 
 def _same_slot(a: Side, i: int, b: Side, j: int) -> bool:

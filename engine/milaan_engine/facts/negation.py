@@ -23,7 +23,7 @@ _IMPLICIT = frozenset(
         बिना बगैर इनकार इंकार मना खंडन खारिज नकार असफल विफल नाकाम असमर्थ अभाव कमी वंचित रोक बंद
         प्रतिबंध बचना परहेज़ गैर केवल सिर्फ़ बजाय बाकी शायद without fail refuse deny denied decline
         unable lack hardly barely scarcely rarely seldom little few only stop prevent avoid
-        unless until yet instead rather non doubt
+        unless until yet instead rather non doubt prohibit ban against oppose खिलाफ विरोध
         """),
     )
 )
@@ -61,7 +61,12 @@ def _only_here(side: Side, ours: list[int], other: Side, theirs: list[int]) -> b
         side.is_hindi != other.is_hindi or not _RAISING.isdisjoint(side.folds + other.folds)
     ):
         return False
-    return any(_denies(side, at) and _affirmed(side, at, other, theirs) for at in ours)
+    shared = {other.fold(at + 1) for at in theirs} - {""}
+    return any(
+        _denies(side, at) and _affirmed(side, at, other, theirs)
+        for at in ours
+        if side.fold(at + 1) not in shared
+    )
 
 
 def _denies(side: Side, at: int) -> bool:
@@ -87,7 +92,7 @@ def _is_noun(side: Side, at: int) -> bool:
 
 
 def _focus(side: Side, at: int) -> int | None:
-    """The word that is denied: the verb after the negator, or in Hindi what a light verb follows."""
+    """The word that is denied: the verb after the negator, or the word before a light verb."""
     clause = side.clause_of(at)
     after: range = range(at + 1, clause.stop)
     before: range = range(at - 1, clause.start - 1, -1)

@@ -1,8 +1,10 @@
 """A number that gave way to another. One that is merely left out is no change."""
 
+from math import isclose
 from typing import NamedTuple
 
 from milaan_engine.facts.sides import Side
+from milaan_engine.text.number_words import UNITS
 from milaan_engine.text.numbers import read_numbers
 from milaan_engine.text.word_lists import folded
 
@@ -65,6 +67,8 @@ def _counts_the_same(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
 
 
 def _same_slot(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
+    if _is_rounded(a, x, y) or _is_rounded(b, y, x) or _units_differ(a, x, b, y):
+        return False
     if not (x.sure and y.sure):
         return (x.sure or y.sure) and _counts_the_same(a, x, b, y)
     if _is_year(x) != _is_year(y) and not _counts_the_same(a, x, b, y):
@@ -72,6 +76,23 @@ def _same_slot(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
     around_x = [at for words in a.neighbours(x.first, x.last, _REACH) for at in words]
     around_y = [at for words in b.neighbours(y.first, y.last, _REACH) for at in words]
     return not a.linked_to(around_x).isdisjoint(around_y)
+
+
+def _is_rounded(side: Side, exact: _Figure, rough: _Figure) -> bool:
+    """28.2 लाख may be told as 28 लाख, and 64.7 as 65."""
+    whole, point, decimals = side.folds[exact.first].partition(".")
+    if not (whole.isdecimal() and decimals.isdecimal() and exact.value):
+        return False
+    written = float(whole + point + decimals)
+    told = rough.value * written / exact.value
+    forms = [round(written, places) for places in range(min(len(decimals), 3))] + [float(whole)]
+    return any(isclose(told, form) for form in forms)
+
+
+def _units_differ(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
+    """Two days may be 48 hours."""
+    ours, theirs = UNITS.get(a.fold(x.last + 1)), UNITS.get(b.fold(y.last + 1))
+    return None not in (ours, theirs) and ours != theirs
 
 
 def _is_year(figure: _Figure) -> bool:

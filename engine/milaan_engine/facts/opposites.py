@@ -2,6 +2,7 @@
 
 from milaan_engine.text.folds import fold
 from milaan_engine.text.stems import stem
+from milaan_engine.text.word_lists import folded
 
 _PAIRS = """
 सफल कामयाब पास उत्तीर्ण succeed success successful pass | विफल नाकाम फ़ेल fail failure
@@ -37,7 +38,7 @@ _PAIRS = """
 दोषी guilty | निर्दोष बेगुनाह innocent
 आम common | दुर्लभ rare
 """
-_PREFIXES = ("अ", "अन", "ना", "बे", "गैर", "नि", "निर्", "निष्", "un", "in", "im", "il", "ir", "dis", "non")  # fmt: skip
+_PREFIXES = tuple(folded("अ अन ना बे गैर नि un in im il ir dis non") | {"निर्", "निष्"})
 
 
 def _table() -> set[tuple[str, str]]:

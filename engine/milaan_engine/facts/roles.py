@@ -57,9 +57,15 @@ def _usable(side: Side) -> list[Frame]:
             for role, words in frame.roles.items()
         }
         frame.roles = {role: words for role, words in telling.items() if words}
-        if len(frame.roles) > 1 and _MUTUAL.isdisjoint(map(side.stem, frame.predicate)):
+        if len(frame.roles) > 1 and not _is_mutual(side, frame):
             usable.append(frame)
     return usable
+
+
+def _is_mutual(side: Side, frame: Frame) -> bool:
+    if side.is_hindi and AGENT not in frame.guessed and "from" not in frame.roles:
+        return False
+    return not _MUTUAL.isdisjoint(map(side.stem, frame.predicate))
 
 
 def _identity(side: Side, at: int) -> str:
@@ -77,7 +83,13 @@ def _role_pairs(a: Side, x: Frame, b: Side, y: Frame) -> list[tuple[str, str, st
 
 
 def _ties(a: Side, x: Frame, role: str, b: Side, y: Frame, other: str) -> set[tuple[int, int]]:
-    return {(i, j) for i in x.roles[role] for j in y.roles[other] if _same_referent(a, i, b, j)}
+    """The words that two phrases share, if the head of either is among them."""
+    ours, theirs = x.roles[role], y.roles[other]
+    ties = {(i, j) for i in ours for j in theirs if _same_referent(a, i, b, j)}
+    # A Hindi phrase ends in its head, but may begin with stray words: इस बीच राम ने.
+    if a.is_hindi and b.is_hindi and not any(i == ours[-1] or j == theirs[-1] for i, j in ties):
+        return set()
+    return ties
 
 
 def _same_referent(a: Side, i: int, b: Side, j: int) -> bool:

@@ -12,7 +12,7 @@ from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.word_lists import folded
 from milaan_engine.text.words import is_devanagari, split_words
 
-_PAUSE = regex.compile(r"[,;:।॥|!?()—–]|\s-|-\s")
+_PAUSE = regex.compile(r"[,;:।॥|!?—–]|\s-|-\s")
 _CONJUNCTIONS = folded("""
 और लेकिन परंतु किंतु मगर बल्कि जबकि क्योंकि इसलिए ताकि कि जो जिसे जिसने जिससे जिसमें जिन्हें जिन्होंने जब तब
 अगर यदि हालाँकि तथा and but because while whereas although though which who that if when unless

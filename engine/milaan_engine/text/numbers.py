@@ -6,7 +6,7 @@ from typing import NamedTuple
 import regex
 
 from milaan_engine.text.folds import clean
-from milaan_engine.text.number_words import BOUND_SCALES, SCALES, SHIFTS, TENS, VALUES
+from milaan_engine.text.number_words import BOUND_SCALES, SCALES, SHIFTS, TENS, UNITS, VALUES
 from milaan_engine.text.word_lists import folded
 from milaan_engine.text.words import Word, split_words
 
@@ -16,10 +16,6 @@ _JOINER = regex.compile(r"\s+|-")
 
 # More often an article, a pronoun or a linking word than a count.
 _DOUBTFUL = folded("एक one first second half पहला पहली दूसरा दूसरी दूसरे आधा आधी आधे")
-_UNITS = folded("""
-सेकंड मिनट घंटा घंटे हफ़्ते हफ़्ता सप्ताह महीना महीने माह साल वर्ष बजे रुपया रुपये डॉलर प्रतिशत फ़ीसदी
-किलो किलोमीटर मीटर लीटर टन minute hour week month year rupee dollar percent kilometre metre mile
-""")
 _TWO = "दो"
 _BEFORE_GIVE = folded("कर दे बता रहने जाने करने आने सोने छोड़ भेज रख ला दिखा सुना लिख बना मत")
 _AFTER_GIVE = folded("न ना तो और कि ताकि वरना नहीं मुझे")
@@ -132,8 +128,8 @@ def _read_rest(text: str, words: Sequence[Word], at: int, scale: float) -> tuple
 def _counts_alone(text: str, words: Sequence[Word], at: int, doubtful: bool) -> bool:
     word, following = words[at].fold, _following(text, words, at)
     if word in _DOUBTFUL:
-        return doubtful or following in _UNITS or len(words) == 1
-    if word == _TWO and len(words) > 1 and following not in _UNITS:
+        return doubtful or following in UNITS or len(words) == 1
+    if word == _TWO and len(words) > 1 and following not in UNITS:
         # दो is also "give": किताब दो, जाने दो.
         after_verb = at > 0 and words[at - 1].fold in _BEFORE_GIVE
         return bool(following) and following not in _AFTER_GIVE and not after_verb
