@@ -12,7 +12,7 @@ OPTIONS: dict[str, tuple[tuple[str, ...], ...]] = {
     DEFAULT: (),
     "rules": (_WORD_SIMILARITY,),
     "clusters": (_WORD_SIMILARITY,),
-    "svm": (("distance", "words", "parents", "relations", "forms"),),
+    "svm": (("distance", "words", "parents", "relations", "forms"), ("similar", "every-pair")),
     "bits": (
         ("forest", "logistic", "bayes", "svm", "ensemble"),
         ("plain", "nouns", "verbs", "nouns-verbs"),

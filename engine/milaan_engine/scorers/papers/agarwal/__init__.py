@@ -1,0 +1,1 @@
+"""Agarwal, Mujadia, Mamidi and Sharma (2017), "Semantic Textual Similarity for Hindi"."""

@@ -1,0 +1,38 @@
+"""Labels for a system that gives only a score."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from milaan_engine.results import Label
+
+_CANDIDATES = np.arange(1, 101) / 20
+# The change in score over which the odds of a match grow by a factor of e.
+_SOFTNESS = 0.5
+
+
+class Cuts(NamedTuple):
+    """The lowest scores that are SP and P."""
+
+    partial: float
+    full: float
+
+    def label(self, score: float) -> Label:
+        return "P" if score >= self.full else "SP" if score >= self.partial else "NP"
+
+    def confidence(self, score: float) -> float:
+        return float(1 / (1 + np.exp((self.partial - score) / _SOFTNESS)))
+
+
+def fit_cuts(scores: Sequence[float], labels: Sequence[str]) -> Cuts:
+    """First the cut that best tells NP from the rest, then above it the best one for P.
+
+    Fitted together, the cuts would trade false matches for right guesses between P and SP.
+    """
+    reached = np.asarray(scores)[:, None] >= _CANDIDATES
+    gold = np.asarray(labels)
+    right = (reached == (gold != "NP")[:, None]).sum(axis=0)
+    lower = int(np.flatnonzero(right == right.max())[-1])
+    upper = lower + int((reached == (gold == "P")[:, None])[gold != "NP", lower:].sum(0).argmax())
+    return Cuts(float(_CANDIDATES[lower]), float(_CANDIDATES[upper]))

@@ -1,0 +1,1 @@
+"""Getting, building and reading what the papers' systems need."""
