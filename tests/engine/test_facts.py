@@ -114,6 +114,7 @@ She not only sings but dances | She sings and dances
 The plan is not possible | The plan is impossible | possible=impossible
 मंत्री ने बयान नहीं दिया | मंत्री ने बयान देने से इनकार किया
 कोई न कोई मदद करेगा | कोई मदद करेगा
+टिकट भूलना मत | Don't forget the ticket | टिकट=ticket भूलना=forget
 तुम कल आओगे न | तुम कल आओगे
 दल को अधिक मत मिले | दल को अधिक वोट मिले
 I don't think he will come | I think he will not come

@@ -10,9 +10,9 @@ _PLACES = """
 चीन/china/chinese अमेरिका/अमरीका/अमेरिकी/अमरीकी/यूएस/america/american/usa
 रूस/रूसी/russia/russian जापान/जापानी/japan/japanese नेपाल/नेपाली/nepal भूटान/bhutan
 बांग्लादेश/bangladesh श्रीलंका/lanka अफ़गानिस्तान/afghanistan ईरान/iran इराक/iraq
-इज़राइल/इसराइल/इज़रायल/israel सीरिया/syria तुर्की/turkey मिस्र/egypt फ़्रांस/फ़्रांसीसी/france/french
+इज़राइल/इसराइल/इज़रायल/israel सीरिया/syria तुर्की/turkey मिस्र/egypt/egyptian फ़्रांस/फ़्रांसीसी/france/french
 जर्मनी/जर्मन/germany/german इटली/italy/italian स्पेन/spain/spanish
-ब्रिटेन/इंग्लैंड/ब्रिटिश/यूके/britain/england/british/uk कनाडा/canada ब्राज़ील/brazil मेक्सिको/mexico
+ब्रिटेन/इंग्लैंड/ब्रिटिश/यूके/युके/britain/england/british/uk कनाडा/canada ब्राज़ील/brazil मेक्सिको/mexico
 ऑस्ट्रेलिया/australia/australian न्यूज़ीलैंड/zealand कोरिया/korea/korean यूक्रेन/ukraine
 इंडोनेशिया/indonesia म्यांमार/बर्मा/myanmar/burma सिंगापुर/singapore अफ़्रीका/africa/african
 यूरोप/यूरोपीय/europe/european एशिया/asia/asian वेस्टइंडीज़/indies ज़िम्बाब्वे/zimbabwe

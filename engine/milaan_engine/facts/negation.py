@@ -37,6 +37,7 @@ _EMPTY = regex.compile(
 )
 _CONTRAST = folded("बल्कि अपितु वरन")
 _COMMAND = regex.compile(r"(ो|ना|िए|इए|ओ|े|कर|जा)$")
+_AFTER_VOTE = folded("को के से में ने मिले पड़े डाले")
 # "I don't think he will" moves the negation out of its clause.
 _RAISING = folded("think believe seem suppose want expect लगता लगा सोचता मानता चाहता")
 _LIGHT = folded("""
@@ -74,7 +75,8 @@ def _denies(side: Side, at: int) -> bool:
     is_last = at == clause[-1]
     if word == "मत":
         # It is also "opinion" and "vote".
-        return not is_last and bool(_COMMAND.search(side.folds[at + 1])) and not _is_noun(side, at)
+        verb = side.fold(at - 1 if is_last else at + 1)
+        return bool(_COMMAND.search(verb)) and verb not in _AFTER_VOTE
     if word in ("न", "ना") and is_last:
         return False
     if is_last and side.fold(at + 1) in _CONTRAST:
@@ -85,10 +87,6 @@ def _denies(side: Side, at: int) -> bool:
         return False
     around = range(max(clause.start, at - 10), min(clause.stop, at + 3))
     return not _EMPTY.search(" ".join("*" if i == at else side.folds[i] for i in around))
-
-
-def _is_noun(side: Side, at: int) -> bool:
-    return side.fold(at + 1) in ("को", "के", "से", "मे", "ने", "मिले", "पडे", "डाले")
 
 
 def _focus(side: Side, at: int) -> int | None:

@@ -1,5 +1,8 @@
 """A number that gave way to another. One that is merely left out is no change."""
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import chain
 from math import isclose
 from typing import NamedTuple
 
@@ -24,7 +27,7 @@ def number_changed(a: Side, b: Side) -> bool:
     ours = _figures(a)
     theirs = _figures(b) if ours else []
     only_ours, only_theirs = _missing(a, ours, b, theirs), _missing(b, theirs, a, ours)
-    if any(_same_slot(a, x, b, y) for x in only_ours for y in only_theirs):
+    if any(_is_replaced(a, x, b, y) for x, y in _in_one_slot(a, only_ours, b, only_theirs)):
         return True
     return _exchanged(a, ours, b, theirs)
 
@@ -66,16 +69,25 @@ def _counts_the_same(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
     return y.last + 1 in a.linked_to(counted) and bool(b.content([y.last + 1]))
 
 
-def _same_slot(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
+def _in_one_slot(
+    a: Side, ours: list[_Figure], b: Side, theirs: list[_Figure]
+) -> Iterator[tuple[_Figure, _Figure]]:
+    """The pairs of numbers that have linked words around them."""
+    near = defaultdict(list)
+    for y in theirs:
+        for at in chain(*b.neighbours(y.first, y.last, _REACH)):
+            near[at].append(y)
+    for x in ours:
+        for at in a.linked_to(chain(*a.neighbours(x.first, x.last, _REACH))):
+            yield from ((x, y) for y in near[at])
+
+
+def _is_replaced(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
     if _is_rounded(a, x, y) or _is_rounded(b, y, x) or _units_differ(a, x, b, y):
         return False
     if not (x.sure and y.sure):
         return (x.sure or y.sure) and _counts_the_same(a, x, b, y)
-    if _is_year(x) != _is_year(y) and not _counts_the_same(a, x, b, y):
-        return False
-    around_x = [at for words in a.neighbours(x.first, x.last, _REACH) for at in words]
-    around_y = [at for words in b.neighbours(y.first, y.last, _REACH) for at in words]
-    return not a.linked_to(around_x).isdisjoint(around_y)
+    return _is_year(x) == _is_year(y) or _counts_the_same(a, x, b, y)
 
 
 def _is_rounded(side: Side, exact: _Figure, rough: _Figure) -> bool:
@@ -101,18 +113,13 @@ def _is_year(figure: _Figure) -> bool:
 
 def _exchanged(a: Side, ours: list[_Figure], b: Side, theirs: list[_Figure]) -> bool:
     """The same numbers on other things: 5 मरे, 20 घायल against 20 मरे, 5 घायल."""
-    counted = {
-        (x.value, y.value)
-        for x in ours
-        for y in theirs
-        if x.sure and y.sure and _counts_the_same(a, x, b, y) and _counts_alone(a, x, ours)
-        if _counts_alone(b, y, theirs)
-    }
+    pairs = _in_one_slot(a, _sole_counts(a, ours), b, _sole_counts(b, theirs))
+    counted = {(x.value, y.value) for x, y in pairs if _counts_the_same(a, x, b, y)}
     return any(x != y and (y, x) in counted for x, y in counted)
 
 
-def _counts_alone(side: Side, figure: _Figure, figures: list[_Figure]) -> bool:
+def _sole_counts(side: Side, figures: list[_Figure]) -> list[_Figure]:
     """Links cannot tell apart two numbers of one unit: 5 रुपये और 20 रुपये."""
-    unit = side.stem(figure.last + 1)
-    units = [side.stem(other.last + 1) for other in figures if side.fold(other.last + 1)]
-    return units.count(unit) == 1
+    units = {x: side.stem(x.last + 1) for x in figures if x.sure and side.fold(x.last + 1)}
+    uses = Counter(units.values())
+    return [figure for figure, unit in units.items() if uses[unit] == 1]

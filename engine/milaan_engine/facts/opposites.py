@@ -1,5 +1,7 @@
 """Opposites, which word vectors link as readily as synonyms. The table is model-written."""
 
+import regex
+
 from milaan_engine.text.folds import fold
 from milaan_engine.text.stems import stem
 from milaan_engine.text.word_lists import folded
@@ -40,6 +42,11 @@ _PAIRS = """
 """
 _PREFIXES = tuple(folded("अ अन ना बे गैर नि un in im il ir dis non") | {"निर्", "निष्"})
 
+_NEGATIVE_SHAPE = regex.compile(
+    r"^(?:अ[सनवपयशम]...|ना...|बे...|गैर|नि[रष]्|un(?!der|i[tov])|dis|non|ill.|irr)"
+    r"|^i[nm](?!port).+(?:ble|ent|ant|ate|ive|ect|ure)$|(?:less|हीन|रहित)$"
+)
+
 
 def _table() -> set[tuple[str, str]]:
     pairs = set()
@@ -62,4 +69,4 @@ def are_opposites(one: str, other: str) -> bool:
 
 def looks_negative(word: str) -> bool:
     """Whether a word has the shape of a negated one: असंभव, unable, careless."""
-    return word.startswith(_PREFIXES) or word.endswith(("less", "हीन", "रहित"))
+    return bool(_NEGATIVE_SHAPE.search(word))

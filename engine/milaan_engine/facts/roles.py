@@ -75,7 +75,7 @@ def _identity(side: Side, at: int) -> str:
 def _role_pairs(a: Side, x: Frame, b: Side, y: Frame) -> list[tuple[str, str, str, str]]:
     """Two roles of one frame, then the two that answer to them in the other."""
     shared = sorted(x.roles.keys() & y.roles.keys())
-    pairs = [(one, two, one, two) for one, two in combinations(shared, 2)]
+    pairs = [(*two, *two) for two in combinations(shared, 2) if AGENT in two or "from" in two]
     if a.is_hindi != b.is_hindi and AGENT in shared:
         objects = product(_OBJECTS & x.roles.keys(), _OBJECTS & y.roles.keys())
         pairs += [(AGENT, p, AGENT, q) for p, q in objects if p != q and PATIENT in (p, q)]

@@ -70,7 +70,7 @@ SCALES = _by_fold(
         "सौ hundred": 100,
         "हज़ार thousand": 1e3,
         "लाख lakh lac": 1e5,
-        "मिलियन million": 1e6,
+        "मिलियन मिलयन million": 1e6,
         "करोड़ crore": 1e7,
         "बिलियन billion": 1e9,
         "खरब": 1e11,
