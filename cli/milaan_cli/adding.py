@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 
 import click
 from sqlalchemy.orm import Session
 
-from milaan_cli.inputs import read_paths
+from milaan_cli.sources import read_sources
 from milaan_cli.terminal import complain, counted, one_line, progress_bar, warn
 from milaan_engine.model.setup import ensure_model
 from milaan_engine.reading import Failure, Reading
@@ -18,7 +17,7 @@ from milaan_worker.batches import batched
 from milaan_worker.corpus_index import corpus_index
 
 
-def add_paths(session: Session, collection: Collection, paths: Iterable[Path]) -> bool:
+def add_paths(session: Session, collection: Collection, paths: Iterable[str]) -> bool:
     """True if every input could be read."""
     ensure_model()
     counts: Counter[str] = Counter()
@@ -26,7 +25,7 @@ def add_paths(session: Session, collection: Collection, paths: Iterable[Path]) -
         task = bar.add_task("Adding", total=None)
 
         def stored() -> Iterator[tuple[int, Analysis]]:
-            for batch in batched(_readable(paths, counts), length_of):
+            for batch in batched(_readable(read_sources(paths, collection.id), counts), length_of):
                 prepared = prepare(session, collection.id, batch)
                 added = add_prepared(session, collection, prepared)
                 session.commit()
@@ -43,9 +42,9 @@ def add_paths(session: Session, collection: Collection, paths: Iterable[Path]) -
     return not counts["unreadable"]
 
 
-def _readable(paths: Iterable[Path], counts: Counter[str]) -> Iterator[Reading]:
+def _readable(outcomes: Iterable[Reading | Failure], counts: Counter[str]) -> Iterator[Reading]:
     seen: dict[str, int] = {}
-    for outcome in read_paths(paths):
+    for outcome in outcomes:
         if isinstance(outcome, Failure):
             counts["unreadable"] += 1
             complain(outcome.name, outcome.message)

@@ -3,7 +3,7 @@
 import os
 import socket
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from http.client import HTTPException
@@ -65,8 +65,12 @@ def download(
     headers: Mapping[str, str] | None = None,
     max_bytes: int = MAX_BYTES,
     seconds: float = MAX_SECONDS,
+    between: Callable[[], None] = lambda: None,
 ) -> Answer:
-    """GETs `url`, or POSTs `body` to it. A POST follows no redirect. Only 2xx and 304 succeed."""
+    """GETs `url`, or POSTs `body` to it. A POST follows no redirect. Only 2xx and 304 succeed.
+
+    `between` is called about once a second while the body arrives.
+    """
     deadline = time.monotonic() + seconds
     for _ in range(MAX_REDIRECTS + 1):
         target = parse_address(url)
@@ -77,10 +81,10 @@ def download(
                 url = urljoin(url, location.encode("latin-1").decode(errors="replace"))
                 continue
             if response.status >= 300 and response.status != 304:
-                raise MilaanError(f"{target.host} answered {response.status}", "http-status")
-            _copy(response, file, max_bytes)
+                raise MilaanError(f"{target.host} answered {response.status}.", "http-status")
+            _copy(response, file, max_bytes, between)
             return Answer(url, response.status, {k.lower(): v for k, v in response.headers.items()})
-    raise MilaanError("the address redirects too many times", "redirects")
+    raise MilaanError("The address redirects too many times.", "redirects")
 
 
 def parse_address(url: str) -> Url:
@@ -90,7 +94,7 @@ def parse_address(url: str) -> Url:
         if usable and len(url) <= MAX_ADDRESS_LENGTH and "\0" not in url:
             return target
     raise MilaanError(
-        "give a web address that starts with http:// or https:// and holds no password",
+        "Give a web address that starts with http:// or https:// and holds no password.",
         "bad-address",
     )
 
@@ -106,7 +110,7 @@ def is_allowed(address: str) -> bool:
     try:
         return any(ip in ip_network(network, strict=False) for network in networks)
     except ValueError as error:
-        raise MilaanError(f"{SETTING}: {error}", "setting") from None
+        raise MilaanError(f"{SETTING}: {error}.", "setting") from None
 
 
 def _embedded_ipv4(ip: IPv6Address) -> IPv4Address | None:
@@ -138,7 +142,7 @@ def _connect(target: Url, deadline: float) -> HTTPConnection:
     host = str(target.host).strip("[]")
     port = target.port or (443 if target.scheme == "https" else 80)
     failure: Exception = MilaanError(
-        f"{host} is a private address; an administrator can allow it with {SETTING}",
+        f"{host} is a private address; an administrator can allow it with {SETTING}.",
         "private-address",
     )
     found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
@@ -178,14 +182,19 @@ def _cut_at(deadline: float, connected: socket.socket) -> Iterator[None]:
 def _time_left(deadline: float) -> float:
     left = deadline - time.monotonic()
     if left <= 0:
-        raise MilaanError("the address took too long to answer", "too-slow")
+        raise MilaanError("The address took too long to answer.", "too-slow")
     return left
 
 
-def _copy(response: BaseHTTPResponse, file: IO[bytes], max_bytes: int) -> None:
-    size = 0
+def _copy(
+    response: BaseHTTPResponse, file: IO[bytes], max_bytes: int, between: Callable[[], None]
+) -> None:
+    size, called_at = 0, time.monotonic()
     for block in response.stream(2**16):
         size += len(block)
         if size > max_bytes:
-            raise MilaanError(f"the download is over {max_bytes / 1e6:g} MB", "too-large")
+            raise MilaanError(f"The download is over {max_bytes / 1e6:g} MB.", "too-large")
         file.write(block)
+        if time.monotonic() - called_at > 1:
+            between()
+            called_at = time.monotonic()

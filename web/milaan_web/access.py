@@ -96,7 +96,7 @@ def _admit() -> Response | None:
         return None
     if g.user is None and not is_public(request.endpoint):
         if wants_json():
-            raise MilaanError("sign in, or send a valid API token", "unauthorized")
+            raise MilaanError("Sign in, or send a valid API token.", "unauthorized")
         return redirect(url_for("accounts.sign_in", next=way_back()))
     limit_body(signed_in=g.user is not None)
     # A browser never adds a bearer token by itself, so such a request cannot be forged.

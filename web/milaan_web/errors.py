@@ -43,10 +43,7 @@ def explain(code: str | None, message: str) -> str:
     message, the Hindi for its code comes first.
     """
     if current_language() == "en":
-        first = message.partition(" ")[0]
-        # A message may start with the name of a file or a host, whose case matters.
-        sentence = message[0].upper() + message[1:] if first.isalpha() else message
-        return sentence.rstrip(".") + "."
+        return message
     # A view may have raised it in Hindi already.
     translated = gettext(message)
     if translated != message or message.endswith("।"):

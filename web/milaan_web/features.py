@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from flask import request
+from flask import request, url_for
 from flask_babel import LazyString, lazy_gettext
 
 # Each of these modules of milaan_web has a `blueprint`.
@@ -11,6 +11,15 @@ MODULES = [
     "accounts.views",
     "accounts.members",
     "accounts.api",
+    "chat.views",
+    "chat.api",
+    "checks.api",
+    "reports.views",
+    "reports.api",
+    "collections.views",
+    "collections.imports",
+    "collections.api",
+    "collections.imports_api",
 ]
 
 
@@ -21,9 +30,13 @@ class Link:
     admin_only: bool = False
 
     def is_current(self) -> bool:
-        return request.blueprint == self.endpoint.rpartition(".")[0]
+        """True on every page under the link's address, and on those of its blueprint."""
+        below = (request.script_root + request.path).startswith(f"{url_for(self.endpoint)}/")
+        return below or request.blueprint == self.endpoint.rpartition(".")[0]
 
 
 NAVIGATION = [
+    Link("chat.index", lazy_gettext("Chat")),
+    Link("collections.index", lazy_gettext("Collections")),
     Link("members.index", lazy_gettext("Members"), admin_only=True),
 ]

@@ -22,12 +22,13 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--collection", default=DEFAULT_COLLECTION, show_default=True, help="Made if new.")
 @click.option("--allowed-texts", is_flag=True, help="Mark the collection as free for all to reuse.")
-def add(paths: tuple[Path, ...], collection: str, allowed_texts: bool) -> None:
+def add(paths: tuple[str, ...], collection: str, allowed_texts: bool) -> None:
     """Add files, folders, ZIP, CSV or JSON Lines (id, text; also .gz and .xz).
 
+    Also takes a MediaWiki dump (.xml.bz2), and the web address of a page, a file or a dump.
     A name that the collection has already gets the new text. If interrupted, run it again.
     """
     from milaan_cli.adding import add_paths

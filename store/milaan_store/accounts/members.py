@@ -28,12 +28,14 @@ def normal_name(name: str) -> str:
 def _valid_name(name: str) -> str:
     name = normal_name(name)
     if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
-        raise MilaanError(f"a user name has 1 to {MAX_NAME_LENGTH} printable characters", "invalid")
+        raise MilaanError(
+            f"A user name has 1 to {MAX_NAME_LENGTH} printable characters.", "invalid"
+        )
     return name
 
 
 def _taken(name: str) -> MilaanError:
-    return MilaanError(f"there is already a member named {name!r}", "conflict")
+    return MilaanError(f"There is already a member named {name!r}.", "conflict")
 
 
 def all_members() -> Select[User]:
@@ -52,7 +54,7 @@ def member_named(session: Session, name: str) -> User:
 
 def require_administrator(user: User) -> None:
     if not user.is_admin:
-        raise MilaanError("only an administrator may do this", "forbidden")
+        raise MilaanError("Only an administrator may do this.", "forbidden")
 
 
 def member_to_manage(session: Session, manager: User, user_id: int) -> User:
@@ -62,7 +64,7 @@ def member_to_manage(session: Session, manager: User, user_id: int) -> User:
     if user is None:
         raise not_found("such member")
     if user.id == manager.id:
-        raise MilaanError("ask another administrator to change your own account", "forbidden")
+        raise MilaanError("Ask another administrator to change your own account.", "forbidden")
     return user
 
 
@@ -105,7 +107,7 @@ def link_holder(session: Session, secret: str) -> User:
 
 
 def _dead_link() -> MilaanError:
-    return MilaanError("this link has been used or has expired: ask for a new one", "gone")
+    return MilaanError("This link has been used or has expired: ask for a new one.", "gone")
 
 
 def claim(session: Session, secret: str, name: str, password: str) -> User:

@@ -30,7 +30,7 @@ def _decoy() -> str:
 def set_password(session: Session, user: User, password: str) -> None:
     """Also ends the user's sign-ins and password links."""
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-        message = f"a password has {MIN_LENGTH} to {MAX_LENGTH} characters"
+        message = f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters."
         raise MilaanError(message, "password-length")
     user.password_hash = _hasher.hash(_normal(password))
     tickets.withdraw_all(session, user, *tickets.Purpose)

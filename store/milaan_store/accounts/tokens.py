@@ -18,7 +18,7 @@ def tokens_of(user: User) -> Select[ApiToken]:
 def add_token(session: Session, user: User, name: str) -> tuple[ApiToken, str]:
     """The row, and the secret that is not stored."""
     if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
-        raise MilaanError(f"a token's name has 1 to {MAX_NAME_LENGTH} characters", "invalid")
+        raise MilaanError(f"A token's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
     secret = create_token(session, user, name.strip())
     return session.scalars(tokens_of(user).filter_by(digest=digest_of(secret))).one(), secret
 

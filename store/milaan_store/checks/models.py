@@ -22,6 +22,8 @@ class Check(Job):
     owner_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"))
     name: Mapped[str]
     idempotency_key: Mapped[str | None]
+    # Tells a repeated request from another one that reuses its key.
+    request_digest: Mapped[str | None]
     # Set until the file has been read.
     upload_id: Mapped[int | None] = mapped_column(ForeignKey("uploads.id"), index=True)
     # The same text in the corpus: never a source of this check, and deleting it deletes this.

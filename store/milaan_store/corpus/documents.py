@@ -16,6 +16,7 @@ from milaan_store.base import now, storable
 from milaan_store.corpus.models import Collection, Content, Document
 from milaan_store.db import chunks, scrub_after_commit
 from milaan_store.errors import not_found
+from milaan_store.imports.overview import forget_imports
 from milaan_store.uploads.operations import erase_unused_uploads
 
 # PostgreSQL cannot index a longer name in Devanagari.
@@ -180,7 +181,9 @@ def remove_documents(session: Session, collection: Collection, document_ids: Ite
         chosen = delete(Document).where(
             Document.collection_id == collection.id, Document.id.in_(ids)
         )
-        removed += len(session.scalars(chosen.returning(Document.id)).all())
+        names = session.scalars(chosen.returning(Document.name)).all()
+        forget_imports(session, collection, names)
+        removed += len(names)
     erase_unused_uploads(session)
     scrub_after_commit(session)
     return removed

@@ -19,6 +19,8 @@ class Import(Job):
         ForeignKey("collections.id", ondelete="CASCADE"), index=True
     )
     name: Mapped[str]
+    # If set, the upload is fetched from here first.
+    url: Mapped[str | None]
     # Set until all of it has been dealt out.
     upload_id: Mapped[int | None] = mapped_column(ForeignKey("uploads.id"), index=True)
     # How many of its documents, readable or not, have been dealt out: where to resume.

@@ -1,5 +1,6 @@
 """A collection's imports taken together, as one drop of a folder makes hundreds."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Select, delete, func, or_, select
@@ -60,3 +61,11 @@ def clear_finished(session: Session, collection: Collection) -> None:
     session.execute(own.where(Import.status.not_in(UNFINISHED)))
     erase_unused_uploads(session)
     scrub_after_commit(session)
+
+
+def forget_imports(session: Session, collection: Collection, names: Sequence[str]) -> None:
+    """For deleted documents: drops the records that name them, and uploads that may hold them."""
+    holds_upload = Import.upload_id.is_not(None) & (Import.position > 0)
+    own = delete(Import).where(Import.collection_id == collection.id)
+    finished = own.where(Import.status.not_in(UNFINISHED))
+    session.execute(finished.where(or_(Import.name.in_(names), holds_upload)))

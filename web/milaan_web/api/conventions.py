@@ -5,26 +5,21 @@ from typing import Any
 
 from apiflask import APIBlueprint, Schema, fields, validators
 
+from milaan_store.jobs.models import Status
 from milaan_web.addresses import API_PREFIX
 from milaan_web.paging import PER_PAGE
 
 MAX_PER_PAGE = 200
 
-ERROR_SCHEMA = {
+_ERROR = {
     "type": "object",
-    "required": ["error"],
     "properties": {
-        "error": {
-            "type": "object",
-            "required": ["code", "message", "details"],
-            "properties": {
-                "code": {"type": "string", "description": "Stable, for programs."},
-                "message": {"type": "string", "description": "One line, for people."},
-                "details": {"type": "object", "description": "What is wrong with each field."},
-            },
-        }
+        "code": {"type": "string", "description": "Stable, for programs."},
+        "message": {"type": "string", "description": "One line, for people."},
+        "details": {"type": "object", "description": "What is wrong with each field."},
     },
 }
+ERROR_SCHEMA = {"type": "object", "required": ["error"], "properties": {"error": _ERROR}}
 
 
 def api_blueprint(feature: str) -> APIBlueprint:
@@ -34,6 +29,23 @@ def api_blueprint(feature: str) -> APIBlueprint:
 class PageQuery(Schema):
     page = fields.Integer(load_default=1, validate=validators.Range(min=1))
     per_page = fields.Integer(load_default=PER_PAGE, validate=validators.Range(1, MAX_PER_PAGE))
+
+
+class JobSchema(Schema):
+    """Work that a worker does after the request has been answered."""
+
+    id = fields.Integer()
+    status = fields.String(metadata={"enum": [status.value for status in Status]})
+    stage = fields.String(allow_none=True)
+    progress = fields.Integer()
+    total = fields.Integer(allow_none=True)
+    error = fields.Function(
+        lambda job: job.error and {"code": job.error_code, "message": job.error, "details": {}},
+        allow_none=True,
+        metadata={**_ERROR, "description": "Why it failed, or why it waits to be tried again."},
+    )
+    created_at = fields.DateTime()
+    finished_at = fields.DateTime(allow_none=True)
 
 
 @cache

@@ -1,6 +1,7 @@
 """The articles of a MediaWiki XML dump, one at a time."""
 
 import bz2
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import IO
@@ -15,6 +16,7 @@ from milaan_worker.importing.wikitext import prose
 
 # MediaWiki holds a page to 2 MB. This leaves room for a page with some history.
 MAX_PAGE_BYTES = 64_000_000
+_SIGNATURE = re.compile(rb"BZh\d1AY|(\xef\xbb\xbf)?(<\?xml[^>]*>)?\s*<mediawiki\b")
 _FILE_AND_CATEGORY = ("6", "14")
 _CANONICAL_NAMESPACES = frozenset({"file", "image", "category"})
 
@@ -33,13 +35,19 @@ class Article:
     revision: str
     wikitext: str
 
+    @property
+    def name(self) -> str:
+        """Two wikis in one collection keep their articles of the same title apart."""
+        return f"{self.title} - {self.wiki.name}" if self.wiki.name else self.title
+
     def text(self) -> str:
-        return prose(self.wikitext, self.wiki.unseen_namespaces)
+        """A page of nothing but tables and templates still shows its title."""
+        return prose(self.wikitext, self.wiki.unseen_namespaces) or self.title
 
     def metadata(self) -> dict[str, str]:
         path = self.wiki.article_path
         url = path and path + quote(self.title.replace(" ", "_"))
-        known = {"revision": self.revision, "url": url, "site": self.wiki.name}
+        known = {"revision": self.revision, "url": url, "outlet": self.wiki.name}
         return {key: value for key, value in known.items() if value}
 
 
@@ -54,9 +62,14 @@ class _PageLimit:
         block = self.xml.read(size)
         self.since_page += len(block)
         if self.since_page > MAX_PAGE_BYTES:
-            message = f"a page of the dump is over {MAX_PAGE_BYTES // 10**6} MB"
-            raise MilaanError(f"{message}: use a dump without page history", "too-large")
+            message = f"A page of the dump is over {MAX_PAGE_BYTES // 10**6} MB"
+            raise MilaanError(f"{message}: use a dump without page history.", "too-large")
         return block
+
+
+def is_dump(head: bytes) -> bool:
+    """From a file's first bytes. Milaan reads no other kind of bzip2 file."""
+    return _SIGNATURE.match(head) is not None
 
 
 def read_articles(file: IO[bytes]) -> Iterator[Article]:
@@ -66,7 +79,7 @@ def read_articles(file: IO[bytes]) -> Iterator[Article]:
     try:
         yield from _articles(_PageLimit(bz2.BZ2File(file) if compressed else file))
     except (EOFError, OSError, ParseError, DefusedXmlException, LookupError) as error:
-        message = f"this is not a whole MediaWiki dump (.xml.bz2): {error}"
+        message = f"This is not a whole MediaWiki dump (.xml.bz2): {error}."
         raise MilaanError(message, "bad-dump") from None
 
 

@@ -17,17 +17,18 @@ from milaan_store.uploads.operations import erase_unused_uploads
 from milaan_worker.adding import add_prepared, length_of, prepare, with_usable_names
 from milaan_worker.attempt import Attempt
 from milaan_worker.batches import batched
+from milaan_worker.importing.jobs import fetch_address, read_source
 from milaan_worker.registry import handles
-from milaan_worker.uploads import read_upload
 
 NOTES_KEPT = 200
 
 
 @handles(Import)
 def run_import(attempt: Attempt[Import]) -> None:
+    fetch_address(attempt)
     if (upload_id := attempt.job.upload_id) is not None:
         attempt.report("reading", attempt.job.progress)
-        outcomes = read_upload(attempt, upload_id)
+        outcomes = read_source(attempt, upload_id)
         if outcomes is None:
             return
         _deal_out(attempt, with_usable_names(outcomes))

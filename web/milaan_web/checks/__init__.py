@@ -1,0 +1,1 @@
+"""Submitting checks and fetching their results through the API."""

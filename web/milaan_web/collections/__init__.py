@@ -1,0 +1,1 @@
+"""Collections, their documents, and the imports that fill them."""

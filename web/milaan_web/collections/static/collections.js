@@ -1,0 +1,117 @@
+import { send } from "../milaan.js";
+
+const POLL_MILLISECONDS = 1000;
+
+function chooseDocuments(form) {
+  const all = document.getElementById("choose-all");
+  const boxes = [...form.querySelectorAll('[name="document"]')];
+  const update = (event) => {
+    if (event?.target === all) for (const box of boxes) box.checked = all.checked;
+    all.checked = boxes.every((box) => box.checked);
+    document.getElementById("delete-chosen").disabled = !boxes.some((box) => box.checked);
+  };
+  form.addEventListener("change", update);
+  update();
+}
+
+/** The files under dropped entries, each with its path, so that equal names stay apart. */
+async function* filesUnder(entries) {
+  for (const entry of entries) {
+    if (entry.isFile) {
+      yield [entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle))];
+      continue;
+    }
+    const reader = entry.createReader();
+    let children;
+    while ((children = await new Promise((...settle) => reader.readEntries(...settle))).length) {
+      yield* filesUnder(children);
+    }
+  }
+}
+
+/** Packs files into requests that each stay well within the server's limits. */
+function batches(files) {
+  const packed = [];
+  let size = Infinity;
+  for (const [name, file] of files) {
+    if (size + file.size > 20e6 || packed.at(-1).length >= 100) {
+      packed.push([]);
+      size = 0;
+    }
+    packed.at(-1).push([name, file]);
+    size += file.size;
+  }
+  return packed;
+}
+
+function takeUploads(form, refresh) {
+  const bar = form.querySelector("progress");
+  const problems = form.querySelector("[role=alert]");
+  const stay = (event) => event.preventDefault();
+
+  async function upload(files) {
+    Object.assign(bar, { hidden: false, max: files.length, value: 0 });
+    problems.replaceChildren();
+    window.addEventListener("beforeunload", stay);
+    for (const batch of batches(files)) {
+      const body = new FormData();
+      for (const [name, file] of batch) body.append("files", file, name);
+      try {
+        if (batch[0][1].size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
+        await send(form.action, { method: "POST", body });
+      } catch (error) {
+        const line = `${batch.map(([name]) => name).join(", ")}: ${error.message}`;
+        problems.append(Object.assign(document.createElement("p"), { textContent: line }));
+      }
+      bar.value += batch.length;
+      refresh();
+    }
+    window.removeEventListener("beforeunload", stay);
+    bar.hidden = true;
+  }
+
+  form.addEventListener("change", (event) => {
+    upload([...event.target.files].map((file) => [file.webkitRelativePath || file.name, file]));
+    form.reset();
+  });
+  document.addEventListener("dragover", (event) => {
+    event.preventDefault();
+    form.classList.add("over");
+  });
+  document.addEventListener("dragleave", () => form.classList.remove("over"));
+  document.addEventListener("drop", async (event) => {
+    form.classList.remove("over");
+    if (!event.dataTransfer.types.includes("Files")) return;
+    event.preventDefault();
+    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
+    // A file dragged out of another program, such as a mail attachment, has no entry.
+    const files = entries.every(Boolean) ? [] : [...event.dataTransfer.files].map((file) => [file.name, file]);
+    if (!files.length) for await (const file of filesUnder(entries)) files.push(file);
+    upload(files);
+  });
+}
+
+/** Keeps the list of imports current while any is unfinished. Returns a function that updates it now. */
+function followImports(panel) {
+  let timer;
+  let shown;
+  const schedule = () => {
+    clearTimeout(timer);
+    timer = setTimeout(refresh, POLL_MILLISECONDS);
+  };
+  async function refresh() {
+    const html = await send(panel.dataset.source).then((response) => response.text(), () => null);
+    if (html !== null && html !== shown) {
+      const focused = document.activeElement.form?.getAttribute("action");
+      panel.innerHTML = shown = html;
+      if (focused) panel.querySelector(`form[action="${focused}"] button`)?.focus();
+    }
+    if (html === null || panel.querySelector("[data-busy]")) schedule();
+  }
+  if (panel.querySelector("[data-busy]")) schedule();
+  return refresh;
+}
+
+if (document.getElementById("choose-all")) chooseDocuments(document.getElementById("documents"));
+const panel = document.getElementById("imports");
+if (panel) takeUploads(document.getElementById("upload"), followImports(panel));

@@ -1,0 +1,43 @@
+"""What a web address holds, as documents."""
+
+import mimetypes
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from pathlib import PurePosixPath
+from typing import IO
+
+from milaan_engine.reading import Failure, Reading
+from milaan_store import fetching, settings
+from milaan_store.imports.addresses import name_of_address
+
+DUMP_SECONDS = 3 * 3600
+# Servers give these to any file that they do not know.
+_VAGUE_TYPES = ("application/octet-stream", "text/plain")
+
+
+def download_source(url: str, file: IO[bytes], between: Callable[[], None]) -> str:
+    """Fills `file`, and returns a file name under which it will be read as what it is."""
+    path = PurePosixPath(fetching.parse_address(url).path or "")
+    if path.suffix == ".bz2":
+        limit, seconds = settings.max_upload_bytes(), DUMP_SECONDS
+    else:
+        limit, seconds = fetching.MAX_BYTES, fetching.MAX_SECONDS
+    answer = fetching.download(url, file, max_bytes=limit, seconds=seconds, between=between)
+    file.seek(0)
+    media_type = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if media_type.startswith("text/") and media_type not in _VAGUE_TYPES:
+        return f"download{mimetypes.guess_extension(media_type) or ''}"
+    return f"download{''.join(path.suffixes[-2:])}"
+
+
+def named_after(
+    url: str, file_name: str, outcomes: Iterable[Reading | Failure]
+) -> Iterator[Reading | Failure]:
+    """Records with ids of their own, and a dump's articles, keep their names."""
+    address = name_of_address(url)
+    for outcome in outcomes:
+        if outcome.name.startswith(file_name):
+            name = address + outcome.name.removeprefix(file_name)
+            yield replace(outcome, name=name, metadata=outcome.metadata | {"url": url})
+        else:
+            yield outcome

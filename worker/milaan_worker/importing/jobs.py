@@ -1,0 +1,57 @@
+"""Where an import's documents come from: an upload, which may be a dump, or a web address."""
+
+from collections.abc import Iterator
+from functools import partial
+from tempfile import TemporaryFile
+
+from milaan_engine.reading import Failure, Reading
+from milaan_store import settings
+from milaan_store.db import transaction
+from milaan_store.imports.models import Import
+from milaan_store.uploads.models import Upload
+from milaan_store.uploads.operations import store_upload, upload_parts
+from milaan_worker.attempt import Attempt
+from milaan_worker.importing.addresses import download_source, named_after
+from milaan_worker.importing.articles import read_dump
+from milaan_worker.importing.dump import is_dump
+from milaan_worker.uploads import read_upload
+
+
+def fetch_address(attempt: Attempt[Import]) -> None:
+    """Stores the download as the import's upload, so that resuming does not fetch it again."""
+    job = attempt.job
+    if job.url is None or job.upload_id is not None or job.position:
+        return
+    with TemporaryFile(dir=settings.home()) as file:
+        file_name = download_source(job.url, file, partial(_breathe, attempt, "fetching"))
+        with attempt.step() as (session, stored):
+            job.upload_id = stored.upload_id = store_upload(session, file_name, file).id
+
+
+def read_source(attempt: Attempt[Import], upload_id: int) -> Iterator[Reading | Failure] | None:
+    """As `read_upload`."""
+    with transaction() as session:
+        name = session.get_one(Upload, upload_id).name
+        head = next(upload_parts(session, upload_id), b"")
+    outcomes = _dump(attempt, name, upload_id) if is_dump(head) else read_upload(attempt, upload_id)
+    if outcomes is None or attempt.job.url is None:
+        return outcomes
+    return named_after(attempt.job.url, name, outcomes)
+
+
+def _dump(attempt: Attempt[Import], name: str, upload_id: int) -> Iterator[Reading | Failure]:
+    job = attempt.job
+    with TemporaryFile(dir=settings.home()) as file:
+        with transaction() as session:
+            file.writelines(upload_parts(session, upload_id))
+        file.seek(0)
+        between = partial(_breathe, attempt, "reading")
+        yield from read_dump(name, file, job.collection_id, skip=job.position, between=between)
+
+
+def _breathe(attempt: Attempt[Import], stage: str) -> None:
+    """Notices a cancellation, and lets waiting checks go first. It earns no fresh attempts."""
+    attempts = attempt.job.attempts
+    with attempt.step() as (_, job):
+        job.stage, job.attempts = stage, attempts
+    attempt.job.attempts = attempts
