@@ -13,11 +13,12 @@ from typing import get_args
 
 import click
 import regex
-
 from fitting.data import HELD_OUT_FOLDS, HELD_OUT_TRANSLATIONS, records
+
 from milaan_engine.facts import changed_facts
-from milaan_engine.results import Change
-from milaan_engine.scorers.default import DefaultScorer
+from milaan_engine.model.sentence import look_up_sentences
+from milaan_engine.results import Change, Link
+from milaan_engine.scorers.default.judge import align
 from milaan_engine.scorers.papers.resources.treebanks import read_treebank
 from milaan_engine.scorers.papers.tokens import Tree
 
@@ -110,21 +111,27 @@ def altered(data: Path, development: bool) -> Iterator[tuple[Change, str, list[P
     yield "roles", "STS-B captions", [(c, CAPTION.sub(r"\1\4\3\2\5", c)) for c in captions]
 
 
+def aligned(pairs: list[Pair]) -> list[tuple[str, str, list[Link]]]:
+    """With the default scorer's links."""
+    sentences = look_up_sentences([text for pair in pairs for text in pair])
+    alignments = map(align, sentences[::2], sentences[1::2])
+    return [(each.a.text, each.b.text, each.links()) for each in alignments]
+
+
 @click.command(help=__doc__)
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
 @click.option("--development", is_flag=True)
 def main(data: Path, development: bool) -> None:
-    scorer = DefaultScorer()
     for name, pairs in same_meaning(data, development).items():
-        links = [comparison.links for comparison in scorer.compare(pairs)]
+        linked = aligned(pairs)
         began = time.process_time()
-        found = [changed_facts(*pair, linked) for pair, linked in zip(pairs, links, strict=True)]
+        found = [changed_facts(*pair) for pair in linked]
         each = (time.process_time() - began) / len(pairs)
         counts = Counter(change for changes in found for change in changes)
         shares = ", ".join(f"{c} {counts[c] / len(pairs):.1%}" for c in get_args(Change))
         print(f"{name}, {len(pairs)} pairs: {shares}; {each * 1000:.2f} ms a pair")
     for change, name, pairs in altered(data, development):
-        named = sum(change in comparison.changes for comparison in scorer.compare(pairs))
+        named = sum(change in changed_facts(*pair) for pair in aligned(pairs))
         print(f"{change} altered, {name}: named in {named} of {len(pairs)}")
 
 
