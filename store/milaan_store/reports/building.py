@@ -31,7 +31,8 @@ class Report:
     # Each searched collection that the viewer may read, with how many documents it had.
     searched: list[tuple[str, int]]
     review: Review | None = None
-    # Sources whose names and unmatched words this viewer is not to see.
+    # Seen through a share link, which hides the names and unmatched words of `withheld`.
+    is_shared: bool = False
     withheld: frozenset[int] = frozenset()
 
     @cached_property
@@ -49,7 +50,7 @@ class Report:
 
     @cached_property
     def ugc(self) -> Similarity:
-        """Under the preset's exclusions, less the sources and matches that the reviewer excluded."""
+        """Under the preset's exclusions, less the sources and matches the reviewer excluded."""
         chosen = self.choices.exclusions(self.matches)
         exclusions = replace(UGC, sources=chosen.sources, matches=chosen.matches)
         return measure(self.layout, self.matches, exclusions, self.unchecked)

@@ -20,7 +20,9 @@ from milaan_store.users.models import User
 KEPT_FOR = timedelta(minutes=15)
 
 
-def request_export(session: Session, user: User, report: Report, printout: dict[str, Any]) -> Export:
+def request_export(
+    session: Session, user: User, report: Report, printout: dict[str, Any]
+) -> Export:
     export = Export(
         check_id=report.check.id,
         owner_id=user.id,

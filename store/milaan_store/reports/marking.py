@@ -61,6 +61,8 @@ def _blocks(
         block: list[Piece[T]] = []
         for start, end in pairwise([first, *changes, last] if first < last else []):
             at = int(on_top[start])
-            block.append(Piece(text[start:end], marks[at][2] if at >= 0 else None, at not in opened))
+            block.append(
+                Piece(text[start:end], marks[at][2] if at >= 0 else None, at not in opened)
+            )
             opened.add(at)
         yield block

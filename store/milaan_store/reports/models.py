@@ -8,6 +8,7 @@ from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Content
+from milaan_store.db import on_erase
 from milaan_store.jobs.models import Job
 from milaan_store.users.models import User
 
@@ -76,6 +77,7 @@ class ExportedSource(Base):
     source: Mapped[int] = mapped_column(BigInteger, primary_key=True)
 
 
+@on_erase
 def erase_exports_of_deleted_sources(session: Session) -> None:
     orphans = select(ExportedSource.export_id).where(
         ~select(Content.key).where(Content.key == ExportedSource.source).exists(),

@@ -76,6 +76,7 @@ def shared_report(session: Session, secret: str) -> Report:
         sources=sources,
         documents_searched=link.snapshot["documents_searched"],
         searched=[],
+        is_shared=True,
         withheld=frozenset(
             key
             for key, source in sources.items()

@@ -1,0 +1,88 @@
+"""Finding, extending and deleting conversations."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import Select, delete, func, or_, select, update
+from sqlalchemy.orm import Session, selectinload
+
+from milaan_engine.errors import MilaanError
+from milaan_store.base import LARGEST_ID, now
+from milaan_store.chat.models import Conversation, Subject, Turn
+from milaan_store.checks.models import Check
+from milaan_store.checks.operations import delete_checks, may_read_check
+from milaan_store.errors import not_found
+from milaan_store.users.models import User
+
+MAX_TURNS = 300
+
+
+def start_conversation(session: Session, user: User) -> Conversation:
+    conversation = Conversation(owner_id=user.id)
+    session.add(conversation)
+    session.flush()
+    return conversation
+
+
+def get_conversation(session: Session, user: User, conversation_id: int) -> Conversation:
+    query = select(Conversation).filter_by(id=conversation_id, owner_id=user.id)
+    query = query.options(selectinload(Conversation.turns).selectinload(Turn.subjects))
+    conversation = session.scalar(query) if 0 < conversation_id <= LARGEST_ID else None
+    if conversation is None:
+        raise not_found("such conversation")
+    return conversation
+
+
+def conversations_of(user: User) -> Select:
+    """Rows of id, title and time, newest first. The title is the first document's name."""
+    in_it = Turn.conversation_id == Conversation.id
+    document = select(Check.name).join(Subject).join(Turn).where(in_it, may_read_check(user))
+    said = select(Turn.said).where(in_it, Turn.said.is_not(None))
+    title = func.coalesce(
+        document.order_by(Turn.id, Check.id).limit(1).scalar_subquery(),
+        said.order_by(Turn.id).limit(1).scalar_subquery(),
+    )
+    return (
+        select(Conversation.id, title.label("title"), Conversation.updated_at)
+        .where(Conversation.owner_id == user.id)
+        .order_by(Conversation.updated_at.desc(), Conversation.id.desc())
+    )
+
+
+def add_turn(session: Session, conversation: Conversation, turn: Turn) -> Turn:
+    if len(conversation.turns) >= MAX_TURNS:
+        raise MilaanError("This chat is full. Start a new one.", "conflict")
+    conversation.turns.append(turn)
+    conversation.updated_at = now()
+    session.flush()
+    return turn
+
+
+def is_repeated(session: Session, conversation: Conversation, idempotency_key: str) -> bool:
+    # Writing the conversation's row makes two requests with one key take turns.
+    session.execute(update(Conversation).filter_by(id=conversation.id).values(updated_at=now()))
+    same = select(Turn.id).filter_by(
+        conversation_id=conversation.id, idempotency_key=idempotency_key
+    )
+    return session.scalar(same.limit(1)) is not None
+
+
+def claim_waiting(session: Session, turn: Turn) -> bool:
+    """True for only one of the requests that find this turn waiting."""
+    claim = update(Turn).filter_by(id=turn.id, waiting=True).values(waiting=False)
+    return session.scalar(claim.returning(Turn.id)) is not None
+
+
+def checks_about(session: Session, user: User, turns: Iterable[Turn]) -> list[Check]:
+    """What is left of the turns' checks, oldest first."""
+    subjects = select(Subject.check_id).where(Subject.turn_id.in_([turn.id for turn in turns]))
+    theirs = or_(Check.id.in_(subjects), Check.parent_id.in_(subjects.where(Subject.with_siblings)))
+    query = select(Check).where(theirs, may_read_check(user)).order_by(Check.id)
+    return list(session.scalars(query))
+
+
+def delete_conversation(session: Session, user: User, conversation: Conversation) -> None:
+    """With its checks and their reports. What was added to a collection stays there."""
+    checks = checks_about(session, user, conversation.turns)
+    session.execute(delete(Conversation).filter_by(id=conversation.id))
+    own = [check for check in checks if check.owner_id == user.id and check.collection_id is None]
+    delete_checks(session, [check.id for check in own])

@@ -1,0 +1,1 @@
+"""The chat: the front door, where texts are sent and asked about."""

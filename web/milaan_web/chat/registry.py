@@ -1,0 +1,126 @@
+"""How a feature teaches the chat a request.
+
+Add a module to `requests` that calls `register`, a template for its answer, and its cues to
+`vocabulary.toml`.
+"""
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, Literal
+
+from flask import g
+from flask_babel import LazyString
+from werkzeug.datastructures import FileStorage
+
+from milaan_store.chat.models import Conversation, Subject, Turn
+from milaan_store.chat.operations import checks_about
+from milaan_store.checks.models import Check
+from milaan_store.corpus.access import readable_collections
+from milaan_store.corpus.models import Collection
+from milaan_store.jobs.models import Status
+from milaan_store.reports.building import Report, build_report
+from milaan_web.chat import requests
+from milaan_web.chat.naming import named_in
+from milaan_web.context import db, me
+
+
+@dataclass
+class Asked:
+    """One turn, with what it is about."""
+
+    conversation: Conversation
+    turn: Turn
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return checks_about(db(), me(), [self.turn]) if self.turn.subjects else []
+
+    @property
+    def done(self) -> list[Check]:
+        """The checks that have a report, the most similar first."""
+        done = [check for check in self.checks if check.status == Status.DONE]
+        return sorted(done, key=lambda check: -(check.similarity or 0))
+
+    @property
+    def failed(self) -> list[Check]:
+        return [check for check in self.checks if check.status == Status.FAILED]
+
+    @property
+    def unfinished(self) -> list[Check]:
+        return [check for check in self.checks if not check.is_finished]
+
+    def report(self, check: Check | None = None) -> Report:
+        """By default, of the most similar check. Turns about one check share the work."""
+        check = check or self.done[0]
+        reports = g.setdefault("chat_reports", {})
+        if check.id not in reports:
+            reports[check.id] = build_report(db(), me(), check)
+        return reports[check.id]
+
+    def collection(self, among: Sequence[Collection] | None = None) -> Collection | None:
+        """The one that the button or the message names."""
+        among = readable_collections(db(), me()) if among is None else among
+        if chosen := self.turn.arguments.get("collection_id"):
+            return next((collection for collection in among if collection.id == chosen), None)
+        name = named_in(self.turn.said or "", [collection.name for collection in among])
+        return next((collection for collection in among if collection.name == name), None)
+
+    def note(self, **arguments: Any) -> None:
+        """Keep ids and numbers for the answer. Never a document's words."""
+        self.turn.arguments = self.turn.arguments | arguments
+
+    def turn_to(self, checks: Sequence[Check]) -> None:
+        """Make the turn, and so the follow-ups after it, about these checks."""
+        self.turn.subjects.clear()
+        db().flush()
+        self.turn.subjects.extend(
+            Subject(check_id=check.id, with_siblings=False) for check in checks
+        )
+        self.checks = list(checks)
+
+
+@dataclass(frozen=True)
+class Request:
+    name: str
+    # On its button, and in the user's bubble once that is pressed.
+    label: LazyString
+    # Gets `asked`, and whatever `show` returns.
+    template: str
+    # The checks last spoken of, every check of the conversation, or none.
+    about: Literal["latest", "all", "nothing"] = "latest"
+    # Without a finished report to speak of, the chat says so instead of answering.
+    needs_report: bool = True
+    # Runs once, when the checks that it is about have finished. The chat commits.
+    act: Callable[[Asked], None] | None = None
+    # False for a request that is about checks in progress, and cannot wait for them.
+    waits: bool = True
+    # Runs whenever the answer is shown. Return `pending=True` to be shown again soon.
+    show: Callable[[Asked], dict[str, Any]] | None = None
+    # Takes the files that came with the request. Without it, they are checked first.
+    take_files: Callable[[Asked, Sequence[FileStorage]], None] | None = None
+    # Whether to offer its button, given the latest turn that is about a report.
+    offered: Callable[[Asked], bool] | None = None
+    # Buttons are offered, and listed by "help", in this order.
+    order: int = 100
+    in_help: bool = True
+
+
+_REQUESTS: dict[str, Request] = {}
+
+
+def register(request: Request) -> None:
+    _REQUESTS[request.name] = request
+
+
+@cache
+def all_requests() -> dict[str, Request]:
+    for module in pkgutil.iter_modules(requests.__path__, f"{requests.__name__}."):
+        importlib.import_module(module.name)
+    return dict(sorted(_REQUESTS.items(), key=lambda item: item[1].order))
+
+
+def always(_asked: Asked) -> bool:
+    return True

@@ -1,0 +1,1 @@
+"""The requests that the chat takes. Each module here is imported by itself."""

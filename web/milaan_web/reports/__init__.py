@@ -1,0 +1,1 @@
+"""The report page, its exports and its share links."""

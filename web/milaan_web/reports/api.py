@@ -1,0 +1,184 @@
+"""Exclusions, verdicts, evidence, exports and share links for programs."""
+
+from dataclasses import asdict
+from typing import Any
+
+from apiflask import FileSchema, Schema, fields, validators
+from flask import Response, url_for
+
+from milaan_engine.errors import MilaanError
+from milaan_store.reports import exports, reviews, sharing
+from milaan_store.reports.as_json import report_as_json
+from milaan_store.reports.building import build_report
+from milaan_store.reports.choices import MAX_MIN_WORDS, UGC_CHOICES, match_key
+from milaan_store.reports.evidence import Excerpt, evidence_for
+from milaan_store.reports.models import Export, Verdict
+from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
+from milaan_web.context import db, me
+from milaan_web.paging import Page, paginate
+from milaan_web.reports import exporting
+from milaan_web.reports.views import own_check, viewed_report
+
+blueprint = api_blueprint("reports")
+
+AN_OBJECT = {"type": "object"}
+A_FILE = FileSchema(type="string", format="binary")
+
+
+class ExclusionsSchema(Schema):
+    preset = fields.String(validate=validators.OneOf(["ugc"]))
+    quotations = fields.Boolean()
+    references = fields.Boolean()
+    acknowledgements = fields.Boolean()
+    min_words = fields.Integer(validate=validators.Range(0, MAX_MIN_WORDS))
+    sources = fields.List(fields.Integer(), metadata={"description": "Each a `source_id`."})
+    matches = fields.List(fields.String(), metadata={"description": "Each a match's `key`."})
+
+
+class VerdictSchema(Schema):
+    verdict = fields.String(
+        required=True, allow_none=True, validate=validators.OneOf([*map(str, Verdict)])
+    )
+    note = fields.String(load_default="", validate=validators.Length(max=reviews.MAX_NOTE_LENGTH))
+
+
+class ShareLinkSchema(Schema):
+    id = fields.Integer(dump_only=True)
+    days = fields.Integer(
+        load_only=True,
+        load_default=sharing.DEFAULT_DAYS,
+        validate=validators.Range(1, sharing.MAX_DAYS),
+    )
+    url = fields.String(dump_only=True, metadata={"description": "Given only when it is made."})
+    expires_at = fields.DateTime(dump_only=True)
+
+
+class ExportSchema(Schema):
+    id = fields.Integer()
+    status = fields.String()
+    error = fields.String(allow_none=True)
+    url = fields.Function(
+        lambda export: url_for(".get_export", export_id=export.id), metadata={"type": "string"}
+    )
+    file = fields.Function(
+        lambda export: url_for(".download_pdf", export_id=export.id), metadata={"type": "string"}
+    )
+
+
+@blueprint.patch("/checks/<int:check_id>/exclusions")
+@blueprint.input(ExclusionsSchema)
+@blueprint.output(AN_OBJECT, schema_name="ReviewedReport")
+def change_exclusions(check_id: int, json_data: dict[str, Any]) -> dict[str, Any]:
+    """Change the given exclusions, and get the report under them. Nothing is searched again."""
+    check = own_check(check_id)
+    preset = UGC_CHOICES if json_data.pop("preset", None) else {}
+    known = {
+        "sources": {m.source for m in check.matches},
+        "matches": set(map(match_key, check.matches)),
+    }
+    for name, values in known.items():
+        if not values.issuperset(json_data.get(name, ())):
+            raise MilaanError(f"{name}: one of these is not in the report", "not-found")
+    reviews.choose(db(), check, **(preset | json_data))
+    report = report_as_json(build_report(db(), me(), check))
+    db().commit()
+    return report
+
+
+@blueprint.put("/checks/<int:check_id>/verdict")
+@blueprint.input(VerdictSchema)
+@blueprint.output(VerdictSchema)
+def give_verdict(check_id: int, json_data: dict[str, Any]) -> dict[str, Any]:
+    """Store the reviewer's verdict and note. A null verdict withdraws it."""
+    reviews.give_verdict(db(), own_check(check_id), **json_data)
+    db().commit()
+    return json_data
+
+
+@blueprint.get("/checks/<int:check_id>/passages/<int:number>")
+@blueprint.output(AN_OBJECT, schema_name="Evidence")
+def get_passage(check_id: int, number: int) -> dict[str, Any]:
+    """A passage, counted from 1, and its source's words, each in context."""
+    report = viewed_report(check_id)
+    (evidence,) = evidence_for(db(), report, [number])
+    return {
+        **asdict(report.result.passages[number - 1]),
+        "page": evidence.page,
+        "document": _excerpt(evidence.ours),
+        "source": evidence.theirs and _excerpt(evidence.theirs),
+    }
+
+
+def _excerpt(excerpt: Excerpt) -> dict[str, str]:
+    return {"before": excerpt.before, "text": excerpt.text, "after": excerpt.after}
+
+
+@blueprint.get("/checks/<int:check_id>/report.json")
+@blueprint.output(AN_OBJECT, schema_name="ReviewedReport")
+def download_json(check_id: int) -> Response:
+    """The report as a JSON file."""
+    report = viewed_report(check_id)
+    return exporting.attachment(exporting.as_json(report), report.check.name, "json")
+
+
+@blueprint.get("/checks/<int:check_id>/report.html")
+@blueprint.output(A_FILE, content_type="text/html")
+def download_html(check_id: int) -> Response:
+    """The report as one self-contained HTML file, in the language of Accept-Language."""
+    report = viewed_report(check_id)
+    return exporting.attachment(exporting.as_html(db(), report), report.check.name, "html")
+
+
+@blueprint.post("/checks/<int:check_id>/exports")
+@blueprint.output(ExportSchema, status_code=202)
+def request_pdf(check_id: int) -> Export:
+    """Have a worker set the report as a PDF. Poll `url`, then fetch `file` within 15 minutes."""
+    report = viewed_report(check_id)
+    export = exports.request_export(db(), me(), report, exporting.printout(db(), report))
+    db().commit()
+    return export
+
+
+@blueprint.get("/exports/<int:export_id>")
+@blueprint.output(ExportSchema)
+def get_export(export_id: int) -> Export:
+    """How far a PDF has got."""
+    return exports.get_export(db(), me(), export_id)
+
+
+@blueprint.get("/exports/<int:export_id>/file")
+@blueprint.output(A_FILE, content_type="application/pdf")
+def download_pdf(export_id: int) -> Response:
+    """A finished PDF."""
+    export = exports.get_export(db(), me(), export_id)
+    if export.pdf is None:
+        raise MilaanError(export.error or "the PDF is not ready yet", "conflict")
+    return exporting.attachment(export.pdf, export.check.name, "pdf")
+
+
+@blueprint.post("/checks/<int:check_id>/shares")
+@blueprint.input(ShareLinkSchema)
+@blueprint.output(ShareLinkSchema, status_code=201)
+def create_link(check_id: int, json_data: dict[str, int]) -> dict[str, Any]:
+    """Make a link that shows the report, as it stands now, to anyone who has it."""
+    report = build_report(db(), me(), own_check(check_id))
+    link, secret = sharing.create_link(db(), report, json_data["days"])
+    db().commit()
+    url = url_for("reports.shared", token=secret, _external=True)
+    return {"id": link.id, "url": url, "expires_at": link.expires_at}
+
+
+@blueprint.get("/checks/<int:check_id>/shares")
+@blueprint.input(PageQuery, location="query")
+@blueprint.output(page_of(ShareLinkSchema))
+def list_links(check_id: int, query_data: dict[str, int]) -> Page:
+    """The links that still work."""
+    return paginate(sharing.live_links(own_check(check_id)), **query_data)
+
+
+@blueprint.delete("/checks/<int:check_id>/shares/<int:link_id>")
+@blueprint.output({}, status_code=204)
+def revoke_link(check_id: int, link_id: int) -> None:
+    """Revoke a link."""
+    sharing.revoke_link(db(), own_check(check_id), link_id)
+    db().commit()

@@ -1,0 +1,129 @@
+"""A report as a file: JSON, one HTML page, or the printout from which the worker sets a PDF."""
+
+import json
+from io import BytesIO
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+import regex
+from flask import Response, render_template, send_file
+from flask_babel import format_date, gettext
+from markupsafe import Markup
+from sqlalchemy.orm import Session
+
+from milaan_store.reports.as_json import report_as_json
+from milaan_store.reports.building import Report
+from milaan_store.reports.evidence import Evidence, Excerpt, evidence_for
+from milaan_web.language import current_language
+from milaan_web.reports import wording
+from milaan_web.reports.presenting import document_blocks, passages_by_source
+
+MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html", "json": "application/json"}
+_STYLES = (
+    Path(__file__).parents[1] / "static" / "milaan.css",
+    Path(__file__).parent / "static" / "report.css",
+)
+_NOT_FOR_A_FILE_NAME = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
+
+
+def file_name(document: str, suffix: str) -> str:
+    plain = _NOT_FOR_A_FILE_NAME.sub("-", document.removesuffix(PurePosixPath(document).suffix[:6]))
+    return f"{plain[:60].strip('-') or 'milaan'}-report.{suffix}"
+
+
+def attachment(data: bytes, document: str, suffix: str) -> Response:
+    name = file_name(document, suffix)
+    response = send_file(BytesIO(data), MEDIA_TYPES[suffix], as_attachment=True, download_name=name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def as_json(report: Report) -> bytes:
+    return json.dumps(report_as_json(report), ensure_ascii=False).encode() + b"\n"
+
+
+def as_html(session: Session, report: Report) -> bytes:
+    """Needs no script and no other file."""
+    styles = Markup("\n".join(path.read_text(encoding="utf-8") for path in _STYLES))
+    evidence = _all_evidence(session, report)
+    return render_template(
+        "reports/export.html", report=report, evidence=evidence, styles=styles
+    ).encode()
+
+
+def _all_evidence(session: Session, report: Report) -> list[Evidence]:
+    return evidence_for(session, report, range(1, len(report.result.passages) + 1))
+
+
+def printout(session: Session, report: Report) -> dict[str, Any]:
+    """Every word of the PDF. The worker only lays them out."""
+    result, review, marks = report.result, report.review, passages_by_source(report)
+    verdict = str(wording.VERDICTS[review.verdict]) if review and review.verdict else ""
+    return {
+        "language": current_language(),
+        "title": report.check.name,
+        "subtitle": f"{gettext('Milaan')} · {format_date(report.check.finished_at, 'long')}",
+        "total": wording.percent(result.similarity),
+        "shares": [
+            [kind, share, f"{wording.KINDS[kind]} {wording.percent(share)}"]
+            for kind, share in result.shares.items()
+        ],
+        "lines": [wording.count(report), wording.searched(report)],
+        "ugc": [wording.ugc_level(report), wording.ugc_basis(report)],
+        "cautions": [[caution.title, caution.detail] for caution in wording.cautions(report)],
+        "left_out": wording.left_out(report),
+        "verdict": [line for line in (verdict, review and review.note) if line],
+        "disclaimer": wording.disclaimer(),
+        "sources": [
+            {
+                "name": wording.source_name(report, share.source),
+                "origin": wording.source_origin(report, share.source),
+                "address": wording.source_address(report, share.source) or "",
+                "share": wording.percent(share.share),
+                "passages": [[mark.number, mark.kind] for mark in marks[share.source]],
+            }
+            for share in result.sources
+            if share.words
+        ],
+        "document": [
+            [
+                [text, mark and mark.kind, mark.number if mark and opens else None]
+                for text, mark, opens in block
+            ]
+            for block in document_blocks(report)
+        ],
+        "evidence": [_printed(report, evidence) for evidence in _all_evidence(session, report)],
+        "headings": {
+            "similarity": gettext("Similarity"),
+            "left_out": gettext("Left out"),
+            "verdict": gettext("Verdict"),
+            "sources": gettext("Sources"),
+            "document": gettext("This document"),
+            "evidence": gettext("Passages beside their sources"),
+        },
+    }
+
+
+def _printed(report: Report, evidence: Evidence) -> dict[str, Any]:
+    return {
+        "number": evidence.number,
+        "kind": evidence.match.kind,
+        "title": str(wording.KINDS[evidence.match.kind]),
+        "judgement": wording.judgement(evidence),
+        "changes": wording.changes(evidence),
+        "source": wording.source_name(report, evidence.match.source),
+        "ours": _runs(evidence.ours),
+        "theirs": _runs(evidence.theirs) if evidence.theirs else [],
+    }
+
+
+def _runs(excerpt: Excerpt) -> list[list[str]]:
+    """Linked neighbours become one run, which makes a thesis much quicker to set."""
+    runs = [[excerpt.before, "context"]]
+    for text, mark, _ in excerpt.pieces:
+        style = "linked" if mark else "plain"
+        if runs[-1][1] == style or (text.isspace() and len(runs) > 1):
+            runs[-1][0] += text
+        else:
+            runs.append([text, style])
+    return [*runs, [excerpt.after, "context"]]

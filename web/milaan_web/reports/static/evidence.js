@@ -1,0 +1,33 @@
+// What works wherever a piece of a report is shown: linked words, and the PDF button.
+import { send } from "../milaan.js";
+
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+document.addEventListener("pointerover", (event) => {
+  for (const word of document.querySelectorAll("mark.lit")) word.classList.remove("lit");
+  const word = event.target.closest("mark[data-link]");
+  const pair = word?.closest(".evidence").querySelectorAll(`[data-link="${word.dataset.link}"]`);
+  for (const partner of pair ?? []) partner.classList.add("lit");
+});
+
+document.addEventListener("click", async (event) => {
+  const button = event.target.closest("[data-pdf]");
+  if (!button || button.ariaBusy === "true") return;
+  const label = button.textContent;
+  button.ariaBusy = "true";
+  button.textContent = button.dataset.busy;
+  try {
+    let pdf = await (await send(button.dataset.pdf, { method: "POST" })).json();
+    while (pdf.status === "queued" || pdf.status === "running") {
+      await pause(300);
+      pdf = await (await send(pdf.url)).json();
+    }
+    if (pdf.status === "failed") throw new Error(pdf.error);
+    Object.assign(document.createElement("a"), { href: pdf.file, download: "" }).click();
+  } catch (error) {
+    window.alert(error.message);
+  } finally {
+    button.ariaBusy = "false";
+    button.textContent = label;
+  }
+});

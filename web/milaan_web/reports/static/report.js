@@ -1,0 +1,86 @@
+// Shows a chosen passage, and applies a form, without leaving the page.
+import { send } from "../milaan.js";
+import "./evidence.js";
+
+const byId = (id) => document.getElementById(id);
+let latestChoice = 0;
+let saving = Promise.resolve();
+
+function markCurrent(number) {
+  for (const piece of document.querySelectorAll(".passage[aria-current]")) piece.ariaCurrent = null;
+  for (const piece of document.querySelectorAll(`.passage[data-passage="${number}"]`)) {
+    piece.ariaCurrent = "true";
+  }
+  history.replaceState(null, "", number ? `?passage=${number}` : location.pathname);
+}
+
+async function choose(number) {
+  const choice = ++latestChoice;
+  const html = await (await send(`?passage=${number}`)).text();
+  if (choice !== latestChoice) return;
+  const chosen = byId("chosen");
+  chosen.innerHTML = html;
+  chosen.hidden = false;
+  markCurrent(number);
+  byId(`p${number}`)?.scrollIntoView({ block: "nearest" });
+  chosen.parentElement.scrollTop = chosen.scrollTop = 0;
+  chosen.focus({ preventScroll: true });
+}
+
+function close() {
+  const passage = document.querySelector(".passage[aria-current]");
+  byId("chosen").hidden = true;
+  markCurrent(null);
+  passage?.focus({ preventScroll: true });
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("[data-passage], [data-close]");
+  if (!event.target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
+  if (!link || event.ctrlKey || event.metaKey) return;
+  event.preventDefault();
+  if (link.dataset.passage) choose(link.dataset.passage).catch((error) => alert(error.message));
+  else close();
+});
+
+document.addEventListener("keydown", (event) => {
+  const chosen = byId("chosen");
+  if (chosen.hidden || event.altKey || event.target.matches("input, textarea, select")) return;
+  if (event.key === "Escape") close();
+  if (event.key === "ArrowLeft") chosen.querySelector('[rel="prev"]')?.click();
+  if (event.key === "ArrowRight") chosen.querySelector('[rel="next"]')?.click();
+});
+
+async function save(action, body, parts) {
+  const html = await (await send(action, { method: "POST", body })).text();
+  const page = new DOMParser().parseFromString(html, "text/html");
+  const focused = document.activeElement;
+  for (const id of parts) byId(id).replaceChildren(...page.getElementById(id).childNodes);
+  // Passages may have new numbers now.
+  if (parts.includes("chosen")) close();
+  if (!focused.isConnected) {
+    (byId(focused.id) ?? byId(parts.includes("sharing") ? "sharing" : "sources")).focus({ preventScroll: true });
+  }
+}
+
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.dataset.refresh) return;
+  event.preventDefault();
+  const body = new FormData(form, event.submitter);
+  const parts = form.dataset.refresh.split(" ");
+  // Boxes that are ticked in quick succession must not be redrawn as they were a moment ago.
+  const redrawn = event.submitter?.name ? parts : parts.filter((id) => id !== "exclusions");
+  const busy = byId(parts[0]);
+  busy.ariaBusy = "true";
+  saving = saving
+    .then(() => save(form.action, body, redrawn))
+    .catch((error) => alert(error.message))
+    .finally(() => (busy.ariaBusy = "false"));
+});
+
+const opened = new URLSearchParams(location.search).get("passage");
+if (Number(opened)) {
+  markCurrent(Number(opened));
+  byId(`p${Number(opened)}`)?.scrollIntoView({ block: "nearest" });
+}

@@ -1,0 +1,124 @@
+"""The report page, the pair view and the page behind a share link."""
+
+from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from flask import session as cookie
+from werkzeug import Response as Redirect
+
+from milaan_store.checks.models import Check
+from milaan_store.checks.operations import get_check
+from milaan_store.checks.reports import source_texts
+from milaan_store.errors import not_found
+from milaan_store.jobs.models import Status
+from milaan_store.reports import reviews, sharing
+from milaan_store.reports.building import Report, build_report
+from milaan_store.reports.choices import REGIONS, UGC_CHOICES
+from milaan_store.reports.evidence import Evidence, evidence_for
+from milaan_web.access import public
+from milaan_web.addresses import wants_json
+from milaan_web.context import db, me
+from milaan_web.reports.presenting import source_blocks, template_helpers
+
+blueprint = Blueprint(
+    "reports",
+    __name__,
+    template_folder="templates",
+    static_folder="static",
+    static_url_path="/static/reports",
+)
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(template_helpers()))
+
+
+def viewed_report(check_id: int) -> Report:
+    return build_report(db(), me(), get_check(db(), me(), check_id))
+
+
+def own_check(check_id: int) -> Check:
+    return get_check(db(), me(), check_id, to_change=True)
+
+
+@blueprint.get("/reports/<int:check_id>")
+def show(check_id: int) -> str:
+    check = get_check(db(), me(), check_id)
+    if check.status != Status.DONE:
+        return render_template("reports/unfinished.html", check=check)
+    report = build_report(db(), me(), check)
+    editable = check.owner_id == me().id
+    links = db().scalars(sharing.live_links(check)).all() if editable else []
+    return _page(report, editable=editable, links=links, new_link=cookie.pop("new_link", None))
+
+
+@blueprint.get("/shared/<token>")
+@public
+def shared(token: str) -> Response:
+    response = make_response(_page(sharing.shared_report(db(), token), editable=False))
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response
+
+
+def _page(report: Report, **context: object) -> str:
+    """The page's script asks for a chosen passage alone."""
+    chosen: Evidence | None = None
+    if (number := request.args.get("passage", type=int)) is not None:
+        (chosen,) = evidence_for(db(), report, [number])
+    template = "reports/chosen.html" if chosen and wants_json() else "reports/report.html"
+    return render_template(template, report=report, chosen=chosen, **context)
+
+
+@blueprint.get("/reports/<int:check_id>/pair")
+def pair(check_id: int) -> str:
+    report = viewed_report(check_id)
+    key = request.args.get("source", type=int)
+    if key not in report.sources:
+        raise not_found("such source")
+    report = report.against(key)
+    blocks = source_blocks(report, source_texts(db(), [key]).get(key, ""))
+    return render_template("reports/pair.html", report=report, key=key, source_blocks=blocks)
+
+
+@blueprint.post("/reports/<int:check_id>/exclusions")
+def choose(check_id: int) -> Redirect:
+    chosen = {name: name in request.form for name in REGIONS}
+    chosen_now = {**chosen, "min_words": request.form.get("min_words", 0, type=int)}
+    reviews.choose(
+        db(), own_check(check_id), **(UGC_CHOICES if "ugc" in request.form else chosen_now)
+    )
+    return _saved(check_id)
+
+
+@blueprint.post("/reports/<int:check_id>/excluded")
+def exclude(check_id: int) -> Redirect:
+    """The name of the button that was pressed says what to do."""
+    check, form = own_check(check_id), request.form
+    for action, excluded in (("exclude", True), ("restore", False)):
+        for source in form.getlist(f"{action}_source", type=int):
+            reviews.exclude_source(db(), check, source, excluded)
+        for key in form.getlist(f"{action}_match"):
+            reviews.exclude_match(db(), check, key, excluded)
+    return _saved(check_id)
+
+
+@blueprint.post("/reports/<int:check_id>/verdict")
+def give_verdict(check_id: int) -> Redirect:
+    verdict, note = request.form.get("verdict") or None, request.form.get("note", "")
+    reviews.give_verdict(db(), own_check(check_id), verdict, note.replace("\r\n", "\n"))
+    return _saved(check_id)
+
+
+@blueprint.post("/reports/<int:check_id>/shares")
+def share(check_id: int) -> Redirect:
+    report = build_report(db(), me(), own_check(check_id))
+    days = request.form.get("days", sharing.DEFAULT_DAYS, type=int)
+    _, secret = sharing.create_link(db(), report, days)
+    cookie["new_link"] = url_for(".shared", token=secret, _external=True)
+    return _saved(check_id)
+
+
+@blueprint.post("/reports/<int:check_id>/shares/<int:link_id>/revoke")
+def revoke(check_id: int, link_id: int) -> Redirect:
+    sharing.revoke_link(db(), own_check(check_id), link_id)
+    return _saved(check_id)
+
+
+def _saved(check_id: int) -> Redirect:
+    db().commit()
+    return redirect(url_for(".show", check_id=check_id), 303)

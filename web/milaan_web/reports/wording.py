@@ -1,0 +1,214 @@
+"""What a report says, in the viewer's language. The page, the chat and the exports share it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
+
+from milaan_engine.exclusions import percent as whole_percent
+from milaan_store.reports.building import Report
+from milaan_store.reports.evidence import Evidence
+from milaan_store.reports.sharing import web_address
+
+KINDS = {
+    "copied": lazy_pgettext("kind of match", "Copied"),
+    "reworded": lazy_pgettext("kind of match", "Reworded"),
+    "translated": lazy_pgettext("kind of match", "Translated"),
+}
+LABELS = {
+    "P": lazy_gettext("same meaning"),
+    "SP": lazy_gettext("partly the same meaning"),
+    "NP": lazy_gettext("shared wording, different meaning"),
+}
+LINKS = {
+    "same": lazy_gettext("same word"),
+    "spelling": lazy_gettext("other spelling"),
+    "inflection": lazy_gettext("other form of the word"),
+    "synonym": lazy_gettext("similar word"),
+    "translation": lazy_gettext("translation"),
+}
+CHANGES = {
+    "number": lazy_gettext("a number differs"),
+    "negation": lazy_gettext("one says yes, the other no"),
+    "roles": lazy_gettext("who did what is swapped"),
+    "name": lazy_gettext("a name differs"),
+}
+VERDICTS = {
+    "fine": lazy_gettext("No concern"),
+    "discuss": lazy_gettext("Talk to the writer"),
+    "plagiarism": lazy_gettext("Plagiarism"),
+}
+REASONS = {
+    "quotations": lazy_gettext("Quotations"),
+    "references": lazy_gettext("References"),
+    "acknowledgements": lazy_gettext("Acknowledgements"),
+    "short": lazy_gettext("Short matches"),
+    "source": lazy_gettext("Excluded sources"),
+    "match": lazy_gettext("Excluded passages"),
+    "stock phrase": lazy_gettext("Stock phrases"),
+    "allowed text": lazy_gettext("Allowed texts"),
+    "template": lazy_gettext("The assignment's template"),
+    "unchecked": lazy_gettext("Text that could not be judged"),
+}
+_WARNINGS = {
+    "hidden-text": lazy_gettext("Hidden or white text"),
+    "invisible-characters": lazy_gettext("Invisible characters inside words"),
+    "look-alike-letters": lazy_gettext("Look-alike letters from another alphabet"),
+    "copying-only": lazy_gettext("Checked for copying only"),
+    "foreign": lazy_gettext("Not checked: another language"),
+    "legacy-font": lazy_gettext("Not checked: an old Hindi font"),
+}
+MAX_PAGES_NAMED = 20
+
+
+@dataclass(frozen=True)
+class Caution:
+    title: str
+    detail: str
+
+
+def percent(share: float) -> str:
+    return f"{whole_percent(share)}%"
+
+
+def reason(code: str) -> str:
+    return str(REASONS.get(code, code))
+
+
+def documents(count: int) -> str:
+    return ngettext("%(n)s document", "%(n)s documents", count, n=format_decimal(count))
+
+
+def words(count: int) -> str:
+    return ngettext("%(n)s word", "%(n)s words", count, n=format_decimal(count))
+
+
+def source_name(report: Report, key: int) -> str:
+    if key not in report.sources:
+        return gettext("A source that is deleted or not shared with you")
+    if key in report.withheld:
+        return gettext("Private source %(n)s", n=sorted(report.withheld).index(key) + 1)
+    source = report.sources[key]
+    return str(source.details.get("title") or source.name)
+
+
+def source_origin(report: Report, key: int) -> str:
+    """Its author and collection, where they may be shown."""
+    source = report.sources.get(key)
+    if source is None or report.is_shared:
+        return ""
+    place = source.collection or gettext("sent with this document")
+    name = source.name if source_name(report, key) != source.name else None
+    return " · ".join(filter(None, (source.author, place, name)))
+
+
+def source_address(report: Report, key: int) -> str | None:
+    is_shown = key in report.sources and key not in report.withheld
+    return web_address(report.sources[key]) if is_shown else None
+
+
+def count(report: Report) -> str:
+    return gettext(
+        "%(matched)s of %(counted)s counted words match a source.",
+        matched=format_decimal(report.result.matched_words),
+        counted=format_decimal(report.result.counted_words),
+    )
+
+
+def searched(report: Report) -> str:
+    """Shown wherever the similarity is."""
+    total = documents(report.documents_searched)
+    if report.check.group and not any(report.content.searched.values()):
+        return gettext("Searched no collection, only %(documents)s sent with it.", documents=total)
+    if not report.searched:
+        return gettext("Searched %(documents)s.", documents=total)
+    places = [f"{name} ({format_decimal(size)})" for name, size in report.searched]
+    if others := report.documents_searched - sum(size for _, size in report.searched):
+        places.append(gettext("others (%(n)s)", n=format_decimal(others)))
+    return gettext("Searched %(documents)s: %(places)s.", documents=total, places=", ".join(places))
+
+
+def ugc_level(report: Report) -> str:
+    return gettext("UGC level %(level)s", level=report.ugc_level)
+
+
+def ugc_basis(report: Report) -> str:
+    return gettext(
+        "%(share)s without quotations, references, acknowledgements and matches under 14 words.",
+        share=percent(report.ugc.similarity),
+    )
+
+
+def left_out(report: Report) -> list[str]:
+    """A line for each reason why words or matches do not count."""
+    result = report.result
+    lines = {code: f"{reason(code)}: {words(n)}" for code, n in result.left_out.items()}
+    for code in dict.fromkeys(filter(None, result.excluded)):
+        matches = ngettext("%(num)s match", "%(num)s matches", result.excluded.count(code))
+        lines.setdefault(code, f"{reason(code)}: {matches}")
+    return list(lines.values())
+
+
+def cautions(report: Report) -> list[Caution]:
+    """What the reader must know before trusting the figure."""
+    content = report.content
+    by_code: dict[str, list[dict[str, Any]]] = {}
+    for entry in (*content.flags, *content.unread, *(content.unjudged or [])):
+        by_code.setdefault(entry["code"], []).append(entry)
+    found = [_caution(report, code, entries) for code, entries in by_code.items()]
+    if scanned := [page["number"] for page in content.pages if page["ocr"]]:
+        detail = gettext("Some words may have been misread.")
+        found.append(Caution(gettext("Read by OCR"), f"{_pages(scanned)} {detail}"))
+    for code in dict.fromkeys(report.result.refused + report.ugc.refused):
+        detail = gettext("Leaving them out would remove more than half of the text.")
+        found.append(Caution(gettext("%(what)s still count", what=reason(code)), detail))
+    return found
+
+
+def _caution(report: Report, code: str, entries: list[dict[str, Any]]) -> Caution:
+    pages = [entry.get("page") or report.page_at(entry["start"]) for entry in entries]
+    parts = [entries[0]["reason"]]
+    if len(entries) > 1:
+        parts.append(gettext("%(n)s passages in all.", n=len(entries)))
+    if any(pages):
+        parts.append(_pages(filter(None, pages)))
+    return Caution(warning_title(code), " ".join(parts))
+
+
+def warning_title(code: str) -> str:
+    return str(_WARNINGS.get(code) or gettext("Not checked"))
+
+
+def _pages(numbers: Iterable[int]) -> str:
+    runs: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if runs and runs[-1][-1] == number - 1:
+            runs[-1][1:] = [number]
+        else:
+            runs.append([number])
+    named = ["–".join(map(str, run)) for run in runs]
+    if len(named) > MAX_PAGES_NAMED:
+        named[MAX_PAGES_NAMED:] = ["…"]
+    return gettext("Pages: %(pages)s.", pages=", ".join(named))
+
+
+def judgement(evidence: Evidence) -> str:
+    match = evidence.match
+    parts = [
+        f"{LABELS[match.label]} ({match.label})",
+        gettext("score %(score)s of 5", score=f"{match.score:.1f}"),
+        words(evidence.words),
+    ]
+    if evidence.page:
+        parts.append(gettext("page %(page)s", page=evidence.page))
+    return " · ".join(parts)
+
+
+def changes(evidence: Evidence) -> str:
+    named = "; ".join(str(CHANGES[change]) for change in evidence.match.changes)
+    return gettext("Changed: %(facts)s.", facts=named) if named else ""
+
+
+def disclaimer() -> str:
+    return gettext("A match is evidence, not a verdict. Read the passages before you decide.")

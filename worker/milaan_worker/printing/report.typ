@@ -1,0 +1,103 @@
+#let report = json(bytes(sys.inputs.printout))
+#let muted = rgb("#5e626b")
+#let rule = 0.5pt + rgb("#d5d0c4")
+// Each kind has a line of its own, so that a black-and-white print still tells them apart.
+#let kinds = (
+  copied: (ink: rgb("#a8322a"), soft: rgb("#fadcd7"), dash: "solid"),
+  reworded: (ink: rgb("#805200"), soft: rgb("#fbeabd"), dash: "dashed"),
+  translated: (ink: rgb("#32509e"), soft: rgb("#dde5fa"), dash: "dotted"),
+)
+
+#set document(title: report.title)
+#set text(font: "Mukta", size: 10.5pt, lang: report.language, hyphenate: false)
+#set par(leading: 0.9em, spacing: 1.2em, linebreaks: "simple")
+#set highlight(top-edge: 0.98em, bottom-edge: -0.3em)
+#set page(paper: "a4", margin: 2cm, footer: context {
+  set text(8pt, muted)
+  [#report.disclaimer #h(1fr) #counter(page).display("1 / 1", both: true)]
+})
+#show heading: set block(above: 1.6em, below: 1em)
+#show heading: set text(13pt)
+
+#let small(body) = text(9pt, muted, body)
+#let pill(number, kind) = box(
+  fill: kinds.at(kind).ink, radius: 5pt, inset: (x: 3.5pt), outset: (y: 2pt),
+  text(8pt, white, weight: "bold", str(number)),
+)
+#let marked(kind, body) = {
+  let style = kinds.at(kind)
+  let stroke = (paint: style.ink, thickness: 0.8pt, dash: style.dash)
+  underline(stroke: stroke, offset: 0.32em, evade: false, highlight(fill: style.soft, body))
+}
+#let excerpt(runs, kind) = for (words, style) in runs {
+  let words = words.replace("\n", " ")
+  if style == "linked" {
+    highlight(fill: kinds.at(kind).soft, text(weight: "semibold", words))
+  } else if style == "context" { text(muted, words) } else { words }
+}
+
+#small(report.subtitle)
+
+#text(18pt, weight: "bold", report.title)
+
+#block(stroke: rule, radius: 6pt, inset: 12pt, grid(
+  columns: (auto, 1fr, 4.6cm), column-gutter: 16pt,
+  align(center)[#text(28pt, weight: "bold", report.total) \ #small(report.headings.similarity)],
+  {
+    box(width: 100%, height: 7pt, fill: rgb("#f2efe8"), stack(dir: ltr, ..report.shares.map(
+      ((kind, share, _)) => rect(width: share * 100%, height: 7pt, fill: kinds.at(kind).ink),
+    )))
+    parbreak()
+    report.shares.map(((kind, _, label)) => box(marked(kind, label))).join([ #h(6pt) ])
+    parbreak()
+    small(report.lines.join(" "))
+  },
+  [#strong(report.ugc.at(0)) \ #small(report.ugc.at(1))],
+))
+
+#for (title, detail) in report.cautions {
+  block(fill: rgb("#fcf2d8"), inset: 8pt, width: 100%, spacing: 6pt)[#strong(title + ".") #detail]
+}
+
+#for part in ("verdict", "left_out").filter(part => report.at(part) != ()) {
+  heading(report.headings.at(part))
+  report.at(part).join("\n")
+}
+
+#if report.sources != () {
+  heading(report.headings.sources)
+  table(
+    columns: (auto, 1fr, auto), stroke: (top: rule), inset: (x: 4pt, y: 7pt),
+    ..for (rank, source) in report.sources.enumerate(start: 1) {
+      let pills = source.passages.map(((number, kind)) => pill(number, kind)).join(" ")
+      (
+        text(muted, str(rank) + "."),
+        [#strong(source.name) #small(source.origin + " " + source.address) \ #pills],
+        strong(source.share),
+      )
+    },
+  )
+}
+
+#heading(report.headings.document)
+#for pieces in report.document {
+  par(for (words, kind, number) in pieces {
+    if number != none { pill(number, kind) + sym.space.nobreak }
+    if kind in kinds.keys() { marked(kind, words) } else if kind == none { words } else {
+      text(muted, words)
+    }
+  })
+}
+
+#if report.evidence != () { heading(report.headings.evidence) }
+#for item in report.evidence {
+  block(sticky: true, above: 1.6em, below: 0.8em)[
+    #pill(item.number, item.kind) #strong(item.title) #small(item.judgement) #item.changes
+  ]
+  set text(9.5pt)
+  grid(
+    columns: (1fr, 1fr), stroke: rule, inset: 8pt,
+    [#small(strong(report.headings.document)) \ #excerpt(item.ours, item.kind)],
+    [#small(strong(item.source)) \ #excerpt(item.theirs, item.kind)],
+  )
+}
