@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
@@ -55,7 +56,7 @@ def progress_bar() -> "Progress":
         console=console,
         transient=True,
         disable=not console.is_terminal,
-        redirect_stdout=click.get_text_stream("stdout").isatty(),
+        redirect_stdout=sys.stdout.isatty(),
     )
 
 

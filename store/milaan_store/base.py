@@ -1,7 +1,6 @@
 """The base of all models, and column types that act alike on SQLite and PostgreSQL."""
 
 import importlib
-import re
 import struct
 from datetime import UTC, datetime
 from itertools import chain
@@ -12,21 +11,15 @@ from sqlalchemy import JSON, DateTime, Dialect, LargeBinary, MetaData, Text, Typ
 from sqlalchemy.orm import DeclarativeBase
 
 from milaan_engine.results import Span
+from milaan_engine.text.storable import storable
 
 # SQLite gives a deleted row's id to the next row unless told not to.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 LARGEST_ID = 2**31 - 1
 
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-
 
 def now() -> datetime:
     return datetime.now(UTC)
-
-
-def storable(text: str) -> str:
-    """Replace what a database refuses (NUL, half a surrogate pair), keeping every offset."""
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 class StorableText(TypeDecorator[str]):

@@ -1,7 +1,10 @@
 """Documents into the corpus, with their analysis. No transformer runs here."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass
+from itertools import chain
 
 from sqlalchemy.orm import Session
 
@@ -16,7 +19,10 @@ from milaan_store.corpus.documents import (
     validate_name,
 )
 from milaan_store.corpus.models import Collection
+from milaan_worker.analysing import analyser
 from milaan_worker.corpus_index import save
+
+AHEAD = 6
 
 
 @dataclass(slots=True)
@@ -44,14 +50,42 @@ def with_usable_names(outcomes: Iterable[Reading | Failure]) -> Iterator[Reading
 
 def prepare(session: Session, collection_id: int, readings: Sequence[Reading]) -> list[Prepared]:
     """The slow half, which writes nothing and so holds no lock."""
+    prepared, new = _sort_out(session, collection_id, readings)
+    if new:
+        _attach(new, analyse([item.document.text for item in new]))
+    return prepared
+
+
+def prepare_ahead(
+    session: Session, collection_id: int, batches: Iterable[Sequence[Reading]]
+) -> Iterator[list[Prepared]]:
+    """`prepare` for each batch in turn, with the next ones under way on other cores."""
+    with analyser() as submit:
+        pending: deque[tuple[list[Prepared], list[Prepared], Future[list[Analysis]]]] = deque()
+        for batch in chain(batches, [None]):
+            if batch is not None:
+                prepared, new = _sort_out(session, collection_id, batch)
+                pending.append((prepared, new, submit([item.document.text for item in new])))
+            while pending and (batch is None or len(pending) > AHEAD or pending[0][2].done()):
+                prepared, new, analyses = pending.popleft()
+                _attach(new, analyses.result())
+                yield prepared
+
+
+def _sort_out(
+    session: Session, collection_id: int, readings: Sequence[Reading]
+) -> tuple[list[Prepared], list[Prepared]]:
+    """All of them, and those that need an analysis."""
     documents = [NewDocument(reading.name, reading.text, reading.metadata) for reading in readings]
     unchanged = unchanged_names(session, collection_id, documents)
     prepared = [Prepared(document, None) for document in documents]
-    if new := [item for item in prepared if item.document.name not in unchanged]:
-        for item, analysis in zip(new, analyse([item.document.text for item in new]), strict=True):
-            item.analysis = analysis
-            item.document.sentences = analysis.spans.tolist()
-    return prepared
+    return prepared, [item for item in prepared if item.document.name not in unchanged]
+
+
+def _attach(new: list[Prepared], analyses: list[Analysis]) -> None:
+    for item, analysis in zip(new, analyses, strict=True):
+        item.analysis = analysis
+        item.document.sentences = analysis.spans.tolist()
 
 
 def add_prepared(

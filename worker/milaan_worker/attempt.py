@@ -30,7 +30,7 @@ class Attempt(Generic[J]):
     def __init__(self, job: J, give_way: Callable[[], None]) -> None:
         # The row as it was when it was claimed, in no session.
         self.job = job
-        # Lets waiting chat checks go first. Call it with no write pending.
+        # Runs any more urgent jobs, here and now. Call it with no write pending.
         self.give_way = give_way
         self.is_over = False
         self.active_at = time.monotonic()

@@ -6,6 +6,7 @@ import socket
 import time
 import traceback
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from milaan_engine.errors import MilaanError
@@ -82,21 +83,20 @@ def _await_next() -> list[Attempt[Any]]:
     return attempts
 
 
-def _claim_next(*, chat_only: bool = False) -> list[Attempt[Any]]:
+def _claim_next(ahead_of: int | None = None) -> list[Attempt[Any]]:
     while True:
         with transaction() as session:
-            first = leases.most_urgent(session, HANDLERS, chat_only=chat_only)
+            first = leases.most_urgent(session, HANDLERS, ahead_of=ahead_of)
             if first is None:
                 return []
             jobs = leases.claim(session, first, worker_name(), HANDLERS[type(first)].batch)
         if jobs:
-            give_way = _run_chat_jobs if first.priority > Priority.INTERACTIVE else lambda: None
-            return [Attempt(job, give_way) for job in jobs]
+            return [Attempt(job, partial(_give_way, job.priority)) for job in jobs]
         time.sleep(0.02)
 
 
-def _run_chat_jobs() -> None:
-    while attempts := _claim_next(chat_only=True):
+def _give_way(priority: int) -> None:
+    while priority > Priority.INTERACTIVE and (attempts := _claim_next(ahead_of=priority)):
         _run(attempts)
 
 

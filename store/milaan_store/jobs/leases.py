@@ -11,7 +11,7 @@ from sqlalchemy.orm import Session
 from milaan_store import settings
 from milaan_store.base import now
 from milaan_store.db import upsert
-from milaan_store.jobs.models import Heartbeat, Job, Priority, Status, job_kinds
+from milaan_store.jobs.models import Heartbeat, Job, Status, job_kinds
 from milaan_store.jobs.operations import J, failed
 
 
@@ -24,14 +24,14 @@ def is_waiting(kind: type[Job]) -> ColumnElement[bool]:
 
 
 def most_urgent(
-    session: Session, kinds: Iterable[type[Job]], *, chat_only: bool = False
+    session: Session, kinds: Iterable[type[Job]], *, ahead_of: int | None = None
 ) -> Job | None:
-    """With `chat_only`, only interactive jobs that have never brought a worker down."""
+    """With `ahead_of`, only jobs of a more urgent priority that never brought a worker down."""
     firsts = []
     for kind in kinds:
         query = select(kind).where(is_waiting(kind)).order_by(kind.priority, kind.id).limit(1)
-        if chat_only:
-            query = query.where(kind.priority == Priority.INTERACTIVE, kind.attempts == 0)
+        if ahead_of is not None:
+            query = query.where(kind.priority < ahead_of, kind.attempts == 0)
         firsts += session.scalars(query)
     return min(firsts, key=lambda job: (job.priority, job.created_at), default=None)
 
@@ -39,7 +39,9 @@ def most_urgent(
 def any_due_soon(session: Session, kinds: Iterable[type[Job]], seconds: float) -> bool:
     soon = now() + timedelta(seconds=seconds)
     return any(
-        session.scalar(select(kind.id).where(kind.status == Status.QUEUED, kind.due_at <= soon))
+        session.scalar(
+            select(kind.id).where(kind.status == Status.QUEUED, kind.due_at <= soon).limit(1)
+        )
         for kind in kinds
     )
 
