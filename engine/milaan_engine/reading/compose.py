@@ -65,7 +65,7 @@ def finish(reading: Reading) -> Reading:
     _refuse_too_long(reading.text)
     if not _VISIBLE.search(reading.text):
         raise MilaanError("There is no text in it.", "empty")
-    if is_legacy(reading.text[:2000]) and is_legacy(reading.text):
+    if is_legacy(reading.text[:600]) and is_legacy(reading.text):
         raise _legacy_refusal()
     reading.text = storable(reading.text)
     reading.flags = sorted(reading.flags + trick_flags(reading.text), key=lambda flag: flag.start)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from milaan_engine.reading import legacy
+from milaan_engine.reading import legacy, limits
 from milaan_engine.reading.compose import read_runs
 from milaan_engine.reading.css import Stylesheet
 from milaan_engine.reading.plain import decode
@@ -35,6 +35,7 @@ def read_html(name: str, data: bytes) -> Reading:
     markup = _NOT_A_TAG.sub("&lt;", decode(data)).replace("⸢", "[")
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)
     root = lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
+    _refuse_deep_nesting(root)
     set_aside: list[Run] = []
     sheet = Stylesheet(root)
     _set_aside_special_text(root, Look(shaded=sheet.is_external), sheet, set_aside)
@@ -47,6 +48,14 @@ def read_html(name: str, data: bytes) -> Reading:
     reading = read_runs(name, [set_aside[int(p)] if i % 2 else Run(p) for i, p in pieces])
     reading.metadata = metadata
     return reading
+
+
+def _refuse_deep_nesting(root: Any) -> None:
+    level = [root]
+    for _ in range(limits.NESTING):
+        level = [child for element in level for child in element]
+    if level:
+        raise limits.exceeded(f"{limits.NESTING} levels of nesting")
 
 
 def _set_aside_special_text(element: Any, look: Look, sheet: Stylesheet, runs: list[Run]) -> None:
@@ -64,6 +73,9 @@ def _set_aside_special_text(element: Any, look: Look, sheet: Stylesheet, runs: l
     # Pages hide themselves until their scripts have run.
     if element.tag in ("html", "body"):
         look = replace(look, hidden=False)
+    # The extraction of the article would drop a hidden word's stand-in along with hidden menus.
+    if look.unseen and element.tag in ("span", "font"):
+        element.attrib.clear()
     if (text := stand_in(element.text)) != element.text:
         element.text = text
     for child in element:

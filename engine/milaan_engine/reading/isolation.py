@@ -160,7 +160,7 @@ def _take_child() -> _Child:
 
 
 @atexit.register
-def _stop_idle_children() -> None:
+def stop_children() -> None:
     while not _idle.empty():
         _idle.get().stop()
 

@@ -51,7 +51,7 @@ def _lines(file: io.BufferedReader) -> Iterator[bytes]:
     while line := source.readline(limits.RECORD_BYTES):
         if len(line) == limits.RECORD_BYTES:
             raise limits.exceeded(f"{limits.RECORD_BYTES // limits.MB} MB on one line")
-        yield from (line.encode() if is_utf16 else line).split(b"\r")
+        yield from (line.encode() if is_utf16 else line).splitlines()
 
 
 def _parse(data: bytes) -> Any:

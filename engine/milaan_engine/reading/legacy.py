@@ -1,22 +1,22 @@
 """Finds text typed in legacy Hindi fonts, by font name or, without one, by its look."""
 
+import re
 from functools import lru_cache
-
-import regex
 
 from milaan_engine.reading.garbling import impossible_share
 from milaan_engine.reading.kruti_dev import to_unicode
 from milaan_engine.text.language import english_share, kruti_dev_share
 
-_CONVERTIBLE = regex.compile(r"kruti[\W_]*dev|dev[\W_]*lys", regex.IGNORECASE)
-_UNCONVERTIBLE = regex.compile(
+_CONVERTIBLE = re.compile(r"kruti[\W_]*dev|dev[\W_]*lys", re.IGNORECASE)
+_UNCONVERTIBLE = re.compile(
     r"chanakya(?!.*uni)|s[h]?usha|shivaji\d|shree[\W_]*dev(?!.*ot)|dvb?w?[\W_]*tt|aps[\W_]*dv"
     r"|preeti|amarujala|4cgandhi",
-    regex.IGNORECASE,
+    re.IGNORECASE,
 )
-# है, के, में, और and की: no Kruti Dev prose goes far without one, and finding them is fast.
-_COMMONEST = (" gS", " ds ", " esa ", " vkSj ", " dh ")
-_TOKEN = regex.compile(r"\S+\s*|\s+")
+# है, में, और and था: no Kruti Dev prose goes far without one, and no other text has them.
+_COMMONEST = re.compile(" (gS|esa |vkSj |Fk)")
+_DEVANAGARI = re.compile("[ऀ-ॿ]")
+_TOKEN = re.compile(r"\S+\s*|\s+")
 # Letters that are several times as frequent in English as in Kruti Dev's keys, and the reverse.
 _LEAN = dict.fromkeys("aeotnimcpw", 1) | dict.fromkeys("jfS;[]{}=|¡Z", -2) | {"k": -3}
 _COST_OF_SWITCHING = 3
@@ -37,14 +37,15 @@ def is_legacy_font(font: str) -> bool:
 
 
 def convert_run(text: str) -> str:
-    """Convert text whose font is Kruti Dev, unless it is English that was given that font."""
-    is_english = len(text.split()) >= 8 and english_share(text) >= 0.15
-    return text if is_english and kruti_dev_share(text) < 0.05 else to_unicode(text)
+    """Convert text whose font is Kruti Dev, unless it is English or Unicode given that font."""
+    is_english = len(text.split()) >= 8 and english_share(text) >= 0.15 > kruti_dev_share(text)
+    is_unicode = 2 * len(_DEVANAGARI.findall(text)) > len("".join(text.split()))
+    return text if is_english or is_unicode else to_unicode(text)
 
 
 def convert_unmarked(text: str) -> str:
     """Convert Kruti Dev that came without a font name, if the result is certainly Hindi."""
-    if not any(word in text for word in _COMMONEST):
+    if not _COMMONEST.search(text):
         return text
     stretches = _stretches(text)
     keys = " ".join(stretch for stretch, is_keys in stretches if is_keys)
@@ -83,7 +84,7 @@ def _stretches(text: str) -> list[tuple[str, bool]]:
 
 def _lean(token: str) -> int:
     """Above zero if the token looks like English or Unicode Hindi, below if like Kruti Dev."""
-    if any("ऀ" <= letter <= "ॿ" for letter in token) or token.startswith(("http", "www.")):
+    if _DEVANAGARI.search(token) or token.startswith(("http", "www.")):
         return 4 * _COST_OF_SWITCHING
     if kruti_dev_share(token, kinds=1):
         return -4

@@ -8,11 +8,9 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import legacy, limits
 from milaan_engine.reading.causes import encrypted
 from milaan_engine.reading.pdf_layout import lay_out
-from milaan_engine.reading.runs import SMALLEST_LEGIBLE_POINTS, is_white
 from milaan_engine.reading.text_layer import Layer, judge
 
 _OCR_DPI = 200
-_LONGEST_SIDE = 4000
 
 
 def count_pages(data: bytes) -> int:
@@ -44,62 +42,35 @@ def ocr_pages(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[s
     from pypdfium2 import PdfiumError
 
     from milaan_engine.reading.ocr import read_picture
+    from milaan_engine.reading.pdf_objects import render
 
     document = _open_for_rendering(data)
     for number in numbers:
         try:
-            yield read_picture(_render(document[number - 1], _OCR_DPI), ocr_data)
+            yield read_picture(render(document[number - 1], _OCR_DPI), ocr_data)
         except PdfiumError:
             yield None
 
 
 def _layer(document: Any, page: Any, index: int) -> Layer:
-    from milaan_engine.reading.pdf_objects import survey
+    from milaan_engine.reading.pdf_hidden import find_hidden
+    from milaan_engine.reading.pdf_objects import survey_page
 
     spans = sorted(document.extract_spans(index), key=lambda span: span.sequence)
-    suspects = [span for span in spans if span.text.strip() and _may_be_hidden(span)]
-    hidden = _hidden_among(suspects, page) if suspects else []
-    left_out = {id(span) for span in hidden}
+    survey = survey_page(page)
+    hidden = find_hidden(page, survey, spans)
+    left_out = {id(span) for span in hidden.spans}
     text = lay_out([(span, id(span) in left_out) for span in spans])
     fonts = {span.font_name for span in spans if span.text.strip()}
-    has_legacy_font = any(legacy.is_legacy_font(font) for font in fonts)
-    layer = judge(text, has_legacy_font, survey(page))
-    layer.hidden += [span.text for span in hidden]
+    # Scanners lay their own OCR, often for English alone, invisibly over the picture.
+    is_suspect = (
+        hidden.mingled
+        or any(map(survey.lies_on_a_picture, survey.inkless))
+        or any(map(legacy.is_legacy_font, fonts))
+    )
+    layer = judge(text, is_suspect, survey.picture_share, survey.shapes)
+    layer.hidden = hidden.texts
     return layer
-
-
-def _may_be_hidden(span: Any) -> bool:
-    red, green, blue = (round(255 * channel) for channel in span.color)
-    return is_white((red, green, blue)) or _is_tiny(span)
-
-
-def _is_tiny(span: Any) -> bool:
-    # Some writers set a font size of 1 and scale it up, so the letters' advance must be tiny too.
-    advance = span.bbox[2] / len(span.text)
-    return bool(span.font_size < SMALLEST_LEGIBLE_POINTS and advance < SMALLEST_LEGIBLE_POINTS / 2)
-
-
-def _hidden_among(suspects: list[Any], page: Any) -> list[Any]:
-    """White text is hidden only where the page behind it is light too."""
-    from PIL import ImageStat
-
-    page.set_rotation(0)
-    left, _, right, top = page.get_cropbox()
-    picture = _render(page, 72)
-    scale = picture.width / (right - left)
-
-    def lies_on_paper(span: Any) -> bool:
-        x, y, width, height = span.bbox
-        box = (x - left, top - y - height, x - left + max(width, 2), top - y)
-        patch = picture.crop(tuple(round(scale * edge) for edge in box))
-        return not patch.width * patch.height or ImageStat.Stat(patch).median[0] >= 235
-
-    return [span for span in suspects if _is_tiny(span) or lies_on_paper(span)]
-
-
-def _render(page: Any, dpi: int) -> Any:
-    scale = min(dpi / 72, _LONGEST_SIDE / max(page.get_size()))
-    return page.render(scale=scale, grayscale=True).to_pil()
 
 
 def _open_for_rendering(data: bytes) -> Any:

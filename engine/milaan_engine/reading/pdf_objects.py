@@ -1,32 +1,77 @@
-"""What is drawn on a PDF page besides visible text."""
+"""What is drawn on a PDF page, as PDFium sees it."""
 
 import ctypes
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 from pypdfium2 import raw as pdfium
 
-from milaan_engine.reading.text_layer import Drawing
+from milaan_engine.reading.runs import is_white
 
 Box = tuple[float, float, float, float]
 
+_LONGEST_SIDE = 4000
+_RED, _GREEN, _BLUE, _ALPHA = _RGBA = [ctypes.c_uint() for _ in range(4)]
 
-def survey(page: Any) -> Drawing:
-    pictures: list[Box] = []
-    inkless: list[Box] = []
-    shapes = 0
+
+class TextObject(NamedTuple):
+    handle: Any
+    # Inside forms, the place of the outermost one.
+    outermost: Any
+
+    @property
+    def box(self) -> Box:
+        return _bounds(self.outermost)
+
+
+@dataclass(slots=True)
+class Survey:
+    area: float
+    shapes: int = 0
+    pictures: set[Box] = field(default_factory=set)
+    texts: list[TextObject] = field(default_factory=list)
+    inkless: list[TextObject] = field(default_factory=list)
+    white: list[TextObject] = field(default_factory=list)
+
+    @property
+    def picture_share(self) -> float:
+        return sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in self.pictures) / self.area
+
+    def lies_on_a_picture(self, text: TextObject) -> bool:
+        box = text.box
+        return any(touch(box, picture) for picture in self.pictures)
+
+    def boxes_of_text_besides(self, others: list[TextObject]) -> set[Box]:
+        left_out = set(map(id, others))
+        return {text.box for text in self.texts if id(text) not in left_out}
+
+
+def survey_page(page: Any) -> Survey:
+    survey = Survey(max(page.get_width() * page.get_height(), 1))
     for item, kind, outermost in _objects(page):
         if kind == pdfium.FPDF_PAGEOBJ_PATH:
-            shapes += 1
+            survey.shapes += 1
         elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-            pictures.append(_bounds(outermost))
-        elif kind == pdfium.FPDF_PAGEOBJ_TEXT and _is_inkless(item):
-            inkless.append(_bounds(outermost))
-    width, height = page.get_size()
-    covered = sum((right - left) * (top - low) for left, low, right, top in set(pictures))
-    # Scanners and Word's text effects lay inkless text over a picture of the same words.
-    bare = sum(1 for box in inkless if not any(_touch(box, picture) for picture in pictures))
-    return Drawing(covered / max(width * height, 1), shapes, len(inkless) > bare, bare > 0)
+            survey.pictures.add(_bounds(outermost))
+        elif kind == pdfium.FPDF_PAGEOBJ_TEXT:
+            _note_text(survey, TextObject(item, outermost))
+    return survey
+
+
+def render(page: Any, dpi: int) -> Any:
+    scale = min(dpi / 72, _LONGEST_SIDE / max(page.get_size()))
+    return page.render(scale=scale, grayscale=True).to_pil()
+
+
+def text_of(text: TextObject, text_page: Any) -> str:
+    letters = (pdfium.FPDF_WCHAR * 2000)()
+    pdfium.FPDFTextObj_GetText(text.handle, text_page.raw, letters, ctypes.sizeof(letters))
+    return bytes(letters).decode("utf-16-le", "replace").partition("\0")[0]
+
+
+def touch(a: Box, b: Box) -> bool:
+    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
 
 
 def _objects(page: Any) -> Iterator[tuple[Any, int, Any]]:
@@ -45,21 +90,19 @@ def _objects(page: Any) -> Iterator[tuple[Any, int, Any]]:
                 yield item, kind, outermost
 
 
-_RGBA = [ctypes.c_uint() for _ in range(4)]
-
-
-def _is_inkless(text: Any) -> bool:
-    mode = pdfium.FPDFTextObj_GetTextRenderMode(text)
-    if mode == pdfium.FPDF_TEXTRENDERMODE_FILL and pdfium.FPDFPageObj_GetFillColor(text, *_RGBA):
-        return _RGBA[3].value < 8
-    return bool(mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE)
+def _note_text(survey: Survey, text: TextObject) -> None:
+    survey.texts.append(text)
+    mode = pdfium.FPDFTextObj_GetTextRenderMode(text.handle)
+    if mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
+        survey.inkless.append(text)
+    elif pdfium.FPDFPageObj_GetFillColor(text.handle, *_RGBA):
+        if _ALPHA.value < 8 and mode == pdfium.FPDF_TEXTRENDERMODE_FILL:
+            survey.inkless.append(text)
+        elif _RED.value and is_white((_RED.value, _GREEN.value, _BLUE.value)):
+            survey.white.append(text)
 
 
 def _bounds(item: Any) -> Box:
     left, low, right, top = edges = [ctypes.c_float() for _ in range(4)]
     pdfium.FPDFPageObj_GetBounds(item, *edges)
     return left.value, low.value, right.value, top.value
-
-
-def _touch(a: Box, b: Box) -> bool:
-    return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]

@@ -6,7 +6,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading.runs import PARAGRAPH_BREAK, Colour, Look, Run, is_shade, is_white
+from milaan_engine.reading.runs import (
+    PARAGRAPH_BREAK,
+    Colour,
+    Look,
+    Run,
+    is_shade,
+    is_white,
+    without_echoes,
+)
 
 _TOKEN = re.compile(
     r"\\(?P<word>[a-zA-Z]+)(?P<number>-?\d{1,10})? ?|\\'(?P<byte>[0-9a-fA-F]{2})"
@@ -40,7 +48,7 @@ class _Group:
 
 
 def rtf_runs(data: bytes) -> list[Run]:
-    return _Parser().parse(data.decode("latin-1"))
+    return without_echoes(_Parser().parse(data.decode("latin-1")))
 
 
 class _Parser:
@@ -120,6 +128,8 @@ class _Parser:
             group.deleted = number != 0
         elif word == "f":
             changes["font"] = self.fonts.get(number, "")
+        elif word == "fldrslt":
+            changes["in_field"] = True
         elif word == "v":
             changes["hidden"] = number != 0
         elif word == "fs":

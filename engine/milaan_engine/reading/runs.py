@@ -1,6 +1,8 @@
 """Runs of formatted text, as word processors hold them, and when a run cannot be seen."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 Colour = tuple[int, int, int]
@@ -17,6 +19,7 @@ class Look:
     white: bool = False
     shaded: bool = False
     points: float = 12
+    in_field: bool = False
 
     @property
     def takes_no_room(self) -> bool:
@@ -33,6 +36,18 @@ class Run(NamedTuple):
 
 
 PARAGRAPH_BREAK = Run("\n\n")
+
+
+def without_echoes(runs: Iterable[Run]) -> list[Run]:
+    """LibreOffice saves a content control in DOC and RTF as its text amid fields that repeat it."""
+    groups = [list(group) for _, group in groupby(runs, lambda run: run.look.in_field)]
+    texts = ["".join(run.text for run in group) for group in groups]
+    plain = {text for text, group in zip(texts, groups, strict=True) if not group[0].look.in_field}
+    kept = []
+    for text, group in zip(texts, groups, strict=True):
+        is_echo = group[0].look.in_field and text.endswith("\n") and text.strip() in plain
+        kept += [PARAGRAPH_BREAK] if is_echo else group
+    return kept
 
 
 def is_white(colour: Colour | None) -> bool:

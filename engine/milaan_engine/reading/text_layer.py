@@ -24,29 +24,18 @@ class Layer:
     hidden: list[str] = field(default_factory=list)
 
 
-@dataclass(frozen=True, slots=True)
-class Drawing:
-    picture_share: float
-    shapes: int
-    text_over_pictures: bool
-    inkless_text: bool
-
-
-def judge(text: str, legacy_font: bool, drawing: Drawing) -> Layer:
+def judge(text: str, is_suspect: bool, picture_share: float, shapes: int) -> Layer:
     words = len(text.split())
     damage = impossible_share(text) + unmapped_share(text) if not text.isascii() else 0
     if is_legacy(text) or damage > 0.03:
         return Layer(text, "unusable", garbled=True)
     # A scanner's stamp or a page number is no reading of the picture behind it.
-    if not words or (words < _STAMP_WORDS and drawing.picture_share > 0.6):
+    if not words or (words < _STAMP_WORDS and picture_share > 0.6):
         return Layer(text, "unusable")
-    if drawing.inkless_text:
-        return Layer(text, "doubtful", hidden=["(text drawn without ink)"])
-    # Scanners lay their own OCR, often for English alone, invisibly over the picture.
-    if drawing.text_over_pictures or legacy_font or damage > 0.01 or _is_odd_latin(text):
+    if is_suspect or damage > 0.01 or _is_odd_latin(text):
         return Layer(text, "doubtful")
     # Some PDF printers draw letters as shapes.
-    if words < _SPARSE_WORDS and (drawing.picture_share > 0.15 or drawing.shapes > 500):
+    if words < _SPARSE_WORDS and (picture_share > 0.15 or shapes > 500):
         return Layer(text, "partial")
     return Layer(text, "good")
 

@@ -10,39 +10,41 @@ import regex
 
 from milaan_engine.reading.results import Flag
 from milaan_engine.results import Span
+from milaan_engine.text.folds import INVISIBLE, LOOK_ALIKES
 
-# A scan with `re` for the characters themselves spares most texts the slower patterns.
-_ANY_INVISIBLE = re.compile(
-    "[\xad\u034f\u115f\u1160\u180e\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f"
-    "\ufeff\uffa0\U000e0000-\U000e01ef]"
+# Bengali, Gurmukhi and Gujarati share many shapes with Devanagari.
+_SISTERS = "\u0981-\u0aef"
+# Full-width and mathematical letters too, but not those of NF-κB, TNFα or Turkish.
+_TWINS = "".join(sorted(set(map(chr, LOOK_ALIKES)) - set("ακρυıɑɡ")))
+_TWINS += "\uff21-\uff3a\uff41-\uff5a\U0001d400-\U0001d6a3"
+_LOOK_ALIKE = regex.compile(
+    rf"(?<=[A-Za-z])[{_TWINS}]+|[{_TWINS}]++(?=[A-Za-zऀ-ॣ])"
+    rf"|(?<=[ऀ-ॣ])[{_SISTERS}]+|[{_SISTERS}]++(?=[ऀ-ॣ])"
 )
-_ANY_LOOK_ALIKE = re.compile("[\u0370-\u052f\uff21-\uff5a\U0001d400-\U0001d6a3]")
 
 _LETTER = r"[\p{Latin}ऀ-ॣ]"
-# Joiners choose a conjunct's shape, so beside a halant they are spelling.
-_SPELLING = rf"(?<=्)[\u200c\u200d]+{_LETTER}|[\u200c\u200d]+्"
-_INVISIBLE = regex.compile(
-    rf"(?<={_LETTER})(?!{_SPELLING})\p{{Default_Ignorable_Code_Point}}++(?={_LETTER})"
-)
-# Keyboards and hyphenation leave these in honest text now and then.
-_STRAY = frozenset("\u200c\u200d\xad")
-_TWIN = "[аеорсухіјѕԁһԛԝАВЕКМНОРСТХІЈЅοινΑΒΕΖΗΙΚΜΝΟΡΤΥΧ\uff21-\uff5a\U0001d400-\U0001d6a3]"
-_LOOK_ALIKE = regex.compile(rf"(?<=[A-Za-zऀ-ॣ]){_TWIN}+|{_TWIN}+(?=[A-Za-zऀ-ॣ])")
+# Beside a halant, joiners choose a conjunct's shape; font converters leave them beside ि.
+_SPELLING = rf"(?<=[्ि])[\u200c\u200d]+{_LETTER}|[\u200c\u200d]+[्ि]"
+_INVISIBLE = regex.compile(rf"(?<={_LETTER})(?!{_SPELLING})[{INVISIBLE}]++(?={_LETTER})")
+# Hyphenation and phonetic keyboards leave these in honest text now and then.
+_STRAY = re.compile("[\u200c\u200d\xad]+.|\u200b[अ-औ]")
+
+# One fast scan finds the few places where the slower patterns could match.
+_UNUSUAL = re.compile("[^\0-\xac\xae-\xffऀ-ॿ‐-‧]+")
 
 _SAME_PASSAGE = 200
 
 
 def trick_flags(text: str) -> list[Flag]:
+    unusual = [stretch.start() for stretch in _UNUSUAL.finditer(text)]
     flags = []
-    if _ANY_INVISIBLE.search(text):
-        for group in nearby(m.span() for m in _INVISIBLE.finditer(text)):
-            if _is_deliberate(text, group):
-                reason = f"Invisible characters inside words, in {_places(group)}."
-                flags.append(Flag(*_whole_words(text, group), "invisible-characters", reason))
-    if _ANY_LOOK_ALIKE.search(text):
-        for group in nearby(m.span() for m in _LOOK_ALIKE.finditer(text)):
-            reason = f"Look-alike letters of another alphabet inside words, in {_places(group)}."
-            flags.append(Flag(*_whole_words(text, group), "look-alike-letters", reason))
+    for group in nearby(_found(_INVISIBLE, text, unusual)):
+        if _is_deliberate(text, group):
+            reason = f"Invisible characters inside words, in {_count(group)}."
+            flags.append(Flag(*_whole_words(text, group), "invisible-characters", reason))
+    for group in nearby(_found(_LOOK_ALIKE, text, unusual)):
+        reason = f"Look-alike letters of another alphabet inside words, in {_count(group)}."
+        flags.append(Flag(*_whole_words(text, group), "look-alike-letters", reason))
     return flags
 
 
@@ -58,8 +60,12 @@ def nearby(spans: Iterable[Span]) -> Iterator[list[Span]]:
         yield group
 
 
+def _found(pattern: regex.Pattern[str], text: str, starts: list[int]) -> Iterator[Span]:
+    return (match.span() for start in starts if (match := pattern.match(text, start)))
+
+
 def _is_deliberate(text: str, group: list[Span]) -> bool:
-    if any(not _STRAY.issuperset(text[start:end]) for start, end in group):
+    if any(not _STRAY.fullmatch(text, start, end + 1) for start, end in group):
         return True
     words = len(text[group[0][0] : group[-1][1]].split())
     return len(group) >= 5 and len(group) >= words / 5
@@ -72,5 +78,5 @@ def _whole_words(text: str, group: list[Span]) -> Span:
     return start - len(re.split(r"\s", before)[-1]), end + len(re.split(r"\s", after)[0])
 
 
-def _places(group: list[Span]) -> str:
+def _count(group: list[Span]) -> str:
     return "1 place" if len(group) == 1 else f"{len(group)} places"

@@ -4,7 +4,6 @@ A sentence with a function word of Hindi or English passes at once. Only stretch
 looked at more closely, so ordinary text costs little and a detector's slips cannot touch it.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -25,9 +24,11 @@ def _words(listed: str) -> frozenset[str]:
 # Frequent words that each language does not share with those it could be taken for.
 _HINDI = _words("है हैं में से और था थे थी के नहीं लिए गया किया यह कि भी इस हुआ हुई हुए रहा रहे गए")
 _ENGLISH = _words(
-    """the and of that with this from which have has had were are been it its they their for not
-    but you she his be by or would there what when who can we our to is"""
+    """the and that with this from which have has were been it its they their you she his would
+    there what when who can our for not"""
 )
+# Frequent in English, but words of Dutch, French or romanised Hindi too.
+_ENGLISH_TOO = _words("of to is are we be by or but had")
 _ROMANISED = _words(
     """hai hain ka ki ke ko mein aur nahi nahin tha thi yeh ye bhi kya liye kiya gaya hota hoti hote
     karna karte karta karne raha rahe rahi apne apni hum hamare hamari hame jo kuch bahut lekin
@@ -44,7 +45,12 @@ _OTHER_LEGACY = _words(
     """ãñ ãñ´ ãñÐ ãñ´Ð ·¤æ ·¤è ·Ô¤ ·ð¤ ·¤ô ·¤æð ×ð´ ¥õÚU ¥æñÚU âð Ùð ÂÚU Öè ç·¤ °·¤
     hO hOM hO. hOM. kI kao maoM AaOr sao nao BaI ik yah Aqavaa qaa nahIM ilae"""
 )
-_NEIGHBOURS: dict[str, Language] = {"mr": "marathi", "ne": "nepali", "sa": "sanskrit"}
+# The detector takes Hindi lists of names for these languages, so their own words must agree.
+_NEIGHBOURS: dict[str, tuple[Language, regex.Pattern[str]]] = {
+    "mr": ("marathi", regex.compile("आहे.?|आणि|नाही|केल[ाेी]|झाल.+|हे|त्या.+|.+च्या|.+ाच[ेाी]|.+ांन[ाी]")),
+    "ne": ("nepali", regex.compile("छ|छन्?|र|पनि|थियो|गर्.+|.+(ेको|एको|हरू|हरु|लाई|[नद]्?छ|छन्)")),
+    "sa": ("sanskrit", regex.compile("च|[अइ]ति|अस्ति|एव|अपि|.+(ः|म्|ेषु|स्य|न्ति)")),
+}
 # Hindi's own dialects and the detector's near misses, all judged as Hindi or English.
 _JUDGED = {"hi", "bh", "en", "sco", "un"}
 
@@ -61,6 +67,7 @@ _VERDICTS: dict[Language, tuple[str, str]] = {
 _WORD = regex.compile(r"[\p{L}\p{M}]+")
 _DEVANAGARI = regex.compile(r"\p{Devanagari}")
 _LATIN = regex.compile(r"\p{Latin}")
+_SMALL_WORD = regex.compile(r"\b\p{Ll}{2}")
 _FEWEST_WORDS = 8
 _SAMPLE = 20_000
 
@@ -98,13 +105,13 @@ def is_legacy(text: str) -> bool:
 def english_share(text: str) -> float:
     """The share of tokens that are English function words: about 0.25 in English prose."""
     tokens = text.lower().split()
-    return sum(token in _ENGLISH for token in tokens) / max(len(tokens), 1)
+    return sum(token in _ENGLISH or token in _ENGLISH_TOO for token in tokens) / max(len(tokens), 1)
 
 
 def _share(text: str, markers: frozenset[str], kinds: int) -> float:
     tokens = text.split()
-    found = Counter(token for token in tokens if token in markers)
-    return found.total() / len(tokens) if len(found) >= kinds else 0.0
+    found = markers.intersection(tokens)
+    return sum(token in found for token in tokens) / len(tokens) if len(found) >= kinds else 0.0
 
 
 def _doubtful_stretches(text: str, sentences: Sequence[Span]) -> Iterator[Span]:
@@ -122,7 +129,7 @@ def _doubtful_stretches(text: str, sentences: Sequence[Span]) -> Iterator[Span]:
 def _is_ordinary(words: list[str], share: float) -> bool:
     lower = [word.lower() for word in words]
     own = sum(word in _HINDI or word in _ENGLISH for word in lower)
-    # "the", "to" and "is" are romanised Hindi words too.
+    # "the" is a word of romanised Hindi too.
     return own > share * len(words) and own >= sum(word in _ROMANISED for word in lower)
 
 
@@ -142,4 +149,9 @@ def _other_language(passage: str) -> Language | None:
     reliable, _, ((_, code, percent, _), *_) = pycld2.detect(" ".join(words), isPlainText=True)
     if not reliable or percent < 80 or code in _JUDGED:
         return None
-    return _NEIGHBOURS.get(code, "foreign")
+    if code in _NEIGHBOURS:
+        language, own_word = _NEIGHBOURS[code]
+        own_words = sum(1 for word in words if own_word.fullmatch(word))
+        return language if own_words >= max(2, len(words) / 12) else None
+    # Names and references, which are mostly capitalised, are in no language.
+    return "foreign" if len(_SMALL_WORD.findall(passage)) > 0.45 * len(words) else None

@@ -1,0 +1,157 @@
+import html
+import shutil
+
+import pytest
+from tests.reading.samples import (
+    ENGLISH,
+    ESSAY,
+    KRUTI_DEV,
+    PARAGRAPHS,
+    line,
+    merged,
+    pdf,
+    read,
+    recall,
+    refusal,
+    sample,
+    saved,
+    scribble,
+)
+
+from milaan_engine.reading import parts, read_bytes
+
+
+@pytest.fixture(scope="module")
+def printed():
+    """The essay as Chromium prints it on small pages, by font and number of columns."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    # Playwright allows one instance a thread, and the browser tests may hold this thread's.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(_print_essay).result()
+
+
+def _print_essay():
+    from playwright.sync_api import sync_playwright
+
+    body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in PARAGRAPHS)
+    margins = dict.fromkeys(["top", "bottom", "left", "right"], "2cm")
+    head = "<p style='font-size:9px;margin:auto'>Annual essays, page <i class=pageNumber></i></p>"
+    documents = {}
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        for font in ("Sans", "Serif"):
+            for columns in ("auto", "2"):
+                style = (
+                    f"font:18px Noto {font} Devanagari;column-count:{columns};text-align:justify"
+                )
+                page.set_content(f"<!doctype html><div style='{style}'>{body}</div>")
+                documents[font, columns] = page.pdf(
+                    width="18cm",
+                    height="14cm",
+                    margin=margins,
+                    display_header_footer=True,
+                    header_template=head,
+                    footer_template="<p class=pageNumber style='font-size:9px;margin:auto'></p>",
+                )
+    return documents
+
+
+@pytest.mark.parametrize("name", ["chrome_noto.pdf", "lo_noto.pdf"])
+def test_a_good_text_layer_is_used_with_its_lines_joined(name):
+    reading = read(name)
+    assert recall(reading.text, ESSAY, run=5) >= 0.95
+    assert reading.text.count("\n") == ESSAY.strip().count("\n")
+    assert [(page.number, page.ocr) for page in reading.pages] == [(1, False)]
+    assert not reading.flags
+
+
+@pytest.mark.parametrize("font", ["Sans", "Serif"])
+@pytest.mark.parametrize("columns", ["auto", "2"])
+def test_columns_keep_their_order_and_running_heads_go(printed, font, columns):
+    reading = read("a.pdf", printed[font, columns])
+    assert len(reading.pages) > 1 and not any(page.ocr for page in reading.pages)
+    assert recall(reading.text, ESSAY, run=5) >= 0.97
+    assert recall(ESSAY, reading.text) >= 0.99
+    pages = " ".join(reading.text[page.start : page.end] for page in reading.pages)
+    assert pages.split() == reading.text.split()
+
+
+def test_columns_drawn_row_by_row_are_put_apart():
+    left, right = ([f"{side} column has a row {n}" for n in range(6)] for side in ("left", "right"))
+    rows = [line(left[n], 60, 700 - 14 * n) + line(right[n], 320, 700 - 14 * n) for n in range(6)]
+    assert read("a.pdf", pdf("".join(rows))).text.split() == " ".join(left + right).split()
+
+
+def test_hyphenated_words_are_mended_and_a_less_than_sign_survives():
+    page = line("Where x<y the farmers wait for the mon-") + line("soon to reach them.", y=686)
+    assert (
+        read("a.pdf", pdf(page)).text == "Where x<y the farmers wait for the monsoon to reach them."
+    )
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [{"state": "1 g"}, {"size": 1}, {"state": "3 Tr"}, {"state": "/Clear gs"}],
+    ids=["white", "tiny", "no ink", "clear"],
+)
+def test_hidden_text_is_left_out_and_flagged(trick):
+    reading = read("a.pdf", pdf(line(ENGLISH) + line("padding padding padding", y=600, **trick)))
+    assert recall(reading.text, ENGLISH) == 1 and "padding" not in reading.text
+    assert [flag.code for flag in reading.flags] == ["hidden-text"]
+
+
+def test_white_letters_in_place_of_spaces_change_nothing():
+    spelled = " 1 g (z) Tj 0 g ".join(f"({word}) Tj" for word in ENGLISH.split())
+    reading = read("a.pdf", pdf(f"BT /F 11 Tf 60 700 Td {spelled} ET"))
+    assert reading.text == ENGLISH and reading.flags
+
+
+def test_white_on_a_dark_band_is_a_heading():
+    page = "0 0 .4 rg 50 740 300 30 re f 0 g " + line("Rain", y=750, state="1 g") + line(ENGLISH)
+    reading = read("a.pdf", pdf(page))
+    assert reading.text == f"Rain\n\n{ENGLISH}" and not reading.flags
+
+
+def test_only_the_scanned_page_is_read_by_ocr_and_an_illegible_one_is_named():
+    pages = [pdf(line(ENGLISH)), sample("scan_noto.pdf"), pdf(""), saved(scribble(), "PDF")]
+    data = merged(*pages)
+    reading = read("a.pdf", data)
+    assert [page.ocr for page in reading.pages] == [False, True, False, False]
+    scanned = reading.pages[1]
+    assert recall(reading.text[scanned.start : scanned.end], ESSAY) >= 0.95
+    assert [(item.code, item.page) for item in reading.unchecked] == [("unread-page", 4)]
+
+    assert parts.pages_to_ocr(data) == [2, 3, 4]
+    shared_out = parts.ocr_pages(data, [2]) | parts.ocr_pages(data, [3, 4])
+    assert list(read_bytes("a.pdf", data, ocr=shared_out)) == [reading]
+
+
+def test_a_garbled_text_layer_is_replaced_by_ocr():
+    reading = read("garbled_layer.pdf")
+    assert reading.pages[0].ocr and recall(reading.text, ESSAY) >= 0.95
+
+
+def test_a_page_in_a_legacy_font_goes_to_ocr():
+    assert parts.pages_to_ocr(pdf(line(ENGLISH), line(KRUTI_DEV))) == [2]
+
+
+def test_without_ocr_data_a_scan_fails_with_the_remedy(monkeypatch, tmp_path):
+    monkeypatch.setenv("MILAAN_OCR_DATA", str(tmp_path))
+    failure = refusal("scan.pdf", sample("scan_noto.pdf"))
+    assert failure.code == "ocr-missing" and "milaan setup" in failure.message
+    assert read("lo_noto.pdf").text
+
+
+def test_bad_pdfs_name_their_cause():
+    data = sample("lo_noto.pdf")
+    assert refusal("a.pdf", sample("encrypted.pdf")).code == "encrypted"
+    assert "cut off" in refusal("a.pdf", data[: len(data) // 2]).message
+    assert refusal("a.pdf", pdf("", "")).code == "empty"
+    assert refusal("a.pdf", "not a PDF at all").code == "damaged"
+    assert refusal("a.pdf", saved(scribble(), "PDF")).code == "illegible"
+
+
+def test_a_pdf_that_only_forbids_copying_is_read():
+    assert recall(read("no_copying.pdf").text, ESSAY) >= 0.99

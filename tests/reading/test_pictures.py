@@ -1,0 +1,53 @@
+import functools
+import http.server
+import threading
+
+import pypdfium2
+import pytest
+from PIL import Image, ImageOps
+from tests.reading.samples import ESSAY, read, recall, refusal, sample, saved, scribble
+
+from milaan_engine.reading import ocr_data
+
+
+def test_a_shadowed_phone_photo_lying_on_its_side():
+    reading = read("phone_shadow_exif6.jpg")
+    assert recall(reading.text, ESSAY) >= 0.95
+    assert [(page.number, page.ocr) for page in reading.pages] == [(1, True)]
+
+
+@pytest.mark.parametrize("change", ["sideways", "dark screen", "transparent"])
+def test_pictures_as_people_take_them(change):
+    page = pypdfium2.PdfDocument(sample("chrome_noto.pdf"))[0]
+    picture = page.render(scale=2, grayscale=True, crop=(0, 590, 0, 60)).to_pil()
+    if change == "sideways":
+        picture = picture.rotate(-90, expand=True)
+    elif change == "dark screen":
+        picture = ImageOps.invert(picture)
+    else:
+        picture = Image.merge("LA", [Image.new("L", picture.size), ImageOps.invert(picture)])
+    first_paragraph = ESSAY.split("\n\n")[1]
+    assert recall(read("a.png", saved(picture)).text, first_paragraph) >= 0.95
+
+
+def test_blank_illegible_and_cut_off_pictures_name_their_cause():
+    assert refusal("a.png", saved(Image.new("L", (800, 800), 230))).code == "empty"
+    assert refusal("a.png", saved(scribble())).code == "illegible"
+    assert refusal("a.jpg", sample("phone_shadow_exif6.jpg")[:90_000]).code == "damaged"
+    assert "JPEG" in refusal("a.heic", b"\0\0\0\x18ftypheic" + bytes(40)).message
+
+
+def test_ocr_data_is_downloaded_and_taken_only_with_the_right_checksum(tmp_path):
+    files = functools.partial(
+        http.server.SimpleHTTPRequestHandler, directory=ocr_data.ensure_ocr_data()
+    )
+    fetched, kept = tmp_path / "fetched", tmp_path / "kept"
+    fetched.mkdir()
+    kept.mkdir()
+    with http.server.HTTPServer(("127.0.0.1", 0), files) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        ocr_data.download(f"http://127.0.0.1:{server.server_port}", fetched)
+        server.shutdown()
+    (fetched / "eng.traineddata").write_bytes(b"a proxy's error page")
+    assert not ocr_data.adopt(fetched, kept)
+    assert [path.name for path in kept.iterdir()] == ["hin.traineddata"]
