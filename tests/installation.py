@@ -113,7 +113,7 @@ class Installation:
         return "".join(line for process in self.processes for line in process.lines)
 
     def request(self, method, path, body=None):
-        """Repeats the request until the server takes it, as a client with an idempotency key may."""
+        """Repeats the request until the server takes it, which its idempotency key allows."""
         headers = {
             "Authorization": f"Bearer {self.token}",
             "Content-Type": "application/json",

@@ -12,9 +12,11 @@ from milaan_engine.model.setup import ensure_model
 from milaan_engine.reading import Failure, Reading
 from milaan_engine.search.analysis import Analysis
 from milaan_store.corpus.models import Collection
-from milaan_worker.adding import add_prepared, length_of, new_analyses, prepare
+from milaan_worker.adding import add_prepared, length_of, new_analyses, prepare_ahead
 from milaan_worker.batches import batched
 from milaan_worker.corpus_index import corpus_index
+
+REPEATS_NAMED = 10
 
 
 def add_paths(session: Session, collection: Collection, paths: Iterable[str]) -> bool:
@@ -25,14 +27,14 @@ def add_paths(session: Session, collection: Collection, paths: Iterable[str]) ->
         task = bar.add_task("Adding", total=None)
 
         def stored() -> Iterator[tuple[int, Analysis]]:
-            for batch in batched(_readable(read_sources(paths, collection.id), counts), length_of):
-                prepared = prepare(session, collection.id, batch)
+            readings = _readable(read_sources(paths, collection.id), counts)
+            for prepared in prepare_ahead(session, collection.id, batched(readings, length_of)):
                 added = add_prepared(session, collection, prepared)
                 session.commit()
                 counts.update(result.outcome for result in added)
                 analyses = new_analyses(added, prepared)
                 counts["sentences"] += sum(len(analysis.spans) for analysis in analyses.values())
-                bar.advance(task, len(batch))
+                bar.advance(task, len(prepared))
                 yield from analyses.items()
             bar.update(task, description="Indexing")
 
@@ -52,12 +54,14 @@ def _readable(outcomes: Iterable[Reading | Failure], counts: Counter[str]) -> It
         for passage in outcome.unchecked:
             warn(outcome.name, passage.reason)
         if seen.setdefault(outcome.name, hash(outcome.text)) != hash(outcome.text):
-            warn(outcome.name, "Given twice, with different texts. The later one is kept.")
+            counts["given twice"] += 1
+            if counts["given twice"] <= REPEATS_NAMED:
+                warn(outcome.name, "Given twice, with different texts. The later one is kept.")
         yield outcome
 
 
 def _summary(collection: Collection, counts: Counter[str]) -> str:
     parts = [f"Added {counted(counts['added'], 'document')} to {collection.name}"]
-    others = ("replaced", "unchanged", "unreadable")
+    others = ("replaced", "unchanged", "given twice", "unreadable")
     parts += [f"{counts[outcome]:,} {outcome}" for outcome in others if counts[outcome]]
     return f"{'; '.join(parts)} ({counted(counts['sentences'], 'new sentence')})."

@@ -46,10 +46,10 @@ def command(
         options = CheckOptions(Search(ids or None), scorer)
         batch = Batch(session, user, options, apart=apart, keep_in=target, save=save)
         ensure_model()
-        results = []
+        results: list[tuple[str, float | None]] = []
         for checked in batch.run(read_paths(paths)):
             _print(checked, as_json)
-            results.append((checked.name, checked.report and checked.report["similarity"]))
+            results.append((checked.name, (checked.report or {}).get("similarity")))
     if len(results) > 1 and not as_json:
         print_summary(results)
     checked_count = sum(similarity is not None for _, similarity in results)

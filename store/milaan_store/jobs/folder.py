@@ -13,18 +13,18 @@ class Channel(filesystem.Channel):
     # Fan-out needs a table file, and one that is left half written stops every later start.
     supports_fanout = False
 
-    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
         """A reader must never meet a message that is still being written."""
         folder = Path(self.data_folder_out)
         folder.mkdir(exist_ok=True)
         draft = folder / uuid.uuid4().hex
         try:
-            draft.write_text(dumps(payload), encoding="utf-8")
+            draft.write_text(dumps(message), encoding="utf-8")
             draft.rename(f"{draft}.{queue}.msg")
         finally:
             draft.unlink(missing_ok=True)
 
-    def _get(self, queue: str) -> Any:
+    def _get(self, queue: str, timeout: Any = None) -> Any:
         try:
             return super()._get(queue)
         except (ValueError, FileNotFoundError) as damaged:

@@ -27,7 +27,7 @@ def most_urgent(
     session: Session, kinds: Iterable[type[Job]], *, ahead_of: int | None = None
 ) -> Job | None:
     """With `ahead_of`, only jobs of a more urgent priority that never brought a worker down."""
-    firsts = []
+    firsts: list[Job] = []
     for kind in kinds:
         query = select(kind).where(is_waiting(kind)).order_by(kind.priority, kind.id).limit(1)
         if ahead_of is not None:
