@@ -89,8 +89,8 @@ def _is_full_stop(text: str, start: int, end: int) -> bool:
     if word.isdigit():
         numbers_an_item = len(word) < 3 and text[before.start() - 1 : before.start()] in ("", "\n")
         return not numbers_an_item
-    is_initial = (
-        len(word) == 1 or text[before.start() - 1 : before.start()] == "." and len(word) < 4
+    is_initial = len(word) == 1 or (
+        text[before.start() - 1 : before.start()] == "." and len(word) < 4
     )
     return not (is_initial or fold(word) in _ABBREVIATIONS)
 

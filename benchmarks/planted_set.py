@@ -1,0 +1,65 @@
+"""The planted set: its texts, and scoring with the tool that comes with it."""
+
+import runpy
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from fitting.data import records
+
+from milaan_engine.text.sentences import split_sentences
+
+Report = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Passage:
+    document: str
+    start: int
+    end: int
+    text: str
+
+
+@dataclass
+class PlantedSet:
+    data: Path
+
+    @property
+    def corpus_file(self) -> Path:
+        return self.data / "planted/corpus.jsonl"
+
+    @property
+    def submissions_folder(self) -> Path:
+        return self.data / "planted/submissions"
+
+    @property
+    def large_files(self) -> list[Path]:
+        """The planted corpus comes last, so that its texts replace others of the same id."""
+        others = [self.data / f"corpora/{name}.jsonl.xz" for name in ("wikipedia-hi", "books-en")]
+        return [*others, self.corpus_file]
+
+    @cached_property
+    def corpus(self) -> dict[str, str]:
+        return {row["id"]: row["text"] for row in records(self.corpus_file)}
+
+    @cached_property
+    def large_corpus(self) -> dict[str, str]:
+        return {row["id"]: row["text"] for path in self.large_files for row in records(path)}
+
+    @cached_property
+    def submissions(self) -> dict[str, str]:
+        paths = sorted(self.submissions_folder.iterdir())
+        return {path.name: path.read_text("utf-8") for path in paths}
+
+    def score(self, reports: list[Report]) -> dict[str, float]:
+        tool = runpy.run_path(str(self.data.parent / "tools/score_planted.py"))
+        return tool["score"](list(records(self.data / "planted/truth.jsonl")), reports)
+
+
+def sentences_of(texts: dict[str, str]) -> list[Passage]:
+    return [
+        Passage(name, start, end, text[start:end])
+        for name, text in texts.items()
+        for start, end in split_sentences(text)
+    ]

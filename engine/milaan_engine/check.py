@@ -1,0 +1,109 @@
+"""A check: split, search, align, judge, join into passages."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from milaan_engine.checking.candidates import find_candidates
+from milaan_engine.checking.copies import find_copies
+from milaan_engine.checking.passages import join_passages
+from milaan_engine.checking.rewordings import sentence_matches
+from milaan_engine.checking.screen import Lead, find_leads, screen_features
+from milaan_engine.checking.sources import Sources, SourceTexts
+from milaan_engine.errors import MilaanError
+from milaan_engine.fitted.network import Network
+from milaan_engine.results import Findings, Match, Span, Unchecked
+from milaan_engine.scorers import Scorer
+from milaan_engine.scorers.default import DefaultScorer
+from milaan_engine.search.query import Query
+from milaan_engine.search.scope import Scope, Searcher
+from milaan_engine.text.language import unjudged_passages
+from milaan_engine.text.sentences import split_sentences
+
+__all__ = ["Scope", "check"]
+
+# A sentence this short says too little to have been taken from anywhere.
+_LEAST_WORDS = 5
+# Log odds of reuse. Under the first a lead is not judged; the second makes a match.
+_WORTH_JUDGING = -1.5
+_MATCH = 0.5
+# Sentences whose candidates are held in memory together.
+_STRETCH = 1_000
+
+
+@dataclass(eq=False)
+class Evidence:
+    """What the search found for one text, before any pair is judged."""
+
+    query: Query
+    unchecked: list[Unchecked]
+    copies: list[Match] = field(default_factory=list)
+    leads: list[Lead] = field(default_factory=list)
+
+
+def check(
+    texts: Sequence[str],
+    scopes: Sequence[Sequence[Scope]],
+    source_texts: SourceTexts,
+    scorer: Scorer | None = None,
+) -> list[Findings | MilaanError]:
+    """Check each text against its own scopes. Keys must be distinct over a text's scopes."""
+    sources = Sources(source_texts)
+    outcomes: list[Findings | MilaanError] = []
+    for text, own in zip(texts, scopes, strict=True):
+        try:
+            evidence = gather(text, own, sources)
+        except MilaanError as error:
+            outcomes.append(error)
+            continue
+        matches = evidence.copies + list(_judged(evidence, scorer or DefaultScorer()))
+        outcomes.append(Findings(join_passages(text, matches), evidence.unchecked))
+    return outcomes
+
+
+def gather(text: str, scopes: Sequence[Scope], sources: Sources) -> Evidence:
+    spans = split_sentences(text)
+    unchecked = unjudged_passages(text, spans)
+    _require_checkable(spans, unchecked)
+    query = Query(text, spans)
+    evidence = Evidence(query, unchecked)
+    starts = np.array(spans)[:, 0]
+    judged = np.diff(query.bounds) >= _LEAST_WORDS
+    for passage in unchecked:
+        judged[slice(*np.searchsorted(starts, [passage.start, passage.end]))] = False
+    for searcher in map(Searcher, scopes):
+        copies = find_copies(query, searcher, sources)
+        wanted = judged.copy()
+        for copy in copies:
+            first = np.searchsorted(query.bounds, copy.first)
+            wanted[first : np.searchsorted(query.bounds, copy.last, side="right") - 1] = False
+        evidence.copies += [copy.match for copy in copies]
+        for at in range(0, len(spans), _STRETCH):
+            stretch = np.zeros_like(wanted)
+            stretch[at : at + _STRETCH] = wanted[at : at + _STRETCH]
+            candidates = find_candidates(query, stretch, searcher, sources)
+            evidence.leads += find_leads(query, candidates, copies, searcher.keep)
+    return evidence
+
+
+def _require_checkable(spans: list[Span], unchecked: list[Unchecked]) -> None:
+    if not spans:
+        raise MilaanError("the text has no words", "empty")
+    unread = [passage for passage in unchecked if passage.code != "copying-only"]
+    if 2 * sum(p.end - p.start for p in unread) > sum(end - start for start, end in spans):
+        longest = max(unread, key=lambda passage: passage.end - passage.start)
+        raise MilaanError(longest.reason, longest.code)
+
+
+def _judged(evidence: Evidence, scorer: Scorer) -> Iterator[Match]:
+    if not evidence.leads:
+        return
+    query = evidence.query
+    odds = Network.load("screen")(screen_features(evidence.leads))[:, 0]
+    kept = [(lead, x) for lead, x in zip(evidence.leads, odds, strict=True) if x >= _WORTH_JUDGING]
+    pairs = [(query.sentences[lead.number].text, lead.candidate.sentence.text) for lead, _ in kept]
+    for (lead, screened), comparison in zip(kept, scorer.compare(pairs), strict=True):
+        sure = np.clip(comparison.confidence, 0.02, 0.98)
+        if comparison.label != "NP" and screened + 0.5 * np.log(sure / (1 - sure)) >= _MATCH:
+            yield from sentence_matches(query, lead, comparison)

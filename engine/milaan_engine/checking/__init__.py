@@ -1,0 +1,1 @@
+"""The steps of a check between the search and the report."""

@@ -1,0 +1,96 @@
+"""Candidate sources for each sentence, ranked by how well their words align."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from milaan_engine.checking.sources import Sources
+from milaan_engine.model.lexicon import TRAITS, Entries
+from milaan_engine.model.sentence import Sentence, look_up_sentences
+from milaan_engine.scorers.default.alignment import word_similarities
+from milaan_engine.search.query import Query
+from milaan_engine.search.scope import Searcher, SourceSentence
+
+# Unrelated words are this alike.
+_CHANCE = 0.25
+# The neighbours of a hit this good become candidates for the sentence's neighbours.
+_SURE = 0.5
+
+
+@dataclass(eq=False)
+class Candidate:
+    """One wording, and each place where it stands with the offset there."""
+
+    sentence: Sentence
+    places: list[tuple[SourceSentence, int]] = field(default_factory=list)
+    # The weight of the aligned words, and how much of the two sentences that is.
+    mass: float = 0.0
+    fit: float = 0.0
+
+
+def find_candidates(
+    query: Query, wanted: np.ndarray, searcher: Searcher, sources: Sources
+) -> dict[int, list[Candidate]]:
+    """By sentence number, best first."""
+    found = searcher.sentences(query, wanted)
+    candidates = _ranked(query, found, searcher, sources)
+    neighbours = defaultdict(set)
+    for number, ranked in candidates.items():
+        if ranked[0].fit < _SURE:
+            continue
+        for (key, there), _ in ranked[0].places[: searcher.keep]:
+            for step in (-1, 1):
+                if 0 <= number + step < len(wanted) and wanted[number + step]:
+                    # The same sentence too, in case it was split in two.
+                    near = {there, there + step} & set(range(len(searcher.sentence_spans(key))))
+                    places = {SourceSentence(key, place) for place in near}
+                    neighbours[number + step] |= places - found[number + step]
+    for number, more in _ranked(query, neighbours, searcher, sources).items():
+        candidates[number] = sorted(candidates.get(number, []) + more, key=lambda c: -c.fit)
+    return candidates
+
+
+def _ranked(
+    query: Query, found: dict[int, set[SourceSentence]], searcher: Searcher, sources: Sources
+) -> dict[int, list[Candidate]]:
+    texts, starts = {}, {}
+    for text, places in sources.each(set().union(*found.values()), lambda place: place.key):
+        spans = searcher.sentence_spans(places[0].key)
+        for place in places:
+            start, end = spans[place.number].tolist()
+            # An empty span was erased from the index since the search.
+            if end:
+                texts[place], starts[place] = text[start:end], start
+    distinct = list(set(texts.values()))
+    sentences = dict(zip(distinct, look_up_sentences(distinct), strict=True))
+    ranked = {}
+    for number, asked in found.items():
+        wordings: dict[str, Candidate] = {}
+        for place in sorted(asked & texts.keys()):
+            candidate = wordings.setdefault(texts[place], Candidate(sentences[texts[place]]))
+            candidate.places.append((place, starts[place]))
+        if wordings:
+            ranked[number] = _rank(query.sentences[number], list(wordings.values()))
+    return ranked
+
+
+def _rank(sentence: Sentence, candidates: list[Candidate]) -> list[Candidate]:
+    """Align the sentence with all its candidates in one matrix."""
+    parts = [candidate.sentence.entries for candidate in candidates]
+    rows = np.concatenate([part.rows for part in parts])
+    traits = np.frombuffer(b"".join(part.traits.tobytes() for part in parts), TRAITS)
+    starts = np.cumsum([0, *(len(part.rows) for part in parts[:-1])])
+    alike = word_similarities(sentence.entries, Entries(traits, rows, parts[0].table))
+    alike = np.maximum(alike - _CHANCE, 0) / (1 - _CHANCE)
+    here = sentence.weights @ np.maximum.reduceat(alike, starts, axis=1)
+    there = np.add.reduceat(traits["weight"] * alike.max(axis=0), starts)
+    masses = np.add.reduceat(traits["weight"], starts)
+    shared = np.minimum(here, there)
+    # Between containment and equality; the 1 keeps two-word sentences from fitting everything.
+    sizes = 0.7 * np.minimum(masses, sentence.mass) + 0.3 * np.maximum(masses, sentence.mass) + 1
+    for candidate, mass, fit in zip(
+        candidates, shared.tolist(), (shared / sizes).tolist(), strict=True
+    ):
+        candidate.mass, candidate.fit = mass, fit
+    return sorted(candidates, key=lambda candidate: -candidate.fit)

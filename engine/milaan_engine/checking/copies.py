@@ -1,0 +1,114 @@
+"""Copies: chains of shared runs, confirmed and extended on the source's own words."""
+
+from dataclasses import dataclass
+from operator import attrgetter
+
+import numpy as np
+import regex
+
+from milaan_engine.checking.sources import Sources
+from milaan_engine.results import Link, Match
+from milaan_engine.scorers.default.alignment import same_fold_kind
+from milaan_engine.search.analysis import RUN_STEP
+from milaan_engine.search.query import Query
+from milaan_engine.search.scope import Searcher, SourceRun
+from milaan_engine.text.words import Word, split_words
+
+# Honest writers share shorter or emptier runs by chance.
+LEAST_WORDS = 8
+LEAST_MASS = 3.0
+_FULL_STOP = regex.compile(r" ?[।॥|.?!]")
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """Words `first` to `last` (exclusive) of the query, as a match."""
+
+    first: int
+    last: int
+    match: Match
+
+
+def find_copies(query: Query, searcher: Searcher, sources: Sources) -> list[Copy]:
+    runs = _longest(query, searcher)
+    words = split_words(query.text) if runs else []
+    copies = []
+    for text, own in sources.each(runs, attrgetter("key")):
+        source_words = split_words(text)
+        for run in own:
+            first, last = _extent(run, words, source_words)
+            if _is_evidence(query, first, last):
+                pairs = zip(
+                    words[first:last],
+                    source_words[first + run.shift : last + run.shift],
+                    strict=True,
+                )
+                links = [
+                    Link(
+                        a[:2],
+                        b[:2],
+                        same_fold_kind(query.text[a.start : a.end], text[b.start : b.end]),
+                    )
+                    for a, b in pairs
+                ]
+                copies.append(Copy(first, last, _match(query.text, text, run.key, links)))
+    return copies
+
+
+def _longest(query: Query, searcher: Searcher) -> list[SourceRun]:
+    """The longest chains, until each word has as many sources as the scope keeps."""
+    slack = RUN_STEP - 1
+    runs = [r for r in searcher.runs(query) if _is_evidence(query, r.first - slack, r.last + slack)]
+    runs.sort(key=lambda run: (run.first - run.last, run.key))
+    depth = np.zeros(len(query.traits), np.int32)
+    covered: dict[int, set[int]] = {}
+    kept = []
+    for run in runs:
+        if depth[run.first : run.last].min() >= searcher.keep:
+            continue
+        # A source that repeats itself counts once.
+        own = covered.setdefault(run.key, set())
+        if len(new := set(range(run.first, run.last)) - own) > slack:
+            own |= new
+            depth[list(new)] += 1
+            kept.append(run)
+    return kept
+
+
+def _is_evidence(query: Query, first: int, last: int) -> bool:
+    weights = query.traits["weight"][max(0, first) : last]
+    return len(weights) >= LEAST_WORDS and weights.sum() >= LEAST_MASS
+
+
+def _extent(run: SourceRun, words: list[Word], source_words: list[Word]) -> tuple[int, int]:
+    def agrees(position: int) -> bool:
+        there = position + run.shift
+        inside = 0 <= position < len(words) and 0 <= there < len(source_words)
+        return inside and words[position].fold == source_words[there].fold
+
+    # Hashes can collide, so every word is compared. Starting in the middle passes over a
+    # collision at either end of a true chain.
+    first = last = (run.first + run.last) // 2
+    while agrees(first - 1):
+        first -= 1
+    while agrees(last):
+        last += 1
+    return first, last
+
+
+def _match(text: str, source_text: str, key: int, links: list[Link]) -> Match:
+    def with_full_stop(text: str, end: int) -> int:
+        stop = _FULL_STOP.match(text, end)
+        return stop.end() if stop else end
+
+    return Match(
+        start=links[0].a[0],
+        end=with_full_stop(text, links[-1].a[1]),
+        source=key,
+        source_start=links[0].b[0],
+        source_end=with_full_stop(source_text, links[-1].b[1]),
+        kind="copied",
+        label="P",
+        score=5.0,
+        links=links,
+    )

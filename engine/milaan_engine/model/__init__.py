@@ -1,0 +1,1 @@
+"""LaBSE: getting it, and the word and sentence vectors that come from it."""

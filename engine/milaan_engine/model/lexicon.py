@@ -1,0 +1,107 @@
+"""All that the engine knows of a word, worked out once for each distinct word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from milaan_engine.model.frequencies import RAREST, hashes, rarity
+from milaan_engine.model.pieces import Pieces, unit
+from milaan_engine.model.setup import ensure_model
+from milaan_engine.text.folds import fold
+from milaan_engine.text.sounds import sound_key
+from milaan_engine.text.stems import stem
+from milaan_engine.text.stop_words import is_stop_word
+from milaan_engine.text.words import is_devanagari
+
+DIMENSIONS = 256
+_CAPACITY = 300_000
+_BLOCK = 20_000
+_STOP_WEIGHT = 0.1
+
+TRAITS = np.dtype(
+    [
+        ("fold", "u4"),
+        ("stem", "u4"),
+        ("sound", "u4"),
+        ("weight", "f4"),  # 1 for the rarest words
+        ("consonants", "u1"),  # the length of the sound key
+        ("stop", "?"),
+        ("devanagari", "?"),
+        ("number", "?"),
+    ]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Entries:
+    """Looked-up words: their traits, and their rows in a table of unit vectors."""
+
+    traits: np.ndarray
+    rows: np.ndarray
+    table: np.ndarray
+
+    @property
+    def vectors(self) -> np.ndarray:
+        return self.table[self.rows]
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        folder = ensure_model()
+        self._pieces = Pieces(folder / "folded-pieces.txt")
+        self._piece_vectors = np.asarray(np.load(folder / "table.npy", mmap_mode="r"))
+        self._forget(_CAPACITY)
+
+    def look_up(self, words: Sequence[str]) -> Entries:
+        distinct = set(words)
+        new = [word for word in distinct if word not in self._rows]
+        if len(self._rows) + len(new) > len(self._traits):
+            self._forget(max(_CAPACITY, len(distinct)))
+            new = list(distinct)
+        for at in range(0, len(new), _BLOCK):
+            self._learn(new[at : at + _BLOCK])
+        rows = np.fromiter(map(self._rows.__getitem__, words), np.int32, len(words))
+        return Entries(self._traits.take(rows), rows, self._vectors)
+
+    def _forget(self, capacity: int) -> None:
+        # Fresh arrays, because entries that were handed out still point into the old ones.
+        self._rows: dict[str, int] = {}
+        self._traits = np.zeros(capacity, TRAITS)
+        self._vectors = np.zeros((capacity, DIMENSIONS), np.float32)
+
+    def _learn(self, words: list[str]) -> None:
+        rows = slice(len(self._rows), len(self._rows) + len(words))
+        folds = [fold(word) for word in words]
+        sounds = [sound_key(folded) for folded in folds]
+        traits = self._traits[rows]
+        traits["fold"] = hashes(folds)
+        traits["stem"] = hashes(map(stem, folds))
+        traits["sound"] = hashes(sounds)
+        traits["consonants"] = [min(len(sound), 255) for sound in sounds]
+        traits["stop"] = [is_stop_word(folded) for folded in folds]
+        traits["devanagari"] = [is_devanagari(folded) for folded in folds]
+        traits["number"] = [folded[0].isdigit() for folded in folds]
+        weights = np.sqrt(np.clip((rarity(traits["fold"]) - 7) / (RAREST - 7), 0.02, 1))
+        traits["weight"] = np.where(traits["stop"], _STOP_WEIGHT, weights)
+        # A stop word keeps its own stem: ने must not pass for an inflection of नेता.
+        traits["stem"][traits["stop"]] = ~traits["fold"][traits["stop"]]
+        self._vectors[rows] = self._compose([self._pieces.split(folded) for folded in folds])
+        self._rows.update(zip(words, range(rows.start, rows.stop), strict=True))
+
+    def _compose(self, words: list[list[int]]) -> np.ndarray:
+        lengths = np.fromiter(map(len, words), np.int64, len(words))
+        starts = lengths.cumsum() - lengths
+        pieces = np.fromiter(chain.from_iterable(words), np.int64)
+        sums = np.zeros((len(words), DIMENSIONS), np.float32)
+        for place in range(lengths.max()):
+            longer = np.flatnonzero(lengths > place)
+            sums[longer] += self._piece_vectors[pieces[starts[longer] + place]]
+        return unit(sums)
+
+
+@cache
+def load_lexicon() -> Lexicon:
+    return Lexicon()

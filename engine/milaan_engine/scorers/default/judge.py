@@ -1,0 +1,58 @@
+"""From an alignment to label probabilities and a score. Only doubtful pairs are encoded."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from functools import cache
+
+import numpy as np
+
+from milaan_engine.fitted.network import Network
+from milaan_engine.model.encoder import load_encoder
+from milaan_engine.model.sentence import Sentence
+from milaan_engine.results import Label
+from milaan_engine.scorers.default.alignment import Alignment
+from milaan_engine.scorers.default.features import encoder_features
+from milaan_engine.text.folds import clean
+
+LABELS: tuple[Label, ...] = ("P", "SP", "NP")
+# Where the words alone rule out NP this surely, the transformer has little to add.
+SURE = 0.98
+
+
+@dataclass(frozen=True)
+class Judge:
+    word_label: Network
+    word_score: Network
+    encoder_label: Network
+    encoder_score: Network
+
+    def doubts(self, words: np.ndarray) -> np.ndarray:
+        return self.word_label.probabilities(words)[:, :2].sum(axis=1) < SURE
+
+    def decide(self, words: np.ndarray, encoded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Label probabilities and scores. `encoded` has a row for each doubtful pair."""
+        probabilities, scores = self.word_label.probabilities(words), self.word_score(words)
+        doubtful = self.doubts(words)
+        if doubtful.any():
+            both = np.hstack([words[doubtful], encoded])
+            probabilities[doubtful] = self.encoder_label.probabilities(both)
+            scores[doubtful] = self.encoder_score(both)
+        return probabilities, np.clip(scores[:, 0], 0, 5)
+
+
+@cache
+def load_judge() -> Judge:
+    return Judge(*(Network.load(field.name) for field in fields(Judge)))
+
+
+def align(a: Sentence, b: Sentence) -> Alignment:
+    """The pair in one fixed order, so that swapping its sentences changes nothing."""
+    return Alignment(*sorted((a, b), key=lambda sentence: (sentence.mass, sentence.folds)))
+
+
+def encode(alignments: Sequence[Alignment]) -> np.ndarray:
+    if not alignments:
+        return np.empty((0, 0))
+    sentences = [s for alignment in alignments for s in (alignment.a, alignment.b)]
+    encodings = load_encoder().encode([tuple(map(clean, s.words)) for s in sentences])
+    return np.array(list(map(encoder_features, alignments, encodings[::2], encodings[1::2])))

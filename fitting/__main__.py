@@ -1,0 +1,32 @@
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+import numpy as np
+
+from fitting.data import HELD_OUT_FOLDS
+from fitting.judge import fit_judge
+from fitting.pairs import pair_features, read_pairs
+from fitting.planting import plant
+from fitting.screen import fit_screen, index_texts, screen_examples
+from fitting.words import fit_frequencies, fit_projection
+from milaan_engine import fitted
+
+
+@click.command()
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
+@click.option("--keep-words", is_flag=True, help="Keep the word tables, and so stored analyses.")
+def main(data: Path, keep_words: bool) -> None:
+    """Fit all that ships in milaan_engine/fitted. Each step uses the results of those before."""
+    if not keep_words:
+        fit_frequencies(data)
+        fit_projection()
+    pairs = [p for p in read_pairs(data) if not (p.origin == "dpil" and p.fold in HELD_OUT_FOLDS)]
+    judge = fit_judge(pairs, *pair_features(pairs), np.ones(len(pairs), bool))
+    for name, network in asdict(judge).items():
+        fitted.save(name, network)
+    corpus, hosts = plant(data)
+    fitted.save("screen", asdict(fit_screen(*screen_examples(corpus, index_texts(corpus), hosts))))
+
+
+main()

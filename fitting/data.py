@@ -1,0 +1,22 @@
+"""The public sets that the default scorer is fitted on."""
+
+import json
+import lzma
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+# The planted set draws on these, so nothing that ships is fitted on them.
+HELD_OUT_FOLDS = (0, 1)
+HELD_OUT_TRANSLATIONS = "news-"
+
+
+def records(path: Path) -> Iterator[dict[str, Any]]:
+    opener: Any = lzma.open if path.suffix == ".xz" else open
+    with opener(path, "rt", encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
+def translations(data: Path) -> list[dict[str, Any]]:
+    rows = records(data / "pairs/parallel-hi-en.jsonl")
+    return [row for row in rows if not row["from"].startswith(HELD_OUT_TRANSLATIONS)]
