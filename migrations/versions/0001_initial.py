@@ -9,6 +9,29 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "audit_events",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("user_id", sa.Integer(), nullable=True),
+        sa.Column("via", sa.Text(), nullable=False),
+        sa.Column("address", sa.Text(), nullable=True),
+        sa.Column("action", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("object_id", sa.Integer(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_events")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("audit_events", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_audit_events_at"), ["at"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_audit_events_kind_object_id_at"),
+            ["kind", "object_id", "at"],
+            unique=False,
+        )
+        batch_op.create_index(batch_op.f("ix_audit_events_user_id"), ["user_id"], unique=False)
+
+    op.create_table(
         "heartbeats",
         sa.Column("worker", sa.Text(), nullable=False),
         sa.Column("started_at", sa.DateTime(), nullable=False),
@@ -75,6 +98,7 @@ def upgrade() -> None:
         sa.Column("shared_with_everyone", sa.Boolean(), nullable=False),
         sa.Column("allowed_texts", sa.Boolean(), nullable=False),
         sa.Column("scorer", sa.Text(), nullable=False),
+        sa.Column("retention_days", sa.Integer(), nullable=True),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
