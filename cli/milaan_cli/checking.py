@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from milaan_cli.terminal import progress_bar, warn
 from milaan_engine.errors import MilaanError
+from milaan_engine.exclusions import measure
 from milaan_engine.reading import Failure, Reading
 from milaan_store.base import now
 from milaan_store.checks.operations import CheckOptions, keep_check, new_check, new_content
@@ -17,6 +18,7 @@ from milaan_store.checks.reports import Source, report_json, source_texts, visib
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.documents import text_digest
 from milaan_store.corpus.models import Collection, Document
+from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.jobs.models import Status
 from milaan_store.users.models import User
 from milaan_worker.batches import batched
@@ -156,6 +158,9 @@ class Batch:
             for match in subject.check.matches:
                 if match.source < 0:
                     match.source = stored.get(match.source, 0)
+            content, matches = subject.content, subject.check.matches
+            result = measure(content.text, matches, unchecked=content.unchecked)
+            record_reuse(self.session, subject.check, result)
         self.session.commit()
 
     def _checked(self, entry: _Entry) -> Checked:

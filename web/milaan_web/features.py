@@ -8,6 +8,10 @@ from flask_babel import LazyString, lazy_gettext
 # Each of these modules of milaan_web has a `blueprint`.
 MODULES = [
     "language",
+    "operations.trail",
+    "operations.monitoring",
+    "operations.views",
+    "operations.api",
     "accounts.views",
     "accounts.members",
     "accounts.api",
@@ -16,6 +20,10 @@ MODULES = [
     "checks.api",
     "reports.views",
     "reports.api",
+    "classes.views",
+    "classes.api",
+    "dashboard.views",
+    "dashboard.api",
     "collections.views",
     "collections.imports",
     "collections.api",
@@ -37,6 +45,9 @@ class Link:
 
 NAVIGATION = [
     Link("chat.index", lazy_gettext("Chat")),
+    Link("classes.index", lazy_gettext("Classes")),
+    Link("dashboard.index", lazy_gettext("Dashboard")),
     Link("collections.index", lazy_gettext("Collections")),
     Link("members.index", lazy_gettext("Members"), admin_only=True),
+    Link("operations.audit", lazy_gettext("Audit log"), admin_only=True),
 ]

@@ -149,6 +149,10 @@ def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | Milaan
             given = np.isin([match.source for match in findings.matches], scope.keys)
             for position in np.flatnonzero(given):
                 findings.matches[position].excluded = scope.excluded
+        elif scope.are_peers:
+            # Words that a source has too are that source's, and no sign of copying a classmate.
+            peers = set(scope.keys.tolist())
+            findings.matches.sort(key=lambda match: match.source in peers)
     unchecked = [*subject.content.unread_passages, *findings.unchecked]
     similarity = measure(subject.content.text, findings.matches, unchecked=unchecked)
     return Result(findings, similarity, plan.searched, documents_searched)

@@ -9,8 +9,6 @@ import time
 from typing import NoReturn
 
 from milaan_store import settings
-from milaan_store.db import transaction
-from milaan_store.jobs import leases
 from milaan_store.jobs.broker import WORK, celery_app
 from milaan_worker import runner
 from milaan_worker.logs import set_up_logging
@@ -65,11 +63,7 @@ def _keep_leases() -> None:
         attempts = runner.IN_HAND.copy()
         if attempts and time.monotonic() - max(a.active_at for a in attempts) > STALL_SECONDS:
             os._exit(STALLED)
-        try:
-            with transaction() as session:
-                leases.renew(session, runner.worker_name(), [a.job for a in attempts])
-        except Exception as error:
-            runner.log_failure("renewing leases", error)
+        runner.renew_leases()
         time.sleep(settings.lease_seconds() / 5)
 
 

@@ -55,6 +55,21 @@ def run_waiting() -> None:
         _run(attempts)
 
 
+def run_next() -> bool:
+    """Run the most urgent job that is due, if there is one."""
+    if attempts := _claim_next():
+        _run(attempts)
+    return bool(attempts)
+
+
+def renew_leases() -> None:
+    try:
+        with transaction() as session:
+            leases.renew(session, worker_name(), [attempt.job for attempt in IN_HAND.copy()])
+    except Exception as error:
+        log_failure("renewing leases", error)
+
+
 def has_waiting_jobs() -> bool:
     with transaction() as session:
         return leases.most_urgent(session, HANDLERS) is not None

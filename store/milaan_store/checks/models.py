@@ -8,6 +8,9 @@ from milaan_store.base import NEVER_REUSE_IDS, Base, Spans
 from milaan_store.jobs.models import Job
 from milaan_store.users.models import User
 
+# The code of a flag that is no trick: most of the writer's class has these words.
+CLASS_TEXT = "class-text"
+
 
 class Check(Job):
     """Its text and matches lie in other tables, which keeps lists and charts of checks quick."""

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.results import Span
 from milaan_engine.text.words import split_words
-from milaan_store.checks.models import StoredMatch
+from milaan_store.checks.models import CLASS_TEXT, StoredMatch
 from milaan_store.checks.reports import Source, source_texts
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report
@@ -49,6 +49,8 @@ class Evidence:
     page: int | None
     ours: Excerpt
     theirs: Excerpt | None
+    # Most of the writer's class has some of these words too.
+    is_class_text: bool = False
 
 
 def evidence_for(session: Session, report: Report, numbers: Iterable[int]) -> list[Evidence]:
@@ -80,7 +82,12 @@ def _evidence(report: Report, number: int, texts: dict[int, str]) -> Evidence:
     elif match.source in texts:
         excerpt = _excerpt(texts[match.source], span, theirs)
     own = _excerpt(report.content.text, (passage.start, passage.end), ours)
-    return Evidence(number, match, passage.words, report.page_at(passage.start), own, excerpt)
+    is_class_text = any(
+        flag["code"] == CLASS_TEXT and flag["start"] < passage.end and flag["end"] > passage.start
+        for flag in report.content.flags
+    )
+    page = report.page_at(passage.start)
+    return Evidence(number, match, passage.words, page, own, excerpt, is_class_text)
 
 
 def _excerpt(text: str, span: Span, marks: list[tuple[int, int, LinkMark]]) -> Excerpt:

@@ -19,6 +19,14 @@ class Verdict(StrEnum):
     PLAGIARISM = "plagiarism"
 
 
+# What is shown as over 10%, where level 0 of the UGC's rules ends.
+NEEDS_VERDICT_ABOVE = 0.105
+
+
+def awaits_verdict(similarity: float | None) -> bool:
+    return similarity is not None and similarity > NEEDS_VERDICT_ABOVE
+
+
 class Review(Base):
     """What a person made of a check."""
 

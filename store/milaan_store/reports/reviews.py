@@ -9,6 +9,7 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.exclusions import measure
 from milaan_store.base import now
 from milaan_store.checks.models import Check
+from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import scrub_after_commit, upsert
 from milaan_store.reports.choices import MAX_MIN_WORDS, Choices, match_key
 from milaan_store.reports.models import Review, Verdict
@@ -60,15 +61,17 @@ def apply_choices(session: Session, check: Check) -> None:
     check.similarity = result.similarity
     for kind, share in result.shares.items():
         setattr(check, kind, share)
+    record_reuse(session, check, result)
 
 
-def give_verdict(session: Session, check: Check, verdict: str | None, note: str) -> None:
-    """A verdict of None withdraws an earlier one."""
+def give_verdict(session: Session, check: Check, verdict: str | None, note: str | None = None) -> None:
+    """A verdict of None withdraws an earlier one. A note of None leaves the earlier note."""
     if verdict is not None and verdict not in list(Verdict):
         raise MilaanError(f"a verdict is one of: {', '.join(Verdict)}", "invalid")
-    if len(note) > MAX_NOTE_LENGTH:
+    if note and len(note) > MAX_NOTE_LENGTH:
         raise MilaanError(f"a note has at most {MAX_NOTE_LENGTH:,} characters", "too-large")
     review = _review(session, check)
-    if review.note:
+    note = review.note if note is None else note
+    if review.note not in ("", note):
         scrub_after_commit(session)
     review.verdict, review.note, review.reviewed_at = verdict, note.strip(), now()

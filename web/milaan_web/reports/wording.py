@@ -7,6 +7,7 @@ from typing import Any
 from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
 
 from milaan_engine.exclusions import percent as whole_percent
+from milaan_store.checks.models import CLASS_TEXT
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
@@ -52,6 +53,7 @@ REASONS = {
     "unchecked": lazy_gettext("Text that could not be judged"),
 }
 _WARNINGS = {
+    CLASS_TEXT: lazy_gettext("Most of the class has it"),
     "hidden-text": lazy_gettext("Hidden or white text"),
     "invisible-characters": lazy_gettext("Invisible characters inside words"),
     "look-alike-letters": lazy_gettext("Look-alike letters from another alphabet"),
@@ -169,6 +171,9 @@ def cautions(report: Report) -> list[Caution]:
 def _caution(report: Report, code: str, entries: list[dict[str, Any]]) -> Caution:
     pages = [entry.get("page") or report.page_at(entry["start"]) for entry in entries]
     parts = [entries[0]["reason"]]
+    if code == CLASS_TEXT:
+        opening = report.content.text[entries[0]["start"] : entries[0]["end"]].split()[:8]
+        parts = [gettext("It still counts: “%(words)s…”", words=" ".join(opening))]
     if len(entries) > 1:
         parts.append(gettext("%(n)s passages in all.", n=len(entries)))
     if any(pages):
@@ -202,6 +207,8 @@ def judgement(evidence: Evidence) -> str:
     ]
     if evidence.page:
         parts.append(gettext("page %(page)s", page=evidence.page))
+    if evidence.is_class_text:
+        parts.append(warning_title(CLASS_TEXT))
     return " · ".join(parts)
 
 

@@ -12,6 +12,7 @@ from milaan_store import settings
 from milaan_store.checks import groups
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.reports import source_texts
+from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import transaction
 from milaan_worker.attempt import Attempt, LostClaim, TryLater
 from milaan_worker.batches import batched
@@ -116,5 +117,6 @@ def _store(attempt: Attempt[Check], result: Result) -> None:
         session.execute(delete(StoredMatch).where(StoredMatch.check_id == check.id))
         result.write_to(check, session.get_one(CheckContent, check.id))
         session.flush()
+        record_reuse(session, check, result.similarity)
         for hook in CHECK_HOOKS:
             hook(session, check)

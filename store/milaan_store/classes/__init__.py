@@ -1,0 +1,1 @@
+"""Assignments: a class's submissions, checked against the corpus and one another."""

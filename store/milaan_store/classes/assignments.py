@@ -1,0 +1,125 @@
+"""Making and finding assignments, and handing them uploads. They are deleted as collections."""
+
+import shutil
+import tempfile
+import warnings
+import zipfile
+from collections.abc import Sequence
+from typing import IO
+
+from sqlalchemy import Select, delete, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.base import LARGEST_ID, storable
+from milaan_store.checks.models import Check
+from milaan_store.classes.models import COLLECTION_KIND, Assignment, Delivery, Submission
+from milaan_store.classes.students import valid_student
+from milaan_store.corpus.access import collection_named, readable_ids
+from milaan_store.corpus.collections import create_collection
+from milaan_store.corpus.models import Collection
+from milaan_store.errors import not_found
+from milaan_store.jobs.models import Status
+from milaan_store.jobs.operations import enqueue, retry, retry_all
+from milaan_store.uploads.operations import erase_unused_uploads, store_upload
+from milaan_store.users.models import User
+
+# A name and its bytes.
+File = tuple[str, IO[bytes]]
+
+
+def create_assignment(session: Session, owner: User, name: str) -> Assignment:
+    collection = create_collection(session, owner, name, COLLECTION_KIND)
+    assignment = Assignment(collection=collection, status=Status.DONE)
+    session.add(assignment)
+    session.flush()
+    return assignment
+
+
+def ensure_assignment(session: Session, owner: User, name: str) -> Assignment:
+    """The owner's assignment of this name, made if there is none."""
+    if session.scalar(select(Collection.id).filter_by(owner_id=owner.id, name=name.strip())):
+        return assignment_named(session, owner, name)
+    return create_assignment(session, owner, name)
+
+
+def assignments_of(user: User) -> Select[Assignment]:
+    """The newest first."""
+    readable = select(Assignment).where(Assignment.collection_id.in_(readable_ids(user)))
+    return readable.order_by(Assignment.id.desc()).execution_options(populate_existing=True)
+
+
+def get_assignment(
+    session: Session, user: User, assignment_id: int, *, to_change: bool = False
+) -> Assignment:
+    query = assignments_of(user).where(Assignment.id == assignment_id)
+    assignment = session.scalar(query) if 0 < assignment_id <= LARGEST_ID else None
+    if assignment is None:
+        raise not_found("such assignment")
+    if to_change and assignment.collection.owner_id != user.id:
+        raise MilaanError("Only its owner may change this assignment.", "forbidden")
+    return assignment
+
+
+def assignment_named(
+    session: Session, user: User, name: str, *, to_change: bool = False
+) -> Assignment:
+    collection = collection_named(session, user, name)
+    found = session.scalar(select(Assignment.id).filter_by(collection_id=collection.id))
+    if found is None:
+        raise MilaanError(f"{name!r} is a collection, not an assignment.", "conflict")
+    return get_assignment(session, user, found, to_change=to_change)
+
+
+def get_submission(session: Session, assignment: Assignment, submission_id: int) -> Submission:
+    query = select(Submission).filter_by(id=submission_id, assignment_id=assignment.id)
+    submission = session.scalar(query.join(Check)) if 0 < submission_id <= LARGEST_ID else None
+    if submission is None:
+        raise not_found("such submission")
+    return submission
+
+
+def deliver(
+    session: Session,
+    assignment: Assignment,
+    files: Sequence[File],
+    *,
+    student: str | None = None,
+    is_template: bool = False,
+) -> Delivery:
+    """A worker reads the files. `student` says that they are all one student's."""
+    if not files:
+        raise MilaanError("Choose at least one file.", "invalid")
+    student = valid_student(student) if student and student.strip() else None
+    name, stream = files[0] if len(files) == 1 else _packed(files)
+    own = Delivery.assignment_id == assignment.id
+    # A new upload answers the failure of an earlier one.
+    session.execute(delete(Delivery).where(own, Delivery.status == Status.FAILED))
+    erase_unused_uploads(session)
+    delivery = Delivery(
+        assignment_id=assignment.id,
+        upload_id=store_upload(session, name or "file", stream).id,
+        student=student,
+        is_template=is_template,
+    )
+    retry(session, assignment)
+    return enqueue(session, delivery)
+
+
+def _packed(files: Sequence[File]) -> File:
+    """Students' names show in the pattern of all the paths, so the files are read together."""
+    stream = tempfile.TemporaryFile()  # noqa: SIM115
+    with zipfile.ZipFile(stream, "w") as archive, warnings.catch_warnings(action="ignore"):
+        for name, data in files:
+            # The reader keeps entries of one name apart.
+            with archive.open(storable(name)[-1000:] or "file", "w", force_zip64=True) as entry:
+                shutil.copyfileobj(data, entry)
+    stream.seek(0)
+    return "files.zip", stream
+
+
+def check_again(session: Session, assignment: Assignment) -> None:
+    """For when the corpus has grown. Verdicts and exclusions stay."""
+    readable = Check.document_id.is_not(None)
+    retry_all(session, Check, (Check.collection_id == assignment.collection_id) & readable)
+    retry(session, assignment)

@@ -1,0 +1,1 @@
+"""Figures over all the checks that a viewer may read."""

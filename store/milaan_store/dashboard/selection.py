@@ -1,0 +1,123 @@
+"""Which checks the dashboard speaks of. A chart and the list behind it share these conditions."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, and_, case, false, or_, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_store.checks.models import Check
+from milaan_store.checks.operations import may_read_check
+from milaan_store.checks.reports import visible_sources
+from milaan_store.corpus.access import get_collection
+from milaan_store.corpus.models import Collection
+from milaan_store.dashboard.models import Reuse
+from milaan_store.jobs.models import Status
+from milaan_store.jobs.operations import UNFINISHED
+from milaan_store.reports.models import NEEDS_VERDICT_ABOVE, Review, Verdict
+from milaan_store.users.models import User
+
+EARLIEST, LATEST = date(2000, 1, 1), date(2999, 12, 31)
+# Each band is ten percentage points as they are shown: 0-10, 11-20 and so on.
+BANDS = 10
+BAND = case(
+    *((Check.similarity <= (10 * band + 10.5) / 100, band) for band in range(BANDS - 1)),
+    else_=BANDS - 1,
+)
+IS_DONE = Check.status == Status.DONE
+_JUDGED = select(Review.check_id).where(Review.verdict.is_not(None))
+IS_AWAITING = and_(IS_DONE, Check.similarity > NEEDS_VERDICT_ABOVE, Check.id.not_in(_JUDGED))
+STATES: dict[str, ColumnElement[bool]] = {
+    "awaiting": IS_AWAITING,
+    **{
+        verdict.value: Check.id.in_(select(Review.check_id).filter_by(verdict=verdict))
+        for verdict in Verdict
+    },
+    "failed": Check.status == Status.FAILED,
+    "waiting": Check.status.in_(UNFINISHED),
+}
+
+
+def local_zone() -> tzinfo:
+    """Days begin at the server's midnight."""
+    return timezone(datetime.now().astimezone().utcoffset() or timedelta())
+
+
+def band_limits(band: int) -> tuple[int, int]:
+    return (10 * band + 1 if band else 0), 10 * band + 10
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Both days are included."""
+
+    viewer: User
+    collection: Collection | None = None
+    first_day: date | None = None
+    last_day: date | None = None
+
+    @property
+    def start(self) -> datetime | None:
+        return self.first_day and datetime.combine(self.first_day, time(), local_zone())
+
+    @property
+    def end(self) -> datetime | None:
+        return self.last_day and datetime.combine(self.last_day, time(), local_zone()) + timedelta(
+            1
+        )
+
+    @property
+    def is_by_source(self) -> bool:
+        """An assignment or a newsroom has checks of its own; a corpus has those that reuse it."""
+        return self.collection is not None and self.collection.kind == "corpus"
+
+    def in_period(self, created_at: Any) -> list[ColumnElement[bool]]:
+        after = [created_at >= self.start] if self.start else []
+        return after + ([created_at < self.end] if self.end else [])
+
+    def checks(self) -> list[ColumnElement[bool]]:
+        # A copy that was made to compare two texts is not a further check.
+        conditions = [may_read_check(self.viewer), Check.origin_id.is_(None)]
+        if self.collection and self.is_by_source:
+            reusing = select(Reuse.check_id).filter_by(source_collection_id=self.collection.id)
+            conditions.append(or_(Check.id.in_(reusing), Check.collection_id == self.collection.id))
+        elif self.collection:
+            conditions.append(Check.collection_id == self.collection.id)
+        return conditions + self.in_period(Check.created_at)
+
+
+def choose_selection(
+    session: Session,
+    viewer: User,
+    collection_id: int | None = None,
+    first_day: date | None = None,
+    last_day: date | None = None,
+) -> Selection:
+    if not EARLIEST <= (first_day or EARLIEST) <= (last_day or LATEST) <= LATEST:
+        raise MilaanError("Give days from the year 2000 on, the first before the last.", "invalid")
+    collection = None if collection_id is None else get_collection(session, viewer, collection_id)
+    return Selection(viewer, collection, first_day, last_day)
+
+
+def reports_of(
+    session: Session,
+    selection: Selection,
+    band: int | None = None,
+    source: int | None = None,
+    state: str | None = None,
+) -> Select[Any]:
+    """Each check with its verdict: the newest first, or the most similar of those awaiting one."""
+    query = select(Check, Review.verdict).outerjoin(Review).where(*selection.checks())
+    if band is not None:
+        query = query.where(IS_DONE, band == BAND)
+    if source is not None:
+        reusing = Check.id.in_(select(Reuse.check_id).filter_by(source=source))
+        is_visible = visible_sources(session, selection.viewer, [source])
+        query = query.where(reusing if is_visible else false())
+    if state:
+        query = query.where(STATES[state])
+    if state == "awaiting":
+        query = query.order_by(Check.similarity.desc())
+    return query.order_by(Check.id.desc())

@@ -1,0 +1,1 @@
+"""Assignments: a whole class checked at once."""

@@ -1,0 +1,260 @@
+"""Assignments."""
+
+from typing import Any
+from urllib.parse import quote
+
+from apiflask import Schema, fields, validators
+from flask import Response, stream_with_context
+
+from milaan_engine.errors import MilaanError
+from milaan_store.classes import assignments, intake, roster
+from milaan_store.classes.as_json import group_json, row_json
+from milaan_store.classes.models import Assignment, Delivery
+from milaan_store.classes.results import FILTERS, ORDERS, Progress, load_results, progress_of
+from milaan_store.corpus.collections import delete_collection, rename_collection
+from milaan_web.api.conventions import JobSchema, PageQuery, api_blueprint, page_of
+from milaan_web.classes import exporting
+from milaan_web.classes.views import files_of, owned, viewed
+from milaan_web.context import db, me
+from milaan_web.paging import Page, page_of_list, paginate
+from milaan_web.reports.exporting import file_name
+from milaan_web.spreadsheets import csv_response
+
+blueprint = api_blueprint("assignments")
+
+
+class DeliverySchema(JobSchema):
+    is_template = fields.Boolean()
+    added = fields.Integer()
+    unchanged = fields.Integer()
+    unreadable = fields.Integer()
+
+
+class ProgressSchema(Schema):
+    is_settled = fields.Boolean(metadata={"description": "Every report is up to date."})
+    files = fields.Integer()
+    checked = fields.Integer()
+    failed = fields.Integer()
+    deliveries = fields.List(fields.Nested(DeliverySchema))
+
+
+class AssignmentSchema(Schema):
+    id = fields.Integer(dump_only=True)
+    name = fields.String(required=True)
+    names_hidden = fields.Boolean()
+    collection_id = fields.Integer(dump_only=True, metadata={"description": "Share it by this."})
+    template = fields.Function(
+        lambda assignment: intake.template_names(db(), assignment),
+        dump_only=True,
+        metadata={"type": "array", "items": {"type": "string"}},
+    )
+    progress = fields.Method("get_progress", dump_only=True, metadata={"type": "object"})
+
+    def get_progress(self, assignment: Assignment) -> Any:
+        return ProgressSchema().dump(progress_of(db(), assignment))
+
+
+class FilesSchema(Schema):
+    file = fields.List(fields.File(), required=True)
+
+
+class UploadSchema(FilesSchema):
+    student = fields.String(metadata={"description": "If all of it is one student's."})
+
+
+class TableQuery(Schema):
+    sort = fields.String(validate=validators.OneOf(list(ORDERS)))
+    reverse = fields.Boolean()
+    show = fields.String(validate=validators.OneOf(list(FILTERS)))
+    q = fields.String(validate=validators.Length(max=200))
+    least = fields.Integer(metadata={"description": "The lowest similarity, in per cent."})
+    group = fields.Integer()
+
+
+class SubmissionQuery(TableQuery, PageQuery):
+    pass
+
+
+class CorrectionSchema(Schema):
+    student = fields.String(required=True)
+    all_files = fields.Boolean(load_default=True)
+
+
+class ObjectPage(Schema):
+    items = fields.List(fields.Dict())
+    page, per_page, pages, total = (fields.Integer() for _ in range(4))
+
+
+def _file(media_type: str) -> dict[int, Any]:
+    return {200: {"description": "The file", "content": {media_type: {}}}}
+
+
+@blueprint.get("/assignments")
+@blueprint.input(PageQuery, location="query")
+@blueprint.output(page_of(AssignmentSchema))
+def index(query_data: dict[str, int]) -> Page:
+    """List the assignments that you may read, newest first"""
+    return paginate(assignments.assignments_of(me()), **query_data)
+
+
+@blueprint.post("/assignments")
+@blueprint.input(AssignmentSchema)
+@blueprint.output(AssignmentSchema, 201)
+def create(json_data: dict[str, Any]) -> Assignment:
+    """Make an assignment"""
+    assignment = assignments.create_assignment(db(), me(), json_data["name"])
+    assignment.names_hidden = json_data.get("names_hidden", False)
+    db().commit()
+    return assignment
+
+
+@blueprint.get("/assignments/<int:assignment_id>")
+@blueprint.output(AssignmentSchema)
+def show(assignment_id: int) -> Assignment:
+    """An assignment. Poll it until `progress.is_settled`"""
+    return viewed(assignment_id)
+
+
+@blueprint.patch("/assignments/<int:assignment_id>")
+@blueprint.input(AssignmentSchema(partial=True), schema_name="AssignmentChange")
+@blueprint.output(AssignmentSchema)
+def change(assignment_id: int, json_data: dict[str, Any]) -> Assignment:
+    """Rename an assignment, or hide or show its students' names"""
+    assignment = owned(assignment_id)
+    if "name" in json_data:
+        rename_collection(db(), assignment.collection, json_data["name"])
+    if "names_hidden" in json_data:
+        roster.hide_names(db(), assignment, json_data["names_hidden"])
+    db().commit()
+    return assignment
+
+
+@blueprint.delete("/assignments/<int:assignment_id>")
+@blueprint.output({}, 204)
+def delete(assignment_id: int) -> None:
+    """Delete an assignment with all its files and reports"""
+    delete_collection(db(), owned(assignment_id).collection)
+    db().commit()
+
+
+@blueprint.post("/assignments/<int:assignment_id>/submissions")
+@blueprint.input(UploadSchema, location="files")
+@blueprint.output(DeliverySchema, 202)
+def upload(assignment_id: int, files_data: dict[str, Any]) -> Delivery:
+    """Hand in a ZIP, a form export or single files
+
+    Sending the same again changes nothing.
+    """
+    files, student = files_of(files_data["file"]), files_data.get("student")
+    delivery = assignments.deliver(db(), owned(assignment_id), files, student=student)
+    db().commit()
+    return delivery
+
+
+@blueprint.get("/assignments/<int:assignment_id>/submissions")
+@blueprint.input(SubmissionQuery, location="query")
+@blueprint.output(ObjectPage)
+def submissions(assignment_id: int, query_data: dict[str, Any]) -> Page:
+    """The class's table, as `milaan class show --json`
+
+    Reports, exclusions and verdicts are under `/checks/{check_id}`.
+    """
+    paging = {name: query_data.pop(name) for name in ("page", "per_page")}
+    results = load_results(db(), me(), viewed(assignment_id))
+    page = page_of_list(results.table(**query_data), **paging)
+    page.items = [row_json(row) for row in page.items]
+    return page
+
+
+@blueprint.patch("/assignments/<int:assignment_id>/submissions/<int:submission_id>")
+@blueprint.input(CorrectionSchema)
+@blueprint.output({}, 204)
+def correct_name(assignment_id: int, submission_id: int, json_data: dict[str, Any]) -> None:
+    """Correct a student's name. A classmate's name gives the files to that classmate"""
+    assignment = owned(assignment_id)
+    submission = assignments.get_submission(db(), assignment, submission_id)
+    name, all_files = json_data["student"], json_data["all_files"]
+    roster.correct_name(db(), assignment, submission, name, all_files=all_files)
+    db().commit()
+
+
+@blueprint.delete("/assignments/<int:assignment_id>/submissions/<int:submission_id>")
+@blueprint.output({}, 204)
+def withdraw(assignment_id: int, submission_id: int) -> None:
+    """Delete one file with its report"""
+    assignment = owned(assignment_id)
+    submission = assignments.get_submission(db(), assignment, submission_id)
+    intake.withdraw(db(), assignment, [submission])
+    db().commit()
+
+
+@blueprint.get("/assignments/<int:assignment_id>/groups")
+@blueprint.input(PageQuery, location="query")
+@blueprint.output(ObjectPage)
+def groups(assignment_id: int, query_data: dict[str, int]) -> Page:
+    """Who shares text with whom, as `milaan class groups --json`"""
+    results = load_results(db(), me(), viewed(assignment_id))
+    page = page_of_list(results.groups, **query_data)
+    page.items = [group_json(results, group) for group in page.items]
+    return page
+
+
+@blueprint.put("/assignments/<int:assignment_id>/template")
+@blueprint.input(FilesSchema, location="files")
+@blueprint.output(DeliverySchema, 202)
+def set_template(assignment_id: int, files_data: dict[str, Any]) -> Delivery:
+    """Set the question paper or template, whose words count for nobody"""
+    files = files_of(files_data["file"])
+    delivery = assignments.deliver(db(), owned(assignment_id), files, is_template=True)
+    db().commit()
+    return delivery
+
+
+@blueprint.delete("/assignments/<int:assignment_id>/template")
+@blueprint.output({}, 204)
+def remove_template(assignment_id: int) -> None:
+    """Remove the question paper"""
+    intake.set_template(db(), owned(assignment_id), [])
+    db().commit()
+
+
+@blueprint.post("/assignments/<int:assignment_id>/check")
+@blueprint.output(ProgressSchema, 202)
+def check_again(assignment_id: int) -> Progress:
+    """Check every file again, against the corpus as it is now"""
+    assignment = owned(assignment_id)
+    assignments.check_again(db(), assignment)
+    db().commit()
+    return progress_of(db(), assignment)
+
+
+@blueprint.get("/assignments/<int:assignment_id>/table.csv")
+@blueprint.input(TableQuery, location="query")
+@blueprint.doc(responses=_file("text/csv"))
+def download_csv(assignment_id: int, query_data: dict[str, Any]) -> Response:
+    """The class's table, for a spreadsheet"""
+    results = load_results(db(), me(), viewed(assignment_id))
+    name = file_name(results.assignment.name, "csv")
+    return csv_response(name, *exporting.table(results, results.table(**query_data)))
+
+
+@blueprint.get("/assignments/<int:assignment_id>/reports.zip")
+@blueprint.doc(responses=_file("application/zip"))
+def download_zip(assignment_id: int) -> Response:
+    """Every report as a page of its own, and the table"""
+    assignment = viewed(assignment_id)
+    if not progress_of(db(), assignment).is_settled:
+        raise MilaanError(
+            "The class is still being checked. Try again when it is done.", "conflict"
+        )
+
+    @stream_with_context
+    def parts() -> Any:
+        results = load_results(db(), me(), viewed(assignment_id))
+        yield from exporting.zip_parts(db(), me(), results)
+
+    name = quote(file_name(assignment.name, "zip"))
+    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
+    return Response(
+        parts(), mimetype="application/zip", headers=headers | {"Cache-Control": "no-store"}
+    )

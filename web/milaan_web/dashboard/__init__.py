@@ -1,0 +1,1 @@
+"""The dashboard, and the lists of reports behind its charts."""

@@ -1,0 +1,1 @@
+"""Keeping an assignment's reports in line with the whole class."""

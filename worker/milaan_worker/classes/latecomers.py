@@ -1,0 +1,65 @@
+"""Which reports a late or withdrawn submission puts out of date. Only those are made again."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
+
+import numpy as np
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from milaan_engine.checking.nearness import near_sources
+from milaan_engine.errors import MilaanError
+from milaan_engine.search.scope import Scope
+from milaan_store.checks.models import Check, StoredMatch
+from milaan_store.classes.models import Assignment, Submission
+from milaan_store.corpus.documents import texts_by_key
+from milaan_store.db import chunks
+from milaan_store.jobs.models import Status
+from milaan_worker.attempt import Attempt
+from milaan_worker.corpus_index import corpus_index
+
+
+def touched_by_arrivals(
+    attempt: Attempt[Assignment], session: Session, submissions: Mapping[int, Submission]
+) -> set[int]:
+    """The ids of checks. `submissions` are the readable ones, by key."""
+    newest = max(submissions, default=0)
+    # A check that has not begun will see the whole class.
+    behind = {
+        key: one
+        for key, one in submissions.items()
+        if one.knows_key < newest and one.check.status != Status.QUEUED
+    }
+    known = min((one.knows_key for one in behind.values()), default=newest)
+    arrivals = [key for key in submissions if key > known]
+    if len(arrivals) >= len(behind):
+        # Looking from the newcomers' side would cost as much as checking the others.
+        return {one.check.id for one in behind.values()}
+
+    corpus_index().catch_up(partial(attempt.report, "indexing"))
+    touched: set[int] = set()
+    for done, key in enumerate(arrivals):
+        attempt.report("comparing", done, len(arrivals))
+        unaware = [k for k, one in behind.items() if one.knows_key < key and k not in touched]
+        scope = Scope(corpus_index().index, np.array(unaware, np.int64), keep=len(unaware))
+        # A text that cannot be checked can still be a source, and then nothing tells whose.
+        near = set(unaware)
+        with suppress(MilaanError):
+            text = texts_by_key(session, [key]).get(key, "")
+            near = near_sources(text, scope, partial(texts_by_key, session))
+        touched |= near
+        attempt.give_way()
+    return {behind[key].check.id for key in touched}
+
+
+def touched_by_removals(session: Session, assignment: Assignment, present: set[int]) -> set[int]:
+    """The ids of the checks that matched a text which has left the assignment."""
+    citing = (
+        select(Check.id).join(StoredMatch).filter(Check.collection_id == assignment.collection_id)
+    )
+    return {
+        check_id
+        for gone in chunks(set(assignment.keys) - present)
+        for check_id in session.scalars(citing.where(StoredMatch.source.in_(gone)))
+    }

@@ -1,0 +1,35 @@
+"""A command that queues jobs and waits for them works on them itself, with or without a server."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from milaan_store import settings
+from milaan_store.db import transaction
+from milaan_store.jobs import leases
+from milaan_worker import runner
+from milaan_worker.registry import load_tasks
+
+
+def work_until(is_done: Callable[[], bool]) -> None:
+    """`is_done` is asked between jobs. An interruption puts the job in hand back in the queue."""
+    load_tasks()
+    stop = threading.Event()
+    keeper = threading.Thread(target=_keep_leases, args=[stop], daemon=True)
+    keeper.start()
+    try:
+        while not is_done():
+            if not runner.run_next():
+                with transaction() as session:
+                    leases.take_back_expired(session)
+                time.sleep(0.05)
+    finally:
+        stop.set()
+        keeper.join()
+        with transaction() as session:
+            leases.take_back_from(session, runner.worker_name(), None)
+
+
+def _keep_leases(stop: threading.Event) -> None:
+    while not stop.wait(settings.lease_seconds() / 5):
+        runner.renew_leases()

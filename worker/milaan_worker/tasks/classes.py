@@ -1,0 +1,165 @@
+"""An assignment: read what is handed in, update the reports that it touches, sum up the class."""
+
+from collections.abc import Set
+from dataclasses import asdict
+from itertools import islice
+
+from sqlalchemy import or_, select, update
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.results import Span
+from milaan_store.checks.groups import MAX_DOCUMENTS
+from milaan_store.checks.models import CLASS_TEXT, Check, CheckContent
+from milaan_store.classes import intake
+from milaan_store.classes.models import Assignment, Delivery, Submission
+from milaan_store.classes.roster import submissions_of
+from milaan_store.classes.summaries import keys_by_document, summarise
+from milaan_store.corpus.documents import texts_by_key
+from milaan_store.corpus.models import Collection
+from milaan_store.db import chunks, transaction
+from milaan_store.jobs.models import Status
+from milaan_store.jobs.operations import UNFINISHED, retry_all
+from milaan_store.reports.models import Review
+from milaan_store.uploads.operations import erase_unused_uploads
+from milaan_worker.classes.class_text import find_class_text
+from milaan_worker.classes.latecomers import touched_by_arrivals, touched_by_removals
+from milaan_worker.registry import Attempt, after_check, handles, periodic
+from milaan_worker.uploads import read_upload
+
+WAIT_SECONDS = 0.5
+CLASS_TEXT_REASON = "Over half of the class has these words. They still count."
+
+
+@handles(Delivery)
+def take_delivery(attempt: Attempt[Delivery]) -> None:
+    attempt.report("reading", attempt.job.progress, attempt.job.total)
+    if (outcomes := read_upload(attempt, attempt.job.upload_id or 0)) is None:
+        return
+    try:
+        arrivals = intake.prepare(list(islice(outcomes, MAX_DOCUMENTS + 1)), attempt.job.student)
+        with attempt.finish() as (session, delivery):
+            assignment = session.get_one(Assignment, delivery.assignment_id)
+            if delivery.is_template:
+                intake.set_template(session, assignment, arrivals)
+            else:
+                for name, count in asdict(intake.take_in(session, assignment, arrivals)).items():
+                    setattr(delivery, name, count)
+            _erase_upload(session, delivery)
+    except MilaanError:
+        with attempt.step() as (session, delivery):
+            _erase_upload(session, delivery)
+        raise
+
+
+def _erase_upload(session: Session, delivery: Delivery) -> None:
+    delivery.upload_id = delivery.student = None
+    erase_unused_uploads(session)
+
+
+@handles(Assignment)
+def update_class(attempt: Attempt[Assignment]) -> None:
+    """A change that comes meanwhile voids this attempt, and the job starts again."""
+    job = attempt.job
+    with transaction() as session:
+        assignment = session.get_one(Assignment, job.id)
+        if deleted := session.scalars(
+            select(Submission).filter_by(assignment_id=job.id, check_id=None)
+        ).all():
+            intake.withdraw(session, assignment, deleted)
+            attempt.is_over = True
+            return
+        deliveries = select(Delivery.id).filter_by(assignment_id=job.id)
+        is_reading = session.scalar(deliveries.where(Delivery.status.in_(UNFINISHED)).limit(1))
+    if not is_reading and assignment.revision != assignment.collection.revision:
+        _check_touched(attempt)
+    with transaction() as session:
+        checks = select(Check.id).filter_by(collection_id=job.collection_id)
+        is_checking = session.scalar(checks.where(Check.status.in_(UNFINISHED)).limit(1))
+    if is_reading or is_checking:
+        attempt.defer(WAIT_SECONDS)
+    else:
+        _sum_up(attempt)
+
+
+def _readable(session: Session, assignment: Assignment) -> dict[int, Submission]:
+    """By key."""
+    keys = keys_by_document(session, assignment)
+    submissions = submissions_of(session, assignment)
+    return {keys[one.document_id]: one for one in submissions if one.document_id in keys}
+
+
+def _check_touched(attempt: Attempt[Assignment]) -> None:
+    with transaction() as session:
+        assignment = session.get_one(Assignment, attempt.job.id)
+        revision, readable = assignment.collection.revision, _readable(session, assignment)
+        touched = touched_by_removals(session, assignment, set(readable))
+        touched |= touched_by_arrivals(attempt, session, readable)
+    with attempt.step() as (session, assignment):
+        for ids in chunks(touched):
+            retry_all(session, Check, Check.id.in_(ids))
+        own = update(Submission).filter_by(assignment_id=assignment.id)
+        session.execute(own.values(knows_key=max(readable, default=0)))
+        assignment.revision, assignment.keys = revision, list(readable)
+
+
+def _sum_up(attempt: Attempt[Assignment]) -> None:
+    attempt.report("summing")
+    with transaction() as session:
+        readable = _readable(session, session.get_one(Assignment, attempt.job.id))
+        texts = texts_by_key(session, readable)
+    passages = find_class_text(texts, {key: one.code for key, one in readable.items()})
+    # In steps, so that a large class does not keep the database to itself.
+    for some in chunks((k for k in readable if readable[k].check.status == Status.DONE), 100):
+        with attempt.step() as (session, assignment):
+            keys = keys_by_document(session, assignment)
+            own = {readable[key].check_id: key for key in some}
+            rows = select(Check, CheckContent).join(CheckContent).where(Check.id.in_(own))
+            for check, content in session.execute(rows).all():
+                _count_classmates(assignment, check, content, keys.keys())
+                if _flag_class_text(content, passages.get(own[check.id], [])):
+                    store_summary(session, check)
+
+
+def _count_classmates(
+    assignment: Assignment, check: Check, content: CheckContent, documents: Set[int]
+) -> None:
+    """A latecomer was compared with the reports that it did not touch, too."""
+    own = str(assignment.collection_id)
+    left_out = {*assignment.template_ids, *check.search["skip_document_ids"]}
+    count = len(documents) - len(documents & left_out)
+    if count != content.searched.get(own, 0):
+        content.searched = content.searched | {own: count}
+        check.documents_searched = sum(content.searched.values())
+
+
+def _flag_class_text(content: CheckContent, passages: list[Span]) -> bool:
+    """Whether that changed anything."""
+    flags = [flag for flag in content.flags if flag["code"] != CLASS_TEXT] + [
+        {"start": start, "end": end, "code": CLASS_TEXT, "reason": CLASS_TEXT_REASON}
+        for start, end in passages
+    ]
+    changed, content.flags = flags != content.flags, flags
+    return changed
+
+
+@after_check
+def store_summary(session: Session, check: Check) -> None:
+    if check.document_id is None:
+        return
+    if submission := session.scalar(select(Submission).filter_by(check_id=check.id)):
+        keys = keys_by_document(session, session.get_one(Assignment, submission.assignment_id))
+        review = session.get(Review, check.id)
+        choices = review.choices if review else {}
+        submission.summary = summarise(check, choices, set(keys.values())).to_json()
+
+
+@periodic(seconds=10)
+def notice_deletions() -> None:
+    """A submission can also be deleted as a document or as a check."""
+    deleted = select(Submission.assignment_id).filter_by(check_id=None)
+    changed = or_(Assignment.revision != Collection.revision, Assignment.id.in_(deleted))
+    with transaction() as session:
+        query = select(Assignment.id).join(Collection).where(Assignment.status == Status.DONE)
+        if ids := session.scalars(query.where(changed)).all():
+            retry_all(session, Assignment, Assignment.id.in_(ids))
