@@ -75,11 +75,14 @@ class PostgreSQL:
 
     def create_database(self, template="template1"):
         name = f"milaan{next(self.numbers)}"
+        self.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return name
+
+    def execute(self, statement):
         engine = db.engine_for(self.url("postgres"))
         with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
-            connection.exec_driver_sql(f"CREATE DATABASE {name} TEMPLATE {template}")
+            connection.exec_driver_sql(statement)
         engine.dispose()
-        return name
 
     def __enter__(self):
         self.start()
@@ -138,7 +141,9 @@ def migrated_postgresql(postgresql):
 @pytest.fixture
 def postgresql_url(postgresql, migrated_postgresql):
     """An empty, migrated database."""
-    return postgresql.url(postgresql.create_database(migrated_postgresql))
+    name = postgresql.create_database(migrated_postgresql)
+    yield postgresql.url(name)
+    postgresql.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture

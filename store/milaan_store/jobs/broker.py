@@ -30,7 +30,7 @@ def _celery_app(url: str | None, folder: Path) -> "Celery":
 
     if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
         raise MilaanError("MILAAN_BROKER_URL must start with redis:// or rediss://", "setting")
-    app = Celery("milaan", broker=url or "filesystem://", set_as_current=False)
+    app = Celery("milaan", broker=url or "filesystem://localhost", set_as_current=False)
     app.conf.update(
         broker_connection_max_retries=None,
         task_default_queue="milaan",
