@@ -75,13 +75,14 @@ def xlsx(rows):
         return f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
 
     cells = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+    cells = f"<sheetData>{cells}</sheetData>"
     names = f'xmlns="{OOXML}/spreadsheetml/2006/main"'
     links = f'xmlns:r="{OOXML}/officeDocument/2006/relationships"'
     sheets = '<sheets><sheet name="Form" sheetId="1" r:id="rId1"/></sheets>'
     parts = {
         "xl/workbook.xml": f"<workbook {names} {links}>{sheets}</workbook>",
         "xl/_rels/workbook.xml.rels": _relation("worksheet", "worksheets/sheet1.xml"),
-        "xl/worksheets/sheet1.xml": f"<worksheet {names}><sheetData>{cells}</sheetData></worksheet>",
+        "xl/worksheets/sheet1.xml": f"<worksheet {names}>{cells}</worksheet>",
     }
     return _package("xl/workbook.xml", parts)
 
@@ -157,5 +158,6 @@ def _package(main, parts):
 def _relation(kind, target):
     return (
         f'<Relationships xmlns="{OOXML}/package/2006/relationships"><Relationship Id="rId1" '
-        f'Type="{OOXML}/officeDocument/2006/relationships/{kind}" Target="{target}"/></Relationships>'
+        f'Type="{OOXML}/officeDocument/2006/relationships/{kind}" Target="{target}"/>'
+        "</Relationships>"
     )

@@ -10,24 +10,37 @@ from tests.reading.samples import ESSAY, read, recall, refusal, sample, saved, s
 from milaan_engine.reading import ocr_data
 
 
+def printed_paragraph():
+    page = pypdfium2.PdfDocument(sample("chrome_noto.pdf"))[0]
+    return page.render(scale=2, grayscale=True, crop=(0, 590, 0, 60)).to_pil()
+
+
 def test_a_shadowed_phone_photo_lying_on_its_side():
     reading = read("phone_shadow_exif6.jpg")
     assert recall(reading.text, ESSAY) >= 0.95
     assert [(page.number, page.ocr) for page in reading.pages] == [(1, True)]
 
 
-@pytest.mark.parametrize("change", ["sideways", "dark screen", "transparent"])
+@pytest.mark.parametrize("change", ["sideways", "skewed", "dark screen", "transparent"])
 def test_pictures_as_people_take_them(change):
-    page = pypdfium2.PdfDocument(sample("chrome_noto.pdf"))[0]
-    picture = page.render(scale=2, grayscale=True, crop=(0, 590, 0, 60)).to_pil()
+    picture = printed_paragraph()
     if change == "sideways":
         picture = picture.rotate(-90, expand=True)
+    elif change == "skewed":
+        picture = picture.rotate(8, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     elif change == "dark screen":
         picture = ImageOps.invert(picture)
     else:
         picture = Image.merge("LA", [Image.new("L", picture.size), ImageOps.invert(picture)])
     first_paragraph = ESSAY.split("\n\n")[1]
     assert recall(read("a.png", saved(picture)).text, first_paragraph) >= 0.95
+
+
+def test_handwriting_under_a_printed_question_is_named():
+    page = Image.new("L", (1300, 900), "white")
+    page.paste(printed_paragraph())
+    page.paste(scribble(), (100, 350))
+    assert [item.code for item in read("a.png", saved(page)).unchecked] == ["partly-read-page"]
 
 
 def test_blank_illegible_and_cut_off_pictures_name_their_cause():

@@ -4,7 +4,7 @@ import lzma
 import os
 
 import pytest
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 from tests.reading.samples import ENGLISH, ESSAY, read, refusal
 
@@ -26,6 +26,10 @@ def test_windows_1252():
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\r"), max_size=60))
 def test_offsets_hold_because_utf8_is_read_as_it_is(rest):
     assert read("a.txt", "पानी " + rest).text == "पानी " + rest
+
+
+def test_a_stray_nul_does_not_make_it_utf16():
+    assert read("a.txt", ENGLISH + "\0").text == ENGLISH + "\ufffd"
 
 
 def test_text_cut_inside_a_letter_names_that_cause():
@@ -52,9 +56,10 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\r\n" for record in RE
         ("a.JSONL.gz", gzip.compress(LINES.encode())),
         ("a.jsonl.xz", lzma.compress(LINES.encode())),
         ("a.json", LINES.encode()),
+        ("a.jsonl", json.dumps(RECORDS, indent=2).encode()),
         ("a.json", json.dumps(RECORDS, indent=2).encode()),
     ],
-    ids=["bom", "utf-16", "gz", "xz", "misnamed", "list"],
+    ids=["bom", "utf-16", "gz", "xz", "misnamed lines", "misnamed list", "list"],
 )
 def test_records_are_named_by_id_or_place(name, data):
     assert list(read_bytes(name, data)) == [
@@ -103,6 +108,5 @@ def test_a_missing_path_and_an_empty_folder_are_failures(tmp_path):
 
 @given(st.sampled_from(["txt", "csv", "jsonl", "json", "zip", "gz"]), st.binary(max_size=200))
 def test_any_bytes_give_outcomes_and_never_an_exception(suffix, data):
-    assume(not data.startswith(b"\xff\xd8"))
     start = {"zip": b"PK\3\4", "gz": b"\x1f\x8b"}.get(suffix, b"")
     assert list(read_bytes(f"a.{suffix}", start + data))

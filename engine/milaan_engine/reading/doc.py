@@ -159,6 +159,6 @@ def _is_on(operand: bytes | None) -> bool:
 
 
 def _shades(shadings: bytes) -> bool:
-    """Each shading is a pattern colour, a background (red, green, blue, automatic) and a pattern."""
+    """Each shading is a pattern's colour, a background (red, green, blue, auto), a pattern."""
     backgrounds = struct.iter_unpack("4x4B2x", shadings[: len(shadings) // 10 * 10])
     return any(not auto and not is_white((r, g, b)) for r, g, b, auto in backgrounds)

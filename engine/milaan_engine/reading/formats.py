@@ -75,6 +75,8 @@ def ole_format(data: bytes) -> str:
 
 
 def _by_name(suffix: str, head: bytes) -> str:
+    if _TEXT_SUFFIXES.get(suffix) == "jsonl" and re.match(rb"\s*\[", head):
+        return "json"
     if suffix in _TEXT_SUFFIXES:
         return _TEXT_SUFFIXES[suffix]
     # Many programs "export to Word" by giving a web page the name of a DOC.

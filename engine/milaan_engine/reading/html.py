@@ -18,13 +18,15 @@ _NOT_A_TAG = re.compile(
     r"""|(?:\s+[\w:@.-]++){1,6}\s*=\s*(?:["']|[^<>]{0,2000}>)))""",
     re.ASCII | re.IGNORECASE,
 )
-_NEVER_SHOWN = {"head", "script", "style", "template", "noscript", "svg", "select", "del", "xml"}
+# Not "head": the parser leaves in it any HTML5 element that comes before the body is opened.
+_NEVER_SHOWN = {"title", "script", "style", "template", "noscript", "svg", "select", "del", "xml"}
 _BLOCK = re.compile(
     "p|div|h[1-6]|li|[uod]l|d[dt]|t[rdh]|table|caption|blockquote|pre|section|article|main|hr"
     "|header|footer|nav|aside|figure|figcaption|address|center|form|details|summary"
 )
 _CHROME = "//nav|//aside|//footer|//header|//article|//main|//*[@role='navigation']"
 _MENU_LINKS = 8
+_TEASER = re.compile(r"^(?:(?:यह|ये|इसे) भी पढ़?[ेि]|also read|read also).{0,200}$", re.I | re.M)
 # Printable, so that it survives the extraction of the article.
 _STAND_IN = re.compile("⸢(\\d+)⸣")
 
@@ -125,4 +127,4 @@ def _article(root: Any) -> tuple[str, dict[str, Any]]:
         "url": page.url,
     }
     metadata = {key: value for key, value in found.items() if value and "⸢" not in value}
-    return (page.text or "").replace("\n", "\n\n"), metadata
+    return _TEASER.sub("", page.text or "").replace("\n", "\n\n"), metadata

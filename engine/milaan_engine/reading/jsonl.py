@@ -39,7 +39,7 @@ def read_json(name: str, data: bytes) -> Iterator[Reading | Failure]:
     try:
         records = _parse(data)
     except MilaanError:
-        if not data.partition(b"\n")[0].rstrip().endswith(b"}"):
+        if not data.partition(b"\n")[0].rstrip().endswith((b"}", b"]")):
             raise
         return read_jsonl(name, io.BufferedReader(io.BytesIO(data)))
     return _read_records(name, records)

@@ -2,30 +2,46 @@
 
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import tesserocr
-from PIL import Image, ImageOps, ImageStat
+from PIL import Image, ImageStat
+
+from milaan_engine.reading.pages import PARTLY_READ
+from milaan_engine.reading.pictures import prepared, straightened
 
 # Print scores about 90; handwriting, photographs and sideways pages about 40.
-_LEAST_CONFIDENCE = 65
+_LEAST_CONFIDENCE = 60
 _SAUVOLA = "2"
-_SHORTEST_SIDE, _LONGEST_SIDE = 1400, 3600
+_LINE, _PARAGRAPH = tesserocr.RIL.TEXTLINE, tesserocr.RIL.PARA
+
+
+class _Line(NamedTuple):
+    text: str
+    box: tuple[int, int, int, int]
 
 
 def read_picture(picture: Image.Image, ocr_data: Path) -> str | None:
-    """The text, a line for each printed line: "" for a blank page, None for an illegible one."""
-    picture = _prepared(picture)
+    """The text, a line for each printed line: "" for a blank page, None for an illegible one.
+
+    Confidence says nothing of what was overlooked, so the legible lines must hold the page's ink.
+    """
+    picture = prepared(picture)
     darkest, lightest = ImageStat.Stat(picture).extrema[0]
     if lightest - darkest < 40:
         return ""
     engine = _engine(ocr_data)
     for angle in (0, 90, 270, 180):
-        engine.SetImage(picture.rotate(angle, expand=True))
-        text: str = engine.GetUTF8Text().strip()
-        if _is_legible(engine.MapWordConfidences() if text else []):
+        engine.SetImage(straightened(picture.rotate(angle, expand=True)))
+        engine.Recognize()
+        lines = _legible_lines(engine)
+        text = "".join(line.text for line in lines).strip()
+        share = _share_of_ink(lines, engine.GetThresholdedImage())
+        words = sum(1 for word in text.split() if len(word) > 1 and word[0].isalpha())
+        if words and share >= 0.8:
             return text
-        if not text and angle == 90:
-            break
+        if words >= 60 or (words and share >= (0.3 if words >= 15 else 0.6)):
+            return text + PARTLY_READ
     return None
 
 
@@ -37,27 +53,21 @@ def _engine(ocr_data: Path) -> tesserocr.PyTessBaseAPI:
     return engine
 
 
-def _prepared(picture: Image.Image) -> Image.Image:
-    if picture.has_transparency_data:
-        paper = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(paper, picture.convert("RGBA"))
-    if picture.mode.startswith("I;16"):
-        picture = picture.point(lambda value: value / 256)
-    picture = picture.convert("L")
-    side = max(picture.size)
-    # A long screenshot is narrow, and shrinking it by its length would blur the letters away.
-    scale = min(2, _SHORTEST_SIDE / side) if side < _SHORTEST_SIDE else 1
-    if side > _LONGEST_SIDE and min(picture.size) > _SHORTEST_SIDE:
-        scale = max(_LONGEST_SIDE / side, _SHORTEST_SIDE / min(picture.size))
-    if scale != 1:
-        picture = ImageOps.scale(picture, scale, Image.Resampling.LANCZOS)
-    # Light letters on a dark screen: most pixels are darker than the mean.
-    shades = ImageStat.Stat(picture)
-    return ImageOps.invert(picture) if shades.median[0] < min(shades.mean[0], 80) else picture
+def _legible_lines(engine: tesserocr.PyTessBaseAPI) -> list[_Line]:
+    lines = []
+    for line in tesserocr.iterate_level(engine.GetIterator(), _LINE):
+        if line.Empty(_LINE) or max(map(line.Confidence, (_LINE, _PARAGRAPH))) < _LEAST_CONFIDENCE:
+            continue
+        # Pictures and rules come as confident lines of spaces.
+        if text := line.GetUTF8Text(_LINE).strip():
+            gap = "\n\n" if line.IsAtBeginningOf(_PARAGRAPH) else "\n"
+            lines.append(_Line(gap + text, line.BoundingBox(_LINE)))
+    return lines
 
 
-def _is_legible(words: list[tuple[str, int]]) -> bool:
-    letters = sum(len(word) for word, _ in words)
-    confidence = sum(len(word) * confidence for word, confidence in words)
-    has_a_word = any(len(word) >= 3 and word[0].isalpha() and sure > 80 for word, sure in words)
-    return has_a_word and confidence >= _LEAST_CONFIDENCE * letters
+def _share_of_ink(lines: list[_Line], thresholded: Image.Image) -> float:
+    page = thresholded.convert("L")
+    ink = page.histogram()[0]
+    for line in lines:
+        page.paste(255, line.box)
+    return 1 - page.histogram()[0] / max(ink, 1)

@@ -10,7 +10,7 @@ from milaan_engine.reading.doc import doc_runs
 from milaan_engine.reading.docx import docx_runs
 from milaan_engine.reading.odt import odt_runs
 from milaan_engine.reading.paged import run_ocr
-from milaan_engine.reading.pages import ocr_result, unwrap
+from milaan_engine.reading.pages import PARTLY_READ, ocr_result, partly_read, unwrap
 from milaan_engine.reading.results import Page, Reading
 from milaan_engine.reading.rtf import rtf_runs
 from milaan_engine.reading.runs import Run
@@ -63,6 +63,10 @@ def _with_pictures(reading: Reading, pictures: list[bytes]) -> Reading:
             start = end + 2 if end else 0
             reading.text = reading.text.ljust(start, "\n") + unwrap(result)
             reading.pages.append(Page(number, start, len(reading.text), ocr=True))
+            if result.endswith(PARTLY_READ):
+                reading.unchecked.append(
+                    partly_read(f"Picture {number}", len(reading.text), number)
+                )
     # A name and a title above pictures of handwriting must not pass as a clean essay.
     if errors and len(reading.text.split()) < 30:
         raise MilaanError(f"Its content is in pictures. {errors[0].message}", errors[0].code)

@@ -7,7 +7,7 @@ from typing import Any
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
-from milaan_engine.reading.pages import PageText, join_pages, ocr_result
+from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
 from milaan_engine.reading.results import Reading
 from milaan_engine.reading.text_layer import Layer, distrust_siblings
 
@@ -69,7 +69,9 @@ def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
     if recognised is None:
         return PageText(layer.text, hidden=hidden)
     if isinstance(recognised, MilaanError):
-        return PageText(recognised if layer.verdict == "unusable" else layer.text, hidden=hidden)
+        typed = layer.text + PARTLY_READ * layer.mostly_picture
+        return PageText(recognised if layer.verdict == "unusable" else typed, hidden=hidden)
     if layer.verdict == "partial" and len(recognised.split()) < len(layer.text.split()) + 20:
-        return PageText(layer.text, hidden=hidden)
+        is_incomplete = layer.mostly_picture and recognised.endswith(PARTLY_READ)
+        return PageText(layer.text + PARTLY_READ * is_incomplete, hidden=hidden)
     return PageText(recognised, ocr=bool(recognised), hidden=hidden)

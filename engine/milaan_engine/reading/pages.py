@@ -14,6 +14,9 @@ ILLEGIBLE = MilaanError(
     "illegible",
 )
 
+# Ends the text of a page that holds more than was read.
+PARTLY_READ = "\ufffc"
+
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _HYPHENATED = re.compile(r"(?<=[a-z])-\n(?=[a-z])|\xad\n|(?<=\S-)\n")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
@@ -52,13 +55,21 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
         if isinstance(page.text, MilaanError):
             reason = f"Page {number} was not read. {page.text.message}"
             reading.unchecked.append(Unchecked(start, start, "unread-page", reason, number))
+        elif page.text.endswith(PARTLY_READ):
+            reading.unchecked.append(partly_read(f"Page {number}", length, number))
         if page.hidden:
             reading.flags.append(hidden_flag((start, length), page.hidden))
     reading.text = "".join(parts)
     return finish(reading)
 
 
+def partly_read(label: str, place: int, number: int) -> Unchecked:
+    reason = f"{label} was read only in part. The rest is handwritten, blurred or a picture."
+    return Unchecked(place, place, "partly-read-page", reason, number)
+
+
 def unwrap(text: str) -> str:
+    text = text.removesuffix(PARTLY_READ)
     text = _LIGATURE.sub(lambda ligature: _LIGATURES[ligature[0]], text)
     paragraphs = (" ".join(_HYPHENATED.sub("", p).split()) for p in _PARAGRAPH_BREAK.split(text))
     return "\n\n".join(filter(None, paragraphs))
@@ -73,7 +84,7 @@ def ocr_result(results: Mapping[int, str | None], number: int) -> str | MilaanEr
 
 def _bodies(texts: list[str]) -> list[str]:
     """A line at a page's edge is a running head if a page close by has it too."""
-    pages = [text.strip().split("\n") for text in texts]
+    pages = [text.removesuffix(PARTLY_READ).strip().split("\n") for text in texts]
     edges = [_edge_lines(lines) for lines in pages]
     bodies = []
     for index, lines in enumerate(pages):

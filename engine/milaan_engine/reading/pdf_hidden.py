@@ -6,14 +6,13 @@ from typing import Any
 from PIL import ImageStat
 
 from milaan_engine.reading.pdf_objects import Box, Survey, render, text_of, touch
-from milaan_engine.reading.runs import SMALLEST_LEGIBLE_POINTS
 
 _PAPER = 235
 
 
 @dataclass(slots=True)
 class Hidden:
-    """`spans` can be left out of the text layer; if it is `mingled`, only OCR sees the page truly."""
+    """`spans` can be cut out of the text layer. Text `mingled` with the rest calls for OCR."""
 
     texts: list[str] = field(default_factory=list)
     spans: list[Any] = field(default_factory=list)
@@ -21,10 +20,10 @@ class Hidden:
 
 
 def find_hidden(page: Any, survey: Survey, spans: list[Any]) -> Hidden:
-    tiny = [span for span in spans if span.text.strip() and _is_tiny(span)]
-    hidden = Hidden([span.text for span in tiny], tiny)
+    hidden = Hidden()
     # Scanners and Word's text effects lay inkless text over a picture of the same words.
     unseen = [item for item in survey.inkless if not survey.lies_on_a_picture(item)]
+    unseen += survey.tiny
     unseen += _on_paper(page, survey.white) if survey.white else []
     if not unseen:
         return hidden
@@ -50,12 +49,6 @@ def find_hidden(page: Any, survey: Survey, spans: list[Any]) -> Hidden:
 def _box(span: Any) -> Box:
     x, y, width, height = span.bbox
     return x, y, x + width, y + height / 2
-
-
-def _is_tiny(span: Any) -> bool:
-    # Some writers set a font size of 1 and scale it up, so the letters' advance must be tiny too.
-    advance = span.bbox[2] / len(span.text)
-    return bool(span.font_size < SMALLEST_LEGIBLE_POINTS and advance < SMALLEST_LEGIBLE_POINTS / 2)
 
 
 def _on_paper(page: Any, white: list[Any]) -> list[Any]:

@@ -13,6 +13,8 @@ from typing import Any
 
 # The extractor takes the width of a vowel sign for a gap.
 _SPACE_AFTER_SIGN = re.compile(r"(?<=[ँ-ःा-्]) (?=[,.?!;:)]|-[ऀ-ॿ])")
+# Some writers map both glyphs of a syllable with reph to the whole syllable.
+_DOUBLED_REPH = re.compile(r"(र्(?:[क-ह]़?्)*[क-ह]़?[ँंा-ौ]*)\1")
 
 
 @dataclass(slots=True)
@@ -43,7 +45,7 @@ def lay_out(spans: Sequence[tuple[Any, bool]]) -> str:
 
 
 def _tidy(text: str) -> str:
-    return _SPACE_AFTER_SIGN.sub("", " ".join(text.split()))
+    return _DOUBLED_REPH.sub(r"\1", _SPACE_AFTER_SIGN.sub("", " ".join(text.split())))
 
 
 def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:

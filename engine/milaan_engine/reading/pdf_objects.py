@@ -1,18 +1,20 @@
 """What is drawn on a PDF page, as PDFium sees it."""
 
 import ctypes
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw as pdfium
 
-from milaan_engine.reading.runs import is_white
+from milaan_engine.reading.runs import SMALLEST_LEGIBLE_POINTS, is_white
 
 Box = tuple[float, float, float, float]
 
 _LONGEST_SIDE = 4000
 _RED, _GREEN, _BLUE, _ALPHA = _RGBA = [ctypes.c_uint() for _ in range(4)]
+_SIZE, _MATRIX = ctypes.c_float(), pdfium.FS_MATRIX()
 
 
 class TextObject(NamedTuple):
@@ -32,6 +34,7 @@ class Survey:
     pictures: set[Box] = field(default_factory=set)
     texts: list[TextObject] = field(default_factory=list)
     inkless: list[TextObject] = field(default_factory=list)
+    tiny: list[TextObject] = field(default_factory=list)
     white: list[TextObject] = field(default_factory=list)
 
     @property
@@ -95,11 +98,20 @@ def _note_text(survey: Survey, text: TextObject) -> None:
     mode = pdfium.FPDFTextObj_GetTextRenderMode(text.handle)
     if mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
         survey.inkless.append(text)
+    # Inside a form the true size is unknown, and a shrunken chart's labels are no trick.
+    elif text.handle is text.outermost and _points(text.handle) < SMALLEST_LEGIBLE_POINTS:
+        survey.tiny.append(text)
     elif pdfium.FPDFPageObj_GetFillColor(text.handle, *_RGBA):
         if _ALPHA.value < 8 and mode == pdfium.FPDF_TEXTRENDERMODE_FILL:
             survey.inkless.append(text)
         elif _RED.value and is_white((_RED.value, _GREEN.value, _BLUE.value)):
             survey.white.append(text)
+
+
+def _points(text: Any) -> float:
+    pdfium.FPDFTextObj_GetFontSize(text, _SIZE)
+    pdfium.FPDFPageObj_GetMatrix(text, _MATRIX)
+    return abs(_SIZE.value) * math.hypot(_MATRIX.c, _MATRIX.d)
 
 
 def _bounds(item: Any) -> Box:

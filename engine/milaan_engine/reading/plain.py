@@ -15,7 +15,9 @@ def decode(data: bytes) -> str:
 
     Only UTF-16 is left to a guesser, which takes Kruti Dev and invisible characters for noise.
     """
-    if b"\0" in data or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if data.count(0) > len(data) / 50 or data.startswith(
+        (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    ):
         text = _as_utf16(data)
     else:
         try:

@@ -21,6 +21,7 @@ class Layer:
     text: str = ""
     verdict: Verdict = "unusable"
     garbled: bool = False
+    mostly_picture: bool = False
     hidden: list[str] = field(default_factory=list)
 
 
@@ -30,13 +31,13 @@ def judge(text: str, is_suspect: bool, picture_share: float, shapes: int) -> Lay
     if is_legacy(text) or damage > 0.03:
         return Layer(text, "unusable", garbled=True)
     # A scanner's stamp or a page number is no reading of the picture behind it.
-    if not words or (words < _STAMP_WORDS and picture_share > 0.6):
+    if not words or (words < _STAMP_WORDS and picture_share > 0.5):
         return Layer(text, "unusable")
     if is_suspect or damage > 0.01 or _is_odd_latin(text):
         return Layer(text, "doubtful")
     # Some PDF printers draw letters as shapes.
     if words < _SPARSE_WORDS and (picture_share > 0.15 or shapes > 500):
-        return Layer(text, "partial")
+        return Layer(text, "partial", mostly_picture=picture_share > 0.5)
     return Layer(text, "good")
 
 
