@@ -165,6 +165,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("upload_id", "position", name=op.f("pk_upload_parts")),
     )
     op.create_table(
+        "webhooks",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("owner_id", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("events", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("resting_until", sa.DateTime(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["owner_id"], ["users.id"], name=op.f("fk_webhooks_owner_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_webhooks")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("webhooks", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_webhooks_owner_id"), ["owner_id"], unique=False)
+
+    op.create_table(
         "assignments",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("collection_id", sa.Integer(), nullable=False),
@@ -198,6 +216,19 @@ def upgrade() -> None:
     with op.batch_alter_table("assignments", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_assignments_status"), ["status"], unique=False)
 
+    op.create_table(
+        "boilerplate",
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("outlet", sa.Text(), nullable=False),
+        sa.Column("print", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_boilerplate_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("collection_id", "outlet", "print", name=op.f("pk_boilerplate")),
+    )
     op.create_table(
         "conversations",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -248,6 +279,33 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_table(
+        "feeds",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("outlet", sa.Text(), nullable=True),
+        sa.Column("minutes", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(), nullable=False),
+        sa.Column("polled_at", sa.DateTime(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error_code", sa.Text(), nullable=True),
+        sa.Column("stories", sa.Integer(), nullable=False),
+        sa.Column("validators", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("seen", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_feeds_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_feeds")),
+        sa.UniqueConstraint("collection_id", "url", name=op.f("uq_feeds_collection_id_url")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("feeds", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_feeds_due_at"), ["due_at"], unique=False)
+
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("collection_id", sa.Integer(), nullable=False),
@@ -290,6 +348,38 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("ix_imports_status"), ["status"], unique=False)
         batch_op.create_index(batch_op.f("ix_imports_upload_id"), ["upload_id"], unique=False)
+
+    op.create_table(
+        "intakes",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=True),
+        sa.Column("worker", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("stage", sa.Text(), nullable=True),
+        sa.Column("progress", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error_code", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["collection_id"],
+            ["collections.id"],
+            name=op.f("fk_intakes_collection_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_intakes")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("intakes", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_intakes_collection_id"), ["collection_id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_intakes_status"), ["status"], unique=False)
 
     op.create_table(
         "shares",
@@ -411,7 +501,34 @@ def upgrade() -> None:
         )
 
     op.create_table(
-        "deliveries",
+        "feed_polls",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("feed_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=True),
+        sa.Column("worker", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("stage", sa.Text(), nullable=True),
+        sa.Column("progress", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error_code", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["feed_id"], ["feeds.id"], name=op.f("fk_feed_polls_feed_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_feed_polls")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("feed_polls", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_feed_polls_feed_id"), ["feed_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_feed_polls_status"), ["status"], unique=False)
+
+    op.create_table(
+        "hand_ins",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
         sa.Column("upload_id", sa.Integer(), nullable=True),
@@ -436,21 +553,19 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(
             ["assignment_id"],
             ["assignments.id"],
-            name=op.f("fk_deliveries_assignment_id"),
+            name=op.f("fk_hand_ins_assignment_id"),
             ondelete="CASCADE",
         ),
-        sa.ForeignKeyConstraint(
-            ["upload_id"], ["uploads.id"], name=op.f("fk_deliveries_upload_id")
-        ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
+        sa.ForeignKeyConstraint(["upload_id"], ["uploads.id"], name=op.f("fk_hand_ins_upload_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_hand_ins")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("deliveries", schema=None) as batch_op:
+    with op.batch_alter_table("hand_ins", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_deliveries_assignment_id"), ["assignment_id"], unique=False
+            batch_op.f("ix_hand_ins_assignment_id"), ["assignment_id"], unique=False
         )
-        batch_op.create_index(batch_op.f("ix_deliveries_status"), ["status"], unique=False)
-        batch_op.create_index(batch_op.f("ix_deliveries_upload_id"), ["upload_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_hand_ins_status"), ["status"], unique=False)
+        batch_op.create_index(batch_op.f("ix_hand_ins_upload_id"), ["upload_id"], unique=False)
 
     op.create_table(
         "import_batches",
@@ -539,6 +654,57 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("check_id", name=op.f("pk_check_contents")),
     )
+    op.create_table(
+        "deliveries",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("webhook_id", sa.Integer(), nullable=False),
+        sa.Column("message_id", sa.Text(), nullable=False),
+        sa.Column("event", sa.Text(), nullable=False),
+        sa.Column("data", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("check_id", sa.Integer(), nullable=True),
+        sa.Column("story_id", sa.Integer(), nullable=True),
+        sa.Column("source_id", sa.Integer(), nullable=True),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=True),
+        sa.Column("worker", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("stage", sa.Text(), nullable=True),
+        sa.Column("progress", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error_code", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["check_id"], ["checks.id"], name=op.f("fk_deliveries_check_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"],
+            ["documents.id"],
+            name=op.f("fk_deliveries_source_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["story_id"], ["documents.id"], name=op.f("fk_deliveries_story_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["webhook_id"],
+            ["webhooks.id"],
+            name=op.f("fk_deliveries_webhook_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("deliveries", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_deliveries_check_id"), ["check_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_deliveries_source_id"), ["source_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_deliveries_status"), ["status"], unique=False)
+        batch_op.create_index(batch_op.f("ix_deliveries_story_id"), ["story_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_deliveries_webhook_id"), ["webhook_id"], unique=False)
+
     op.create_table(
         "exports",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -655,6 +821,63 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_share_links_check_id"), ["check_id"], unique=False)
 
     op.create_table(
+        "stories",
+        sa.Column("id", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("key", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("collection_id", sa.Integer(), nullable=False),
+        sa.Column("described_at", sa.DateTime(), nullable=False),
+        sa.Column("headline", sa.Text(), nullable=False),
+        sa.Column("outlet", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=True),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("published_at", sa.DateTime(), nullable=False),
+        sa.Column("utc_offset_seconds", sa.Integer(), nullable=True),
+        sa.Column("agency_tags", sa.Text(), nullable=False),
+        sa.Column("stage", sa.Text(), nullable=False),
+        sa.Column("check_id", sa.Integer(), nullable=True),
+        sa.Column("cluster_id", sa.Integer(), nullable=False),
+        sa.Column("source_id", sa.Integer(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=True),
+        sa.Column("share", sa.Double(), nullable=True),
+        sa.Column("changes", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("source_outlet", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["check_id"], ["checks.id"], name=op.f("fk_stories_check_id"), ondelete="SET NULL"
+        ),
+        sa.ForeignKeyConstraint(
+            ["id"], ["documents.id"], name=op.f("fk_stories_id"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["key"], ["contents.key"], name=op.f("fk_stories_key"), ondelete="CASCADE"
+        ),
+        sa.ForeignKeyConstraint(
+            ["source_id"], ["stories.id"], name=op.f("fk_stories_source_id"), ondelete="SET NULL"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_stories")),
+        sa.UniqueConstraint("key", name=op.f("uq_stories_key")),
+    )
+    with op.batch_alter_table("stories", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_stories_check_id"), ["check_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_stories_cluster_id"), ["cluster_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_stories_collection_id_outlet"), ["collection_id", "outlet"], unique=False
+        )
+        batch_op.create_index(
+            batch_op.f("ix_stories_collection_id_published_at"),
+            ["collection_id", "published_at"],
+            unique=False,
+        )
+        batch_op.create_index(
+            batch_op.f("ix_stories_collection_id_stage"), ["collection_id", "stage"], unique=False
+        )
+        batch_op.create_index(
+            "ix_stories_reuse",
+            ["collection_id", "source_outlet", "outlet", "kind", "published_at"],
+            unique=False,
+        )
+        batch_op.create_index(batch_op.f("ix_stories_source_id"), ["source_id"], unique=False)
+
+    op.create_table(
         "submissions",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("assignment_id", sa.Integer(), nullable=False),
@@ -722,3 +945,69 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("export_id", "source", name=op.f("pk_exported_sources")),
     )
+    op.create_table(
+        "placings",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("story_id", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("priority", sa.Integer(), nullable=False),
+        sa.Column("attempts", sa.Integer(), nullable=False),
+        sa.Column("claim", sa.Text(), nullable=True),
+        sa.Column("worker", sa.Text(), nullable=True),
+        sa.Column("due_at", sa.DateTime(), nullable=True),
+        sa.Column("stage", sa.Text(), nullable=True),
+        sa.Column("progress", sa.Integer(), nullable=False),
+        sa.Column("total", sa.Integer(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("error_code", sa.Text(), nullable=True),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("finished_at", sa.DateTime(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["story_id"], ["stories.id"], name=op.f("fk_placings_story_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_placings")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("placings", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_placings_status"), ["status"], unique=False)
+        batch_op.create_index(batch_op.f("ix_placings_story_id"), ["story_id"], unique=False)
+
+    op.create_table(
+        "story_pairs",
+        sa.Column("earlier_id", sa.Integer(), nullable=False),
+        sa.Column("later_id", sa.Integer(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("earlier_share", sa.Double(), nullable=False),
+        sa.Column("later_share", sa.Double(), nullable=False),
+        sa.Column("changes", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("relation", sa.JSON(none_as_null=True), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["earlier_id"],
+            ["stories.id"],
+            name=op.f("fk_story_pairs_earlier_id"),
+            ondelete="CASCADE",
+        ),
+        sa.ForeignKeyConstraint(
+            ["later_id"], ["stories.id"], name=op.f("fk_story_pairs_later_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("earlier_id", "later_id", name=op.f("pk_story_pairs")),
+    )
+    with op.batch_alter_table("story_pairs", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_story_pairs_later_id"), ["later_id"], unique=False)
+
+    op.create_table(
+        "story_sentences",
+        sa.Column("story_id", sa.Integer(), nullable=False),
+        sa.Column("start", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=False),
+        sa.Column("print", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["story_id"],
+            ["stories.id"],
+            name=op.f("fk_story_sentences_story_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("story_id", "start", name=op.f("pk_story_sentences")),
+    )
+    with op.batch_alter_table("story_sentences", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_story_sentences_print"), ["print"], unique=False)
