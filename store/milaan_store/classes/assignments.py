@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_store.base import LARGEST_ID, storable
 from milaan_store.checks.models import Check
-from milaan_store.classes.models import COLLECTION_KIND, Assignment, Delivery, Submission
+from milaan_store.classes.models import COLLECTION_KIND, Assignment, HandIn, Submission
 from milaan_store.classes.students import valid_student
 from milaan_store.corpus.access import collection_named, readable_ids
 from milaan_store.corpus.collections import create_collection
@@ -86,24 +86,24 @@ def deliver(
     *,
     student: str | None = None,
     is_template: bool = False,
-) -> Delivery:
+) -> HandIn:
     """A worker reads the files. `student` says that they are all one student's."""
     if not files:
         raise MilaanError("Choose at least one file.", "invalid")
     student = valid_student(student) if student and student.strip() else None
     name, stream = files[0] if len(files) == 1 else _packed(files)
-    own = Delivery.assignment_id == assignment.id
+    own = HandIn.assignment_id == assignment.id
     # A new upload answers the failure of an earlier one.
-    session.execute(delete(Delivery).where(own, Delivery.status == Status.FAILED))
+    session.execute(delete(HandIn).where(own, HandIn.status == Status.FAILED))
     erase_unused_uploads(session)
-    delivery = Delivery(
+    hand_in = HandIn(
         assignment_id=assignment.id,
         upload_id=store_upload(session, name or "file", stream).id,
         student=student,
         is_template=is_template,
     )
     retry(session, assignment)
-    return enqueue(session, delivery)
+    return enqueue(session, hand_in)
 
 
 def _packed(files: Sequence[File]) -> File:

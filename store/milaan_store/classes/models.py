@@ -69,10 +69,10 @@ class Submission(Base):
     check: Mapped[Check] = relationship()
 
 
-class Delivery(Job):
+class HandIn(Job):
     """An upload on its way into an assignment."""
 
-    __tablename__ = "deliveries"
+    __tablename__ = "hand_ins"
 
     assignment_id: Mapped[int] = mapped_column(
         ForeignKey("assignments.id", ondelete="CASCADE"), index=True

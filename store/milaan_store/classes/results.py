@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from milaan_store.checks.models import Check
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.classes.groups import Group, find_groups
-from milaan_store.classes.models import Assignment, Delivery, Submission
+from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.roster import shown_name, submissions_of
 from milaan_store.classes.students import name_key
 from milaan_store.classes.summaries import Summary, keys_by_document, summarise
@@ -207,11 +207,11 @@ class Progress:
     checked: int
     failed: int
     # The latest uploads, newest first.
-    deliveries: list[Delivery]
+    hand_ins: list[HandIn]
 
     @property
     def is_reading(self) -> bool:
-        return any(not delivery.is_finished for delivery in self.deliveries)
+        return any(not hand_in.is_finished for hand_in in self.hand_ins)
 
 
 def progress_of(session: Session, assignment: Assignment) -> Progress:
@@ -220,8 +220,8 @@ def progress_of(session: Session, assignment: Assignment) -> Progress:
     by_status = select(Check.status, func.count()).join_from(Submission, Check)
     own = by_status.where(Submission.assignment_id == assignment.id).group_by(Check.status)
     counts: Counter[str] = Counter(dict(session.execute(own).all()))
-    latest = select(Delivery).filter_by(assignment_id=assignment.id).order_by(Delivery.id.desc())
-    deliveries = session.scalars(latest.limit(10).execution_options(populate_existing=True))
+    latest = select(HandIn).filter_by(assignment_id=assignment.id).order_by(HandIn.id.desc())
+    hand_ins = session.scalars(latest.limit(10).execution_options(populate_existing=True))
     checked, failed = counts[Status.DONE], counts[Status.FAILED]
     is_settled = job in (Status.DONE, Status.FAILED) and checked + failed == counts.total()
-    return Progress(is_settled, counts.total(), checked, failed, list(deliveries))
+    return Progress(is_settled, counts.total(), checked, failed, list(hand_ins))

@@ -9,7 +9,7 @@ from flask import Response, stream_with_context
 from milaan_engine.errors import MilaanError
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.as_json import group_json, row_json
-from milaan_store.classes.models import Assignment, Delivery
+from milaan_store.classes.models import Assignment, HandIn
 from milaan_store.classes.results import FILTERS, ORDERS, Progress, load_results, progress_of
 from milaan_store.corpus.collections import delete_collection, rename_collection
 from milaan_web.api.conventions import JobSchema, PageQuery, api_blueprint, page_of
@@ -23,7 +23,7 @@ from milaan_web.spreadsheets import csv_response
 blueprint = api_blueprint("assignments")
 
 
-class DeliverySchema(JobSchema):
+class HandInSchema(JobSchema):
     is_template = fields.Boolean()
     added = fields.Integer()
     unchanged = fields.Integer()
@@ -35,7 +35,7 @@ class ProgressSchema(Schema):
     files = fields.Integer()
     checked = fields.Integer()
     failed = fields.Integer()
-    deliveries = fields.List(fields.Nested(DeliverySchema))
+    hand_ins = fields.List(fields.Nested(HandInSchema))
 
 
 class AssignmentSchema(Schema):
@@ -139,16 +139,16 @@ def delete(assignment_id: int) -> None:
 
 @blueprint.post("/assignments/<int:assignment_id>/submissions")
 @blueprint.input(UploadSchema, location="files")
-@blueprint.output(DeliverySchema, 202)
-def upload(assignment_id: int, files_data: dict[str, Any]) -> Delivery:
+@blueprint.output(HandInSchema, 202)
+def upload(assignment_id: int, files_data: dict[str, Any]) -> HandIn:
     """Hand in a ZIP, a form export or single files
 
     Sending the same again changes nothing.
     """
     files, student = files_of(files_data["file"]), files_data.get("student")
-    delivery = assignments.deliver(db(), owned(assignment_id), files, student=student)
+    hand_in = assignments.deliver(db(), owned(assignment_id), files, student=student)
     db().commit()
-    return delivery
+    return hand_in
 
 
 @blueprint.get("/assignments/<int:assignment_id>/submissions")
@@ -201,13 +201,13 @@ def groups(assignment_id: int, query_data: dict[str, int]) -> Page:
 
 @blueprint.put("/assignments/<int:assignment_id>/template")
 @blueprint.input(FilesSchema, location="files")
-@blueprint.output(DeliverySchema, 202)
-def set_template(assignment_id: int, files_data: dict[str, Any]) -> Delivery:
+@blueprint.output(HandInSchema, 202)
+def set_template(assignment_id: int, files_data: dict[str, Any]) -> HandIn:
     """Set the question paper or template, whose words count for nobody"""
     files = files_of(files_data["file"])
-    delivery = assignments.deliver(db(), owned(assignment_id), files, is_template=True)
+    hand_in = assignments.deliver(db(), owned(assignment_id), files, is_template=True)
     db().commit()
-    return delivery
+    return hand_in
 
 
 @blueprint.delete("/assignments/<int:assignment_id>/template")

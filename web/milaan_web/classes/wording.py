@@ -3,7 +3,7 @@
 from flask_babel import format_decimal, gettext, lazy_gettext, ngettext
 
 from milaan_store.classes.groups import Group
-from milaan_store.classes.models import Delivery
+from milaan_store.classes.models import HandIn
 from milaan_store.classes.results import Results
 from milaan_web.reports.wording import VERDICTS
 
@@ -39,12 +39,12 @@ def group_title(results: Results, group: Group) -> str:
     return gettext("%(n)s students used the same source: %(source)s", n=count, source=source)
 
 
-def delivered(delivery: Delivery) -> str:
-    if delivery.is_template:
+def delivered(hand_in: HandIn) -> str:
+    if hand_in.is_template:
         return gettext("The question paper is set.")
     return gettext(
         "Last upload: %(added)s new, %(unchanged)s already here, %(unreadable)s unreadable.",
-        added=delivery.added,
-        unchanged=delivery.unchanged,
-        unreadable=delivery.unreadable,
+        added=hand_in.added,
+        unchanged=hand_in.unchanged,
+        unreadable=hand_in.unreadable,
     )

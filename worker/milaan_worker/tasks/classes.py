@@ -12,7 +12,7 @@ from milaan_engine.results import Span
 from milaan_store.checks.groups import MAX_DOCUMENTS
 from milaan_store.checks.models import CLASS_TEXT, Check, CheckContent
 from milaan_store.classes import intake
-from milaan_store.classes.models import Assignment, Delivery, Submission
+from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.roster import submissions_of
 from milaan_store.classes.summaries import keys_by_document, summarise
 from milaan_store.corpus.documents import texts_by_key
@@ -31,29 +31,29 @@ WAIT_SECONDS = 0.5
 CLASS_TEXT_REASON = "Over half of the class has these words. They still count."
 
 
-@handles(Delivery)
-def take_delivery(attempt: Attempt[Delivery]) -> None:
+@handles(HandIn)
+def read_hand_in(attempt: Attempt[HandIn]) -> None:
     attempt.report("reading", attempt.job.progress, attempt.job.total)
     if (outcomes := read_upload(attempt, attempt.job.upload_id or 0)) is None:
         return
     try:
         arrivals = intake.prepare(list(islice(outcomes, MAX_DOCUMENTS + 1)), attempt.job.student)
-        with attempt.finish() as (session, delivery):
-            assignment = session.get_one(Assignment, delivery.assignment_id)
-            if delivery.is_template:
+        with attempt.finish() as (session, hand_in):
+            assignment = session.get_one(Assignment, hand_in.assignment_id)
+            if hand_in.is_template:
                 intake.set_template(session, assignment, arrivals)
             else:
                 for name, count in asdict(intake.take_in(session, assignment, arrivals)).items():
-                    setattr(delivery, name, count)
-            _erase_upload(session, delivery)
+                    setattr(hand_in, name, count)
+            _erase_upload(session, hand_in)
     except MilaanError:
-        with attempt.step() as (session, delivery):
-            _erase_upload(session, delivery)
+        with attempt.step() as (session, hand_in):
+            _erase_upload(session, hand_in)
         raise
 
 
-def _erase_upload(session: Session, delivery: Delivery) -> None:
-    delivery.upload_id = delivery.student = None
+def _erase_upload(session: Session, hand_in: HandIn) -> None:
+    hand_in.upload_id = hand_in.student = None
     erase_unused_uploads(session)
 
 
@@ -69,8 +69,8 @@ def update_class(attempt: Attempt[Assignment]) -> None:
             intake.withdraw(session, assignment, deleted)
             attempt.is_over = True
             return
-        deliveries = select(Delivery.id).filter_by(assignment_id=job.id)
-        is_reading = session.scalar(deliveries.where(Delivery.status.in_(UNFINISHED)).limit(1))
+        hand_ins = select(HandIn.id).filter_by(assignment_id=job.id)
+        is_reading = session.scalar(hand_ins.where(HandIn.status.in_(UNFINISHED)).limit(1))
     if not is_reading and assignment.revision != assignment.collection.revision:
         _check_touched(attempt)
     with transaction() as session:

@@ -106,8 +106,8 @@ def _receiving(asked: Asked, files: Sequence[FileStorage], *, is_template: bool)
 
 def _hand_in(asked: Asked, files: Sequence[FileStorage], *, is_template: bool = False) -> None:
     assignment = _receiving(asked, files, is_template=is_template)
-    delivery = assignments.deliver(db(), assignment, files_of(files), is_template=is_template)
-    asked.note(collection_id=assignment.collection_id, delivery_id=delivery.id)
+    hand_in = assignments.deliver(db(), assignment, files_of(files), is_template=is_template)
+    asked.note(collection_id=assignment.collection_id, hand_in_id=hand_in.id)
 
 
 def _from_checks(asked: Asked) -> None:
