@@ -639,23 +639,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("pk_analyses")),
     )
     op.create_table(
-        "check_contents",
-        sa.Column("check_id", sa.Integer(), nullable=False),
-        sa.Column("details", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("pages", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("flags", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("unread", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("unjudged", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("searched", sa.JSON(none_as_null=True), nullable=False),
-        sa.Column("sentences", sa.LargeBinary(), nullable=False),
-        sa.Column("text", sa.Text(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["check_id"], ["checks.id"], name=op.f("fk_check_contents_check_id"), ondelete="CASCADE"
-        ),
-        sa.PrimaryKeyConstraint("check_id", name=op.f("pk_check_contents")),
-    )
-    op.create_table(
-        "deliveries",
+        "announcements",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("webhook_id", sa.Integer(), nullable=False),
         sa.Column("message_id", sa.Text(), nullable=False),
@@ -678,33 +662,54 @@ def upgrade() -> None:
         sa.Column("created_at", sa.DateTime(), nullable=False),
         sa.Column("finished_at", sa.DateTime(), nullable=True),
         sa.ForeignKeyConstraint(
-            ["check_id"], ["checks.id"], name=op.f("fk_deliveries_check_id"), ondelete="CASCADE"
+            ["check_id"], ["checks.id"], name=op.f("fk_announcements_check_id"), ondelete="CASCADE"
         ),
         sa.ForeignKeyConstraint(
             ["source_id"],
             ["documents.id"],
-            name=op.f("fk_deliveries_source_id"),
+            name=op.f("fk_announcements_source_id"),
             ondelete="CASCADE",
         ),
         sa.ForeignKeyConstraint(
-            ["story_id"], ["documents.id"], name=op.f("fk_deliveries_story_id"), ondelete="CASCADE"
+            ["story_id"],
+            ["documents.id"],
+            name=op.f("fk_announcements_story_id"),
+            ondelete="CASCADE",
         ),
         sa.ForeignKeyConstraint(
             ["webhook_id"],
             ["webhooks.id"],
-            name=op.f("fk_deliveries_webhook_id"),
+            name=op.f("fk_announcements_webhook_id"),
             ondelete="CASCADE",
         ),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_deliveries")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_announcements")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("deliveries", schema=None) as batch_op:
-        batch_op.create_index(batch_op.f("ix_deliveries_check_id"), ["check_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_deliveries_source_id"), ["source_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_deliveries_status"), ["status"], unique=False)
-        batch_op.create_index(batch_op.f("ix_deliveries_story_id"), ["story_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_deliveries_webhook_id"), ["webhook_id"], unique=False)
+    with op.batch_alter_table("announcements", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_announcements_check_id"), ["check_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_announcements_source_id"), ["source_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_announcements_status"), ["status"], unique=False)
+        batch_op.create_index(batch_op.f("ix_announcements_story_id"), ["story_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_announcements_webhook_id"), ["webhook_id"], unique=False
+        )
 
+    op.create_table(
+        "check_contents",
+        sa.Column("check_id", sa.Integer(), nullable=False),
+        sa.Column("details", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("pages", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("flags", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("unread", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("unjudged", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("searched", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("sentences", sa.LargeBinary(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["check_id"], ["checks.id"], name=op.f("fk_check_contents_check_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("check_id", name=op.f("pk_check_contents")),
+    )
     op.create_table(
         "exports",
         sa.Column("id", sa.Integer(), nullable=False),
