@@ -60,6 +60,14 @@ def test_a_quotation_is_excluded(marks):
     assert measure(text, [match(text, COPIED)], UGC).excluded == ["quotations"]
 
 
+def test_what_a_match_has_outside_a_quotation_counts_only_if_it_is_long_enough():
+    text = f"{OWN}{TEN} “{COPIED}”"
+    spilling, long = match(text, f"दस “{COPIED}"), match(text, f"{TEN} “{COPIED}")
+    assert measure(text, [spilling], Exclusions(quotations=True)).excluded == ["quotations"]
+    assert measure(text, [long], Exclusions(quotations=True)).matched_words == 10
+    assert measure(text, [long], UGC).excluded == ["short"]
+
+
 @pytest.mark.parametrize("pattern", ["Ram's book. {} The boys' school.", 'A 5" nail. {} "हाँ"'])
 def test_stray_marks_quote_nothing(pattern):
     text = OWN + pattern.format(COPIED)

@@ -18,6 +18,8 @@ MAX_EXCLUDED_SHARE = 0.5
 # The words of a match excluded for one of these reasons are nobody's work to judge,
 # so they count for no other match either.
 GIVEN_TEXT = frozenset({"allowed text", "template"})
+# A match may run a word or two past a quotation mark. What is left then is no evidence.
+MIN_REMNANT_WORDS = 4
 NO_MATCH = -1
 
 
@@ -96,8 +98,8 @@ def measure(
     dismissed = [matches[at] for at in exclusions.matches if 0 <= at < len(matches)]
     free = counted & ~layout.mask([(match.start, match.end) for match in dismissed])
     excluded = [
-        _chosen_reason(at, match, ranges[at], exclusions)
-        or _covering_reason(ranges[at], free, removed)
+        _chosen_reason(at, match, exclusions)
+        or _reason_by_words(ranges[at], free, removed, exclusions.min_words)
         for at, match in enumerate(matches)
     ]
 
@@ -165,25 +167,24 @@ def _removed_words(
     return removed, refused
 
 
-def _chosen_reason(at: int, match: Matched, words: slice, exclusions: Exclusions) -> str | None:
+def _chosen_reason(at: int, match: Matched, exclusions: Exclusions) -> str | None:
     if match.excluded:
         return match.excluded
     if at in exclusions.matches:
         return "match"
     if match.source in exclusions.sources:
         return "source"
-    if words.stop - words.start < exclusions.min_words:
-        return "short"
     return None
 
 
-def _covering_reason(
-    words: slice, free: NDArray[np.bool_], removed: dict[str, NDArray[np.bool_]]
+def _reason_by_words(
+    words: slice, free: NDArray[np.bool_], removed: dict[str, NDArray[np.bool_]], min_words: int
 ) -> str | None:
-    """Why none of a match's words count, if none do."""
-    if free[words].any():
-        return None
-    return next((reason for reason, mask in removed.items() if mask[words].any()), "match")
+    """Why too few of a match's words are left to count, if that is so."""
+    length, left = words.stop - words.start, int(np.count_nonzero(free[words]))
+    if left < min(MIN_REMNANT_WORDS, length / 2):
+        return next((reason for reason, mask in removed.items() if mask[words].any()), "match")
+    return "short" if left < min_words else None
 
 
 def _passages(layout: Layout, owners: NDArray[np.int64]) -> list[Passage]:

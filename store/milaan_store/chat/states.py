@@ -29,7 +29,7 @@ def is_unattended(session: Session, check: Check) -> bool:
     """It has waited a while, and no worker has shown a sign of life."""
     since = now() - PATIENCE
     alive = select(Heartbeat.worker).where(Heartbeat.seen_at > since).limit(1)
-    return check.due_at < since and session.scalar(alive) is None
+    return check.created_at < since and session.scalar(alive) is None
 
 
 def with_cautions(session: Session, checks: Sequence[Check]) -> set[int]:

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_engine.exclusions import UGC, Layout, Similarity, measure, ugc_level
 from milaan_engine.results import Unchecked
+from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.access import readable_collections
@@ -73,6 +74,7 @@ def build_report(session: Session, viewer: User, check: Check) -> Report:
     """For a check that `get_check` gave to this viewer."""
     if check.status != Status.DONE or check.content is None:
         raise MilaanError(f"{check.name} has no report", "no-report")
+    note_read(session, "check", check.id)
     review = session.get(Review, check.id)
     counts = check.content.searched
     return Report(

@@ -15,7 +15,7 @@ from milaan_store.errors import not_found
 from milaan_store.reports.building import Report
 from milaan_store.reports.marking import Piece, mark_up, whole_clusters
 
-CONTEXT_CHARACTERS = 160
+CONTEXT_CHARACTERS = 110
 GAP = "…"
 _FIRST_PART_WORD = regex.compile(r"\A\S*\s*")
 _LAST_PART_WORD = regex.compile(r"(?r)\s*\S*\Z")

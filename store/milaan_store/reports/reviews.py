@@ -30,7 +30,7 @@ def _review(session: Session, check: Check) -> Review:
 def choose(session: Session, check: Check, **changes: Any) -> None:
     """Sets the given fields of `Choices`, and leaves the others."""
     if not 0 <= changes.get("min_words", 0) <= MAX_MIN_WORDS:
-        raise MilaanError(f"the shortest match has 0 to {MAX_MIN_WORDS} words", "invalid")
+        raise MilaanError(f"The shortest match has 0 to {MAX_MIN_WORDS} words.", "invalid")
     review = _review(session, check)
     review.choices = asdict(replace(Choices(**review.choices), **changes))
     session.flush()
@@ -39,14 +39,14 @@ def choose(session: Session, check: Check, **changes: Any) -> None:
 
 def exclude_source(session: Session, check: Check, source: int, excluded: bool) -> None:
     if excluded and all(match.source != source for match in check.matches):
-        raise MilaanError("this report has no such source", "not-found")
+        raise MilaanError("This report has no such source.", "not-found")
     others = set(Choices(**_review(session, check).choices).sources) - {source}
     choose(session, check, sources=sorted(others | {source} if excluded else others))
 
 
 def exclude_match(session: Session, check: Check, key: str, excluded: bool) -> None:
     if excluded and key not in map(match_key, check.matches):
-        raise MilaanError("this report has no such match", "not-found")
+        raise MilaanError("This report has no such match.", "not-found")
     others = set(Choices(**_review(session, check).choices).matches) - {key}
     choose(session, check, matches=sorted(others | {key} if excluded else others))
 
@@ -64,12 +64,14 @@ def apply_choices(session: Session, check: Check) -> None:
     record_reuse(session, check, result)
 
 
-def give_verdict(session: Session, check: Check, verdict: str | None, note: str | None = None) -> None:
+def give_verdict(
+    session: Session, check: Check, verdict: str | None, note: str | None = None
+) -> None:
     """A verdict of None withdraws an earlier one. A note of None leaves the earlier note."""
     if verdict is not None and verdict not in list(Verdict):
-        raise MilaanError(f"a verdict is one of: {', '.join(Verdict)}", "invalid")
+        raise MilaanError(f"A verdict is one of: {', '.join(Verdict)}.", "invalid")
     if note and len(note) > MAX_NOTE_LENGTH:
-        raise MilaanError(f"a note has at most {MAX_NOTE_LENGTH:,} characters", "too-large")
+        raise MilaanError(f"A note has at most {MAX_NOTE_LENGTH:,} characters.", "too-large")
     review = _review(session, check)
     note = review.note if note is None else note
     if review.note not in ("", note):

@@ -8,6 +8,8 @@ from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import note_read, record
 from milaan_store.base import LARGEST_ID, now
 from milaan_store.checks.models import Check, StoredMatch
 from milaan_store.checks.reports import Source, visible_sources
@@ -25,7 +27,7 @@ MAX_DAYS = 365
 def create_link(session: Session, report: Report, days: int) -> tuple[ShareLink, str]:
     """For the report as its owner sees it. The secret is not stored and cannot be shown again."""
     if not 0 < days <= MAX_DAYS:
-        raise MilaanError(f"a link lasts 1 to {MAX_DAYS} days", "invalid")
+        raise MilaanError(f"A link lasts 1 to {MAX_DAYS} days.", "invalid")
     secret = secrets.token_urlsafe(32)
     columns = StoredMatch.__table__.columns.keys()
     link = ShareLink(
@@ -41,6 +43,7 @@ def create_link(session: Session, report: Report, days: int) -> tuple[ShareLink,
     )
     session.add(link)
     session.flush()
+    record(session, Action.SHARE, "check", [link.check_id], f"link {link.id}, for {days} days")
     return link, secret
 
 
@@ -53,6 +56,7 @@ def revoke_link(session: Session, check: Check, link_id: int) -> None:
     chosen = delete(ShareLink).filter_by(check_id=check.id, id=link_id).returning(ShareLink.id)
     if not 0 < link_id <= LARGEST_ID or session.scalar(chosen) is None:
         raise not_found("such link")
+    record(session, Action.UNSHARE, "check", [check.id], f"link {link_id}")
 
 
 def erase_expired_links(session: Session) -> None:
@@ -65,7 +69,8 @@ def shared_report(session: Session, secret: str) -> Report:
         select(ShareLink).where(ShareLink.digest == digest_of(secret), ShareLink.expires_at > now())
     )
     if link is None or not link.check.owner.is_active or link.check.content is None:
-        raise MilaanError("this link has expired or was revoked", "not-found")
+        raise MilaanError("This link has expired or was revoked.", "not-found")
+    note_read(session, "check", link.check_id, f"link {link.id}")
     sources = visible_sources(session, link.check.owner, link.snapshot["sources"])
     plain = set(session.scalars(select(Collection.id).filter_by(kind="corpus")))
     return Report(

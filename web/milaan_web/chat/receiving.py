@@ -55,7 +55,7 @@ def receive(conversation: Conversation, message: Message) -> None:
 def _press(conversation: Conversation, message: Message) -> None:
     request = all_requests().get(message.request or "")
     if request is None or request.name == "unsure":
-        raise MilaanError("the chat has no such request", "invalid")
+        raise MilaanError("The chat has no such request.", "invalid")
     last = conversation.turns[-1] if conversation.turns else None
     if request.name == "check" and last and last.request == "unsure" and last.said:
         # It was a text after all. From now on only its check holds it.

@@ -12,10 +12,10 @@ MAX_REQUEST_WORDS = 30
 MAX_REQUEST_CHARACTERS = 400
 # Anything shorter is too little to check without asking.
 MIN_TEXT_WORDS = 10
-# Shares of a message's content words that are foreign to the chat: at most so many in a short
-# request and in a long one, and more than so many in a text. In between, Milaan asks.
-STRANGE_IN_A_SHORT_REQUEST = 0.5
-STRANGE_IN_A_LONG_REQUEST = 0.4
+# Shares of a message's content words that are foreign to the chat: at most so many in a request,
+# and more than so many in a text. In between, Milaan asks.
+STRANGE_IN_A_REQUEST = 0.4
+STRANGE_IN_A_SHORT_CLEAR_REQUEST = 0.5
 STRANGE_IN_A_TEXT = 0.6
 
 
@@ -51,7 +51,7 @@ def recognise(
         return Recognition("text")
     if cue is None:
         return Recognition("unsure")
-    limit = STRANGE_IN_A_LONG_REQUEST if is_long else STRANGE_IN_A_SHORT_REQUEST
+    limit = STRANGE_IN_A_REQUEST if is_long or cue.weight == 1 else STRANGE_IN_A_SHORT_CLEAR_REQUEST
     if strange > limit or _is_refusal(cue, ideas):
         return Recognition("unsure", cue.request)
     return Recognition("request", cue.request)

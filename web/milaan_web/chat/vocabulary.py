@@ -17,7 +17,8 @@ from milaan_engine.text.words import split_words
 
 # A shorter sound key fits too many words.
 MIN_SOUNDS = 4
-MIN_LETTERS_FOR_A_TYPO = 5
+# Short English words lie a letter or a vowel from one another: think and thank, street and start.
+MIN_LATIN_LETTERS = 7
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,9 @@ class Vocabulary:
             return set()
         if stem(word) in self._by_stem:
             return self._by_stem[stem(word)]
-        if len(stem(word)) >= MIN_LETTERS_FOR_A_TYPO and word.isascii():
+        if word.isascii():
+            if len(word.removesuffix("ing")) < MIN_LATIN_LETTERS:
+                return None
             stems = list(self._by_stem)
             if near := process.extractOne(stem(word), stems, scorer=OSA.distance, score_cutoff=1):
                 return self._by_stem[near[0]]

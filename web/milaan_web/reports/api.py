@@ -4,14 +4,14 @@ from dataclasses import asdict
 from typing import Any
 
 from apiflask import FileSchema, Schema, fields, validators
-from flask import Response, url_for
+from flask import Response, jsonify, url_for
 
 from milaan_engine.errors import MilaanError
 from milaan_store.reports import exports, reviews, sharing
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import build_report
 from milaan_store.reports.choices import MAX_MIN_WORDS, UGC_CHOICES, match_key
-from milaan_store.reports.evidence import Excerpt, evidence_for
+from milaan_store.reports.evidence import evidence_for
 from milaan_store.reports.models import Export, Verdict
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
 from milaan_web.context import db, me
@@ -21,8 +21,40 @@ from milaan_web.reports.views import own_check, viewed_report
 
 blueprint = api_blueprint("reports")
 
-AN_OBJECT = {"type": "object"}
 A_FILE = FileSchema(type="string", format="binary")
+
+
+class ReportSchema(Schema):
+    """Describes the main keys of `report_as_json`, which is sent as it is."""
+
+    document = fields.String()
+    text = fields.String()
+    similarity = fields.Float()
+    documents_searched = fields.Integer()
+    matches = fields.List(fields.Dict())
+    sources = fields.List(fields.Dict())
+    passages = fields.List(fields.Dict())
+    exclusions = fields.Dict()
+    ugc = fields.Dict()
+
+    class Meta:
+        unknown = "include"
+
+
+class ExcerptSchema(Schema):
+    before = fields.String()
+    text = fields.String()
+    after = fields.String()
+
+
+class PassageSchema(Schema):
+    start = fields.Integer()
+    end = fields.Integer()
+    words = fields.Integer()
+    match = fields.Integer(metadata={"description": "Its position in the report's `matches`."})
+    page = fields.Integer(allow_none=True)
+    document = fields.Nested(ExcerptSchema)
+    source = fields.Nested(ExcerptSchema, allow_none=True)
 
 
 class ExclusionsSchema(Schema):
@@ -67,12 +99,12 @@ class ExportSchema(Schema):
 
 @blueprint.patch("/checks/<int:check_id>/exclusions")
 @blueprint.input(ExclusionsSchema)
-@blueprint.output(AN_OBJECT, schema_name="ReviewedReport")
-def change_exclusions(check_id: int, json_data: dict[str, Any]) -> dict[str, Any]:
+@blueprint.output(ReportSchema)
+def change_exclusions(check_id: int, json_data: dict[str, Any]) -> Response:
     """Change the given exclusions, and get the report under them. Nothing is searched again."""
     check = own_check(check_id)
     preset = UGC_CHOICES if json_data.pop("preset", None) else {}
-    known = {
+    known: dict[str, set[Any]] = {
         "sources": {m.source for m in check.matches},
         "matches": set(map(match_key, check.matches)),
     }
@@ -82,7 +114,7 @@ def change_exclusions(check_id: int, json_data: dict[str, Any]) -> dict[str, Any
     reviews.choose(db(), check, **(preset | json_data))
     report = report_as_json(build_report(db(), me(), check))
     db().commit()
-    return report
+    return jsonify(report)
 
 
 @blueprint.put("/checks/<int:check_id>/verdict")
@@ -96,7 +128,7 @@ def give_verdict(check_id: int, json_data: dict[str, Any]) -> dict[str, Any]:
 
 
 @blueprint.get("/checks/<int:check_id>/passages/<int:number>")
-@blueprint.output(AN_OBJECT, schema_name="Evidence")
+@blueprint.output(PassageSchema)
 def get_passage(check_id: int, number: int) -> dict[str, Any]:
     """A passage, counted from 1, and its source's words, each in context."""
     report = viewed_report(check_id)
@@ -104,17 +136,13 @@ def get_passage(check_id: int, number: int) -> dict[str, Any]:
     return {
         **asdict(report.result.passages[number - 1]),
         "page": evidence.page,
-        "document": _excerpt(evidence.ours),
-        "source": evidence.theirs and _excerpt(evidence.theirs),
+        "document": evidence.ours,
+        "source": evidence.theirs,
     }
 
 
-def _excerpt(excerpt: Excerpt) -> dict[str, str]:
-    return {"before": excerpt.before, "text": excerpt.text, "after": excerpt.after}
-
-
 @blueprint.get("/checks/<int:check_id>/report.json")
-@blueprint.output(AN_OBJECT, schema_name="ReviewedReport")
+@blueprint.output(ReportSchema)
 def download_json(check_id: int) -> Response:
     """The report as a JSON file."""
     report = viewed_report(check_id)
@@ -152,7 +180,7 @@ def download_pdf(export_id: int) -> Response:
     """A finished PDF."""
     export = exports.get_export(db(), me(), export_id)
     if export.pdf is None:
-        raise MilaanError(export.error or "the PDF is not ready yet", "conflict")
+        raise MilaanError(export.error or "The PDF is not ready yet.", "conflict")
     return exporting.attachment(export.pdf, export.check.name, "pdf")
 
 

@@ -60,7 +60,11 @@ _WARNINGS = {
     "copying-only": lazy_gettext("Checked for copying only"),
     "foreign": lazy_gettext("Not checked: another language"),
     "legacy-font": lazy_gettext("Not checked: an old Hindi font"),
+    "unread-page": lazy_gettext("Not checked: could not be read"),
+    "partly-read-page": lazy_gettext("Read only in part"),
 }
+# For these the title is reason enough, and it helps more to say where.
+_SHOWN_BY_PLACE = ("invisible-characters", "look-alike-letters", "foreign", "copying-only")
 MAX_PAGES_NAMED = 20
 
 
@@ -170,10 +174,12 @@ def cautions(report: Report) -> list[Caution]:
 
 def _caution(report: Report, code: str, entries: list[dict[str, Any]]) -> Caution:
     pages = [entry.get("page") or report.page_at(entry["start"]) for entry in entries]
+    opening = " ".join(report.content.text[entries[0]["start"] : entries[0]["end"]].split()[:8])
     parts = [entries[0]["reason"]]
     if code == CLASS_TEXT:
-        opening = report.content.text[entries[0]["start"] : entries[0]["end"]].split()[:8]
-        parts = [gettext("It still counts: “%(words)s…”", words=" ".join(opening))]
+        parts = [gettext("It still counts: “%(words)s…”", words=opening)]
+    elif code in _SHOWN_BY_PLACE:
+        parts = [gettext("From “%(words)s…”", words=opening[:80])]
     if len(entries) > 1:
         parts.append(gettext("%(n)s passages in all.", n=len(entries)))
     if any(pages):

@@ -67,12 +67,12 @@
 #if report.sources != () {
   heading(report.headings.sources)
   table(
-    columns: (auto, 1fr, auto), stroke: (top: rule), inset: (x: 4pt, y: 7pt),
+    columns: (auto, 1fr, auto), stroke: (top: rule, rest: none), inset: (x: 4pt, y: 7pt),
     ..for (rank, source) in report.sources.enumerate(start: 1) {
       let pills = source.passages.map(((number, kind)) => pill(number, kind)).join(" ")
       (
         text(muted, str(rank) + "."),
-        [#strong(source.name) #small(source.origin + " " + source.address) \ #pills],
+        [#strong(source.name) #small(source.origin + " " + source.address) #pills],
         strong(source.share),
       )
     },
@@ -95,9 +95,10 @@
     #pill(item.number, item.kind) #strong(item.title) #small(item.judgement) #item.changes
   ]
   set text(9.5pt)
-  grid(
+  let is-long = (item.ours + item.theirs).map(run => run.first().len()).sum() > 4000
+  block(breakable: is-long, grid(
     columns: (1fr, 1fr), stroke: rule, inset: 8pt,
     [#small(strong(report.headings.document)) \ #excerpt(item.ours, item.kind)],
     [#small(strong(item.source)) \ #excerpt(item.theirs, item.kind)],
-  )
+  ))
 }

@@ -13,7 +13,7 @@ def _help(_asked: Asked) -> dict[str, Any]:
 
 
 def _unsure(asked: Asked) -> dict[str, Any]:
-    guess = asked.turn.arguments.get("guess")
+    guess = asked.turn.arguments.get("guess") or ""
     return {
         "guess": all_requests().get(guess) if guess != "check" else None,
         "is_last": asked.turn is asked.conversation.turns[-1],
