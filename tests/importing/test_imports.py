@@ -8,7 +8,8 @@ from sqlalchemy import event, func, select
 from tests.importing.wiki import dump_of, page, xml_of
 from tests.web.work import finished
 
-from milaan_cli.main import main
+from milaan_cli.main import milaan
+from milaan_engine.reading import limits
 from milaan_store.corpus.models import Content, Document
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.uploads.models import Upload
@@ -50,6 +51,12 @@ def test_a_newer_dump_replaces_only_what_was_revised(api, imports, session):
 def test_a_cut_off_dump_gives_what_it_has_and_says_so(api, imports):
     job = run(api, imports, xml_of([page("a", "पहला लेख"), page("b", "दूसरा लेख")])[:-40])
     assert (job["added"], job["failed"], job["failures"][0]["code"]) == (1, 1, "bad-dump")
+
+
+def test_markup_that_hangs_the_parser_fails_its_own_article_only(api, imports, monkeypatch):
+    monkeypatch.setattr(limits, "READER_SECONDS", 5)
+    job = run(api, imports, dump_of([page("a", "<div " * 20_000), page("b", "दूसरा लेख")]))
+    assert (job["added"], job["failures"][0]["name"]) == (1, "a - विकि")
 
 
 def test_a_stopped_dump_resumes_with_nothing_missing_or_doubled(api, imports, session, database):
@@ -98,8 +105,8 @@ def test_the_cli_takes_dumps_and_addresses_and_goes_on_past_a_bad_one(session, s
     path.write_bytes(dump_of([page("a", "पहला लेख")]))
     site.pages = {"/page": serve_html, "/wiki.xml.bz2": dump_of([page("b", "दूसरा लेख")])}
     sources = [f"{site.url}/gone", str(path), f"{site.url}/page", f"{site.url}/wiki.xml.bz2"]
-    result = CliRunner().invoke(main, ["corpus", "add", *sources])
+    result = CliRunner().invoke(milaan, ["corpus", "add", *sources])
     assert result.exit_code == 1
     assert f"{site.url}/gone: 127.0.0.1 answered 404." in result.stderr
     assert set(texts(session)) == {"a - विकि", "b - विकि", f"{site.url}/page"}
-    assert "3 unchanged" in CliRunner().invoke(main, ["corpus", "add", *sources[1:]]).stdout
+    assert "3 unchanged" in CliRunner().invoke(milaan, ["corpus", "add", *sources[1:]]).stdout

@@ -91,7 +91,7 @@ def _admit() -> Response | None:
     if _is_static(request.endpoint or ""):
         return None
     by_token = is_api_request() and "Authorization" in request.headers
-    g.user = _token_user() if by_token else getattr(flask_login.current_user, "user", None)
+    g.user = token_user() if by_token else getattr(flask_login.current_user, "user", None)
     if request.endpoint is None:
         return None
     if g.user is None and not is_public(request.endpoint):
@@ -105,7 +105,7 @@ def _admit() -> Response | None:
     return None
 
 
-def _token_user() -> User | None:
+def token_user() -> User | None:
     given = request.authorization
     is_bearer = given is not None and given.type == "bearer"
     return user_for_token(db(), given.token or "") if given and is_bearer else None

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from typing import Any
 
 from apiflask import APIFlask
+from flask import request
 from flask.json.provider import DefaultJSONProvider
 from flask_babel import Babel, format_datetime, format_decimal
 from markupsafe import Markup
@@ -47,9 +48,16 @@ class _Json(DefaultJSONProvider):
             raise ValueError("nested too deeply") from None
 
 
+class _App(APIFlask):
+    def log_exception(self, exc_info: Any) -> None:
+        # Flask would log the address, which may hold a share link's or an invitation's secret.
+        ids = {name: id_ for name, id_ in (request.view_args or {}).items() if name.endswith("_id")}
+        self.logger.error("%s %s %s", request.method, request.endpoint, ids, exc_info=exc_info)
+
+
 def create_app() -> APIFlask:
     """The database must have been migrated."""
-    app = APIFlask(
+    app = _App(
         "milaan_web",
         title="Milaan",
         version=version("milaan"),
@@ -73,7 +81,10 @@ def create_app() -> APIFlask:
     app.after_request(add_security_headers)
     app.teardown_appcontext(close_db)
     for module in features.MODULES:
-        app.register_blueprint(import_module(f"milaan_web.{module}").blueprint)
+        blueprint = import_module(f"milaan_web.{module}").blueprint
+        # APIFlask expects this of any blueprint that has a `before_request`, even a plain one.
+        vars(blueprint).setdefault("enable_openapi", False)
+        app.register_blueprint(blueprint)
     return app
 
 

@@ -43,8 +43,10 @@ def documents_of(session: Session, collection: Collection, query: str = "") -> S
     if not query.strip():
         return documents.order_by(Document.name)
     found = documents.join(Content).with_only_columns(Document.id)
+    # Lowering every text is most of the cost, and Devanagari has no case.
+    has_case = query.lower() != query.upper()
     holds = [
-        column.icontains(form, autoescape=True)
+        (column.icontains if has_case else column.contains)(form, autoescape=True)
         for column in (Document.name, Document.author, Content.text)
         for form in _encodings(query.strip())
     ]

@@ -52,8 +52,10 @@ class JobSchema(Schema):
 def page_of(item: type[Schema]) -> type[Schema]:
     """The schema of a `Page` of `item`."""
     counts = {name: fields.Integer() for name in ("page", "per_page", "pages", "total")}
-    members = {"items": fields.List(fields.Nested(item)), **counts}
-    return type(item.__name__.removesuffix("Schema") + "Page", (Schema,), members)
+    name = item.__name__.removesuffix("Schema")
+    # APIFlask registers a schema twice if it is both nested and an answer of its own.
+    listed = fields.List(fields.Nested(type(f"{name}Item", (item,), {})))
+    return type(f"{name}Page", (Schema,), {"items": listed, **counts})
 
 
 def complete_spec(spec: dict[str, Any]) -> dict[str, Any]:

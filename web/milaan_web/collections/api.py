@@ -37,6 +37,7 @@ class CollectionSummarySchema(Schema):
     scorer = fields.String()
     allowed_texts = fields.Boolean()
     shared_with_everyone = fields.Boolean()
+    retention_days = fields.Integer(allow_none=True)
     created_at = fields.DateTime()
 
 

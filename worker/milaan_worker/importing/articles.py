@@ -7,10 +7,10 @@ from typing import IO
 from sqlalchemy import select
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading import Failure, Reading
+from milaan_engine.reading import Failure, Reading, isolation
 from milaan_store.corpus.models import Content, Document
 from milaan_store.db import transaction
-from milaan_worker.importing.dump import Article, read_articles
+from milaan_worker.importing.dump import Article, read_articles, texts_of
 
 ARTICLES_AT_ONCE = 200
 
@@ -32,11 +32,11 @@ def read_dump(
     count = 0
     while True:
         group, failure = _next_group(name, articles)
-        known = _stored(collection_id, group) if count + len(group) > skip else {}
-        for article in group:
-            count += 1
-            text = "" if count <= skip else known.get(article.name) or article.text()
-            yield Reading(article.name, text, article.metadata())
+        done = max(0, skip - count)
+        yield from (Reading(article.name, "") for article in group[:done])
+        if rest := group[done:]:
+            yield from _converted(rest, _stored(collection_id, rest))
+        count += len(group)
         if failure or not count:
             yield failure or Failure(name, "empty", "The dump holds no articles.")
         if len(group) < ARTICLES_AT_ONCE:
@@ -52,6 +52,17 @@ def _next_group(name: str, articles: Iterator[Article]) -> tuple[list[Article], 
     except MilaanError as error:
         return group, Failure(name, error.code, error.message)
     return group, None
+
+
+def _converted(articles: list[Article], known: dict[str, str]) -> Iterator[Reading | Failure]:
+    """In the readers' child process, since a few kilobytes of broken markup can hang the parser."""
+    new = {n: article for n, article in enumerate(articles) if article.name not in known}
+    texts = isolation.map_pages(texts_of, list(new), new)
+    for number, article in enumerate(articles):
+        if text := known.get(article.name) or texts.get(number):
+            yield Reading(article.name, text, article.metadata())
+        else:
+            yield Failure(article.name, "timeout", "Its markup is too tangled to read.")
 
 
 def _stored(collection_id: int, articles: list[Article]) -> dict[str, str]:

@@ -2,7 +2,7 @@
 
 import bz2
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import IO
 from urllib.parse import quote
@@ -49,6 +49,10 @@ class Article:
         url = path and path + quote(self.title.replace(" ", "_"))
         known = {"revision": self.revision, "url": url, "outlet": self.wiki.name}
         return {key: value for key, value in known.items() if value}
+
+
+def texts_of(numbers: Sequence[int], articles: Mapping[int, Article]) -> Iterator[str]:
+    return (articles[number].text() for number in numbers)
 
 
 class _PageLimit:

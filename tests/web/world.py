@@ -1,0 +1,79 @@
+"""One of everything, for the tests that walk every route. A new feature adds its own here."""
+
+import io
+import json
+
+from tests.servers import wait_until
+from tests.web.work import SOURCE, finished, new_collection
+
+from milaan_worker.runner import run_waiting
+
+# In every name and text of the owner's, so that one search finds any leak or any live markup.
+SECRET = "zebracorn"
+SCRIPT = "<script>alert(1)"
+MARKED = f"\"'>{SCRIPT} {SECRET}"
+FILE_NAME = f"{SCRIPT} {SECRET}.txt"
+
+# Valid values by field name, so that a request gets past validation to the question of rights.
+FIELDS = {
+    "name": "another name",
+    "text": SOURCE,
+    "url": "http://wiki.invalid/page",
+    "verdict": "fine",
+    "scorer": "default",
+    "retention_days": 30,
+    "sharing": "everyone",
+    "student": "another student",
+}
+
+# The query arguments without which a page has nothing to show.
+QUERIES = {
+    "dashboard_api.chart_csv": ["chart"],
+    "reports.pair": ["source"],
+    "classes.pair": ["first", "second"],
+}
+
+
+def _class(api):
+    assignment = api.post("/api/v1/assignments", json={"name": f"class {MARKED}"}).json["id"]
+    address = f"/api/v1/assignments/{assignment}"
+    text = f"{SOURCE} {MARKED}"
+    rows = [{"id": f"{n} {MARKED}", "author": f"{n} {MARKED}", "text": text} for n in "ab"]
+    lines = "\n".join(map(json.dumps, rows)).encode()
+    api.post(f"{address}/submissions", data={"file": (io.BytesIO(lines), "class.jsonl")})
+    wait_until(lambda: run_waiting() or api.get(address).json["progress"]["is_settled"])
+    first, second = (row["id"] for row in api.get(f"{address}/submissions").json["items"])
+    return {"assignment_id": assignment, "submission_id": first, "first": first, "second": second}
+
+
+def build_world(api):
+    """Returns a value for every variable of every route."""
+    collection, (document,) = new_collection(api, MARKED, {MARKED: f"{SOURCE} {MARKED}"})
+    upload = {"file": (io.BytesIO(b""), FILE_NAME)}
+    job = api.post(f"/api/v1/collections/{collection}/imports", data=upload).json["id"]
+    finished(api, f"/api/v1/imports/{job}")
+
+    conversation = api.post("/api/v1/conversations").json["id"]
+    essay = {"files": (io.BytesIO(f"{MARKED} {SOURCE}".encode()), FILE_NAME)}
+    turns = api.post(f"/api/v1/conversations/{conversation}/files", data=essay).json["turns"]
+    check = turns[0]["checks"][0]
+    match = finished(api, f"/api/v1/checks/{check}")["report"]["matches"][0]
+    api.put(f"/api/v1/checks/{check}/verdict", json={"verdict": "discuss", "note": MARKED})
+    export = api.post(f"/api/v1/checks/{check}/exports").json
+    finished(api, export["url"])
+    link = api.post(f"/api/v1/checks/{check}/shares", json={}).json
+    return _class(api) | {
+        "collection_id": collection,
+        "document_id": document,
+        "import_id": job,
+        "conversation_id": conversation,
+        "check_id": check,
+        "source": match["source_id"],
+        "number": 1,
+        "chart": "",
+        "export_id": export["id"],
+        "link_id": link["id"],
+        "token": link["url"].rpartition("/")[2],
+        "token_id": api.post("/api/v1/tokens", json={"name": MARKED}).json["id"],
+        "user_id": api.get("/api/v1/me").json["id"],
+    }
