@@ -1,11 +1,13 @@
 """`check`: the worker's functions, run in the foreground on checks that need not be stored."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_cli.terminal import progress_bar, warn
@@ -39,6 +41,7 @@ class _Entry:
     name: str
     subject: Subject | None = None
     error: MilaanError | None = None
+    is_in_corpus: bool = False
 
     @property
     def text(self) -> str:
@@ -92,30 +95,42 @@ class Batch:
             content = new_content(outcome)
         except MilaanError as error:
             return _Entry(outcome.name, error=error)
-        search = replace(self.options.search, skip_document_ids=self._itself(outcome))
-        check = new_check(
-            self.session, self.user, outcome.name, replace(self.options, search=search)
-        )
+        copies, replaced = self._itself(outcome)
+        search = replace(self.options.search, skip_document_ids=copies + replaced)
+        options = replace(self.options, search=search)
+        check = new_check(self.session, self.user, outcome.name, options)
         check.content = content
-        return _Entry(outcome.name, Subject(check, content, may_stand_alone=bool(self.keep_in)))
+        subject = Subject(check, content, may_stand_alone=bool(self.keep_in))
+        return _Entry(outcome.name, subject, is_in_corpus=bool(copies))
 
-    def _itself(self, reading: Reading) -> list[int]:
-        """The corpus's copies of this very document: its name and its text, or about to be."""
-        same = Document.digest == text_digest(reading.text)
-        replaced = Document.collection_id == (self.keep_in.id if self.keep_in else None)
-        query = select(Document.id).where(
-            Document.collection_id.in_(readable_ids(self.user)),
-            Document.name == reading.name,
-            or_(same, replaced),
+    def _itself(self, reading: Reading) -> tuple[list[int], list[int]]:
+        """The corpus's copies of this very document, and the one that it is about to replace."""
+        names = {reading.name}
+        if os.path.isfile(reading.name):  # noqa: PTH113 - pathlib raises on a long record id
+            names |= {str(Path(reading.name).resolve()), os.path.relpath(reading.name)}
+        searched = self.options.search.collection_ids or readable_ids(self.user)
+        named = select(Document).where(
+            Document.collection_id.in_(searched), Document.name.in_(names)
         )
-        if ids := list(self.session.scalars(query)):
+        copies, replaced = [], []
+        kept_as = (self.keep_in and self.keep_in.id, reading.name)
+        for document in self.session.scalars(named):
+            if document.digest == text_digest(reading.text):
+                copies.append(document.id)
+            elif (document.collection_id, document.name) == kept_as:
+                replaced.append(document.id)
+        if copies or replaced:
             warn(reading.name, "It is in the corpus already, and is not compared with itself.")
-        return ids
+        return copies, replaced
 
     def _introduce(self, entries: list[_Entry]) -> None:
-        """A document that is given twice is still one document."""
-        distinct = dict.fromkeys((entry.name, entry.text) for entry in entries if entry.subject)
-        if len(distinct) < 2:
+        """A document that is given twice, or is in the corpus too, is still one source."""
+        distinct = dict.fromkeys(
+            (entry.name, entry.text)
+            for entry in entries
+            if entry.subject and not entry.is_in_corpus
+        )
+        if len(entries) < 2 or not distinct:
             return
         keys = {document: -number for number, document in enumerate(distinct, 1)}
         self.peer_names = {key: name for (name, _), key in keys.items()}
@@ -123,7 +138,7 @@ class Batch:
         for entry in entries:
             if entry.subject:
                 entry.subject = replace(
-                    entry.subject, peers=peers, key=keys[entry.name, entry.text]
+                    entry.subject, peers=peers, key=keys.get((entry.name, entry.text), 0)
                 )
 
     def _search(self, entries: Iterable[_Entry], total: int | None) -> Iterator[_Entry]:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from sqlalchemy.orm import Session
 
+from milaan_store.audit.recording import Actor, act_as, take_reads, write
 from milaan_store.db import transaction
 from milaan_store.schema import migrate
 from milaan_store.users.models import User
@@ -18,4 +19,6 @@ def as_administrator() -> Iterator[tuple[Session, User]]:
     with transaction() as session:
         user = administrator(session)
         session.commit()
+        act_as(session, Actor("cli", user.id))
         yield session, user
+        write(session, take_reads(session))

@@ -46,7 +46,9 @@ def engine_for(address: str) -> Engine:
         event.listen(made, "connect", _prepare_sqlite)
         return made
     if url.get_backend_name() in ("postgresql", "postgres"):
-        return create(url.set(drivername="postgresql+pg8000"), pool_pre_ping=True)
+        made = create(url.set(drivername="postgresql+pg8000"), pool_pre_ping=True)
+        event.listen(made, "do_connect", _connect_to_postgresql)
+        return made
     raise MilaanError("MILAAN_DATABASE_URL must start with sqlite:// or postgresql://", "setting")
 
 
@@ -59,6 +61,25 @@ def _prepare_sqlite(connection: Any, _record: Any) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")
+
+
+def _connect_to_postgresql(dialect: Any, _record: Any, arguments: Any, options: Any) -> Any:
+    try:
+        connection = dialect.connect(*arguments, **options)
+    except OSError as error:
+        # A server that goes down in mid-greeting gets past the driver's own handling.
+        raise dialect.loaded_dbapi.InterfaceError(str(error)) from error
+    except TypeError as error:
+        raise MilaanError(
+            f"MILAAN_DATABASE_URL has an unknown option: {error}", "setting"
+        ) from error
+    # Otherwise the locks of a machine that lost power would be held for hours.
+    connection.run(
+        "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; "
+        "SET tcp_keepalives_count = 3"
+    )
+    connection.commit()
+    return connection
 
 
 def new_session() -> Session:

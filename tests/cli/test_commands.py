@@ -89,6 +89,14 @@ def test_only_keep_adds_and_a_kept_document_does_not_match_itself(milaan):
     assert sources(objects(milaan("check", "copy", "--json"))[0]) == {"a"}
 
 
+def test_a_file_in_the_corpus_is_one_document_however_its_path_is_spelt(milaan):
+    write(a=RIVER, b=RIVER)
+    milaan("corpus", "add", str(Path("a").resolve()))
+    a, b = objects(milaan("check", "a", "b", "--json"))
+    assert (sources(a), sources(b)) == ({"b"}, {str(Path("a").resolve())})
+    assert a["documents_searched"] == b["documents_searched"] == 1
+
+
 def test_saved_checks_name_one_another(milaan):
     write(a=RIVER, b=RIVER)
     a, b = objects(milaan("check", "a", "b", "--save", "--json"))

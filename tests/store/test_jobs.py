@@ -67,6 +67,13 @@ def test_a_chat_check_goes_ahead_and_is_not_batched_with_bulk_work(submit):
     assert [job.id for job in take(batch=8)] == [chat.id]
 
 
+def test_a_deferred_job_joins_the_back_of_the_line(session, submit):
+    deferred, awaited = submit(2)
+    deferred.due_at = now()
+    session.commit()
+    assert [take()[0].id, take()[0].id] == [awaited.id, deferred.id]
+
+
 def test_a_worker_that_lost_its_lease_cannot_write(session, submit):
     submit()
     (slow,) = take("slow")

@@ -1,5 +1,6 @@
 """One worker's go at one job. Whatever it writes is committed only while the claim is its own."""
 
+import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,6 +15,8 @@ from milaan_store.db import transaction
 from milaan_store.jobs.leases import write_if_held
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import J, failed
+
+log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 0.5
 
@@ -57,9 +60,11 @@ class Attempt(Generic[J]):
         with self._held(status=Status.DONE, finished_at=now(), **cleared) as session:
             yield session, session.get_one(type(self.job), self.job.id)
         self.is_over = True
+        log.info("%s %d: done", self.job.__tablename__, self.job.id)
 
     def fail(self, error: MilaanError) -> None:
         self._end(**failed(error.message, error.code))
+        log.info("%s %d: failed: %s", self.job.__tablename__, self.job.id, error.code)
 
     def defer(self, seconds: float, cause: MilaanError | None = None, **values: Any) -> None:
         """Wait for something else, setting the columns in `values`. Costs no attempt."""

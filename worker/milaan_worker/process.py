@@ -6,7 +6,10 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from typing import NoReturn
+
+from celery.exceptions import SecurityWarning
 
 from milaan_store import settings
 from milaan_store.jobs.broker import WORK, celery_app
@@ -26,6 +29,8 @@ def main() -> None:
     threading.Thread(target=_keep_leases, daemon=True).start()
     load_tasks()
     _warm_up()
+    # Its advice, the option --uid, is Celery's own and does not exist here.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     app = celery_app()
     app.task(name=WORK)(_work)
     app.Worker(
@@ -48,10 +53,14 @@ def _work() -> None:
 
 def _warm_up() -> None:
     """So that the first check does not pay for loading the model and building the index."""
+    from milaan_engine.model.encoder import load_encoder
     from milaan_engine.scorers.registry import load_scorer
+    from milaan_engine.search.analysis import analyse
     from milaan_worker.corpus_index import corpus_index
 
     try:
+        load_encoder()
+        analyse(["नदी बहती है।"])
         load_scorer().compare([("नदी बहती है।", "The river flows.")])
         corpus_index().catch_up()
     except Exception as error:

@@ -71,7 +71,7 @@ def _cause(status: int) -> str:
     if status == STALLED:
         return "made no progress for an hour"
     if status == -signal.SIGKILL:
-        return "was killed, perhaps for lack of memory,"
+        return "was killed (perhaps for lack of memory)"
     if status < 0:
         return f"crashed with {signal.Signals(-status).name}"
     return f"ended with status {status}"

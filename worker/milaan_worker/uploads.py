@@ -15,7 +15,7 @@ from milaan_store.db import chunks, transaction
 from milaan_store.jobs.models import Priority, Status
 from milaan_store.jobs.operations import enqueue, retry_all
 from milaan_store.uploads.models import Piece, Upload
-from milaan_store.uploads.operations import upload_bytes
+from milaan_store.uploads.operations import report_pieces, upload_bytes
 from milaan_worker.attempt import Attempt
 
 Outcomes = Iterator[Reading | Failure]
@@ -23,6 +23,7 @@ Outcomes = Iterator[Reading | Failure]
 # A chat check waits for the piece in hand, and OCR takes a second or more a page.
 PAGES_A_PIECE = 2
 MOST_ZIP_PIECES = 400
+WAIT_SECONDS = 5
 # Entries with more text than this are streamed instead of being stored as read.
 MOST_PIECE_CHARACTERS = 3_000_000
 
@@ -48,7 +49,10 @@ def read_upload(attempt: Attempt[Any], upload_id: int) -> Outcomes | None:
                 enqueue(session, Piece(upload_id=upload_id, description=one, priority=priority))
                 for one in descriptions
             ]
-    attempt.defer(0.5, progress=sum(piece.is_finished for piece in pieces), total=len(pieces))
+    # The last piece ends the wait; the time is for one that fails.
+    attempt.defer(
+        WAIT_SECONDS, progress=sum(piece.is_finished for piece in pieces), total=len(pieces)
+    )
     return None
 
 
@@ -79,6 +83,8 @@ def read_piece(attempt: Attempt[Piece]) -> None:
         outcome = _encoded(read_bytes(name, data, entries=description["entries"]))
     with attempt.finish() as (_, piece):
         piece.outcome = outcome
+    with transaction() as session:
+        report_pieces(session, piece.upload_id)
 
 
 def _encoded(outcomes: Outcomes) -> list[dict[str, Any]] | None:

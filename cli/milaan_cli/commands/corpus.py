@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import counted, note, one_line, print_json
 from milaan_engine.errors import MilaanError
+from milaan_store.audit.recording import note_read
 from milaan_store.corpus.access import collection_named, get_collection, readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, delete_collection, ensure_collection
 from milaan_store.corpus.documents import remove_documents
@@ -70,6 +71,7 @@ def _list_collections(session: Session, user: User, as_json: bool) -> None:
 
 
 def _list_documents(session: Session, collection: Collection, as_json: bool) -> None:
+    note_read(session, "collection", collection.id)
     query = select(Document.name, Document.sentence_count, Document.details)
     own = query.where(Document.collection_id == collection.id).order_by(Document.name)
     for name, sentences, details in session.execute(own):

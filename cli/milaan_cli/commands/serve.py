@@ -1,7 +1,9 @@
 """Run the web app and, unless a broker is set, a worker."""
 
 import logging
+import os
 from contextlib import nullcontext
+from typing import Any
 
 import click
 from waitress import create_server
@@ -36,6 +38,7 @@ def command(host: str, port: int) -> None:
             asyncore_use_poll=True,
             max_request_body_size=2 * settings.max_upload_bytes(),
             ident="Milaan",
+            **_proxy_options(),
         )
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
@@ -48,6 +51,13 @@ def command(host: str, port: int) -> None:
     with supervising(settings.number("MILAAN_WORKERS", 1)) if embedded else nullcontext():
         _greet(host, port)
         server.run()
+
+
+def _proxy_options() -> dict[str, Any]:
+    """Behind a proxy, its headers say who the client is and whether it came by HTTPS."""
+    proxy = os.environ.get("MILAAN_TRUSTED_PROXY")
+    headers = {"x-forwarded-for", "x-forwarded-proto", "x-forwarded-host"}
+    return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
 
 
 def _greet(host: str, port: int) -> None:

@@ -1,17 +1,19 @@
 """Checks that are also checked against one another, such as the files of one ZIP."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from uuid import uuid4
 
-from sqlalchemy import select
+from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Reading
+from milaan_store.base import now
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.operations import new_content
 from milaan_store.corpus.documents import MAX_NAME_LENGTH
-from milaan_store.jobs.models import Priority
+from milaan_store.jobs.models import Priority, Status
 from milaan_store.jobs.operations import UNFINISHED, enqueue, failed
 from milaan_store.uploads.operations import erase_unused_uploads
 
@@ -31,6 +33,14 @@ def member_ids(session: Session, check: Check) -> tuple[int, ...] | None:
     if session.scalar(unread.limit(1)):
         return None
     return tuple(session.scalars(members.join(CheckContent).order_by(Check.id)))
+
+
+def postpone(session: Session, check: Check, seconds: float) -> None:
+    """Hold back all that wait in the group, so that they do not each take a turn to find out."""
+    waiting = update(Check).filter_by(
+        owner_id=check.owner_id, group=check.group, status=Status.QUEUED, upload_id=None
+    )
+    session.execute(waiting.values(due_at=now() + timedelta(seconds=seconds)))
 
 
 def take_readings(

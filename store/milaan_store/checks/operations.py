@@ -11,6 +11,8 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Reading, read_text
 from milaan_engine.scorers import names as scorer_names
 from milaan_engine.text.sentences import split_sentences
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import record
 from milaan_store.base import LARGEST_ID, storable
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.search import Search
@@ -150,6 +152,7 @@ def keep_check(session: Session, check: Check, collection: Collection) -> Added:
 def delete_checks(session: Session, check_ids: Iterable[int]) -> None:
     """Erases their texts, uploads and matches. A text that was kept stays in its collection."""
     for ids in chunks(check_ids):
-        session.execute(delete(Check).where(Check.id.in_(ids)))
+        gone = session.scalars(delete(Check).where(Check.id.in_(ids)).returning(Check.id)).all()
+        record(session, Action.DELETE, "check", gone)
     erase_unused_uploads(session)
     scrub_after_commit(session)

@@ -8,6 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_store.audit.recording import note_excerpts
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.operations import may_read_check
 from milaan_store.corpus.access import may_read
@@ -47,14 +48,18 @@ def visible_sources(session: Session, viewer: User, keys: Iterable[int]) -> dict
         .join(Collection)
         .where(may_read(viewer))
     )
-    checks = select(Check.id, Check.name).where(may_read_check(viewer))
+    checks = (
+        select(Check.id, Check.name, CheckContent.details)
+        .join(CheckContent)
+        .where(may_read_check(viewer))
+    )
     sources: dict[int, Source] = {}
     for some in chunks(set(keys)):
         for row in session.execute(documents.where(Content.key.in_(some))):
             sources[row.key] = Source(*row)
         if check_ids := [-key for key in some if key < 0]:
-            for check_id, name in session.execute(checks.where(Check.id.in_(check_ids))):
-                sources[-check_id] = Source(-check_id, name, check_id=check_id)
+            for id_, name, details in session.execute(checks.where(Check.id.in_(check_ids))):
+                sources[-id_] = Source(-id_, name, author=details.get("author"), check_id=id_)
     return sources
 
 
@@ -65,6 +70,7 @@ def source_texts(session: Session, keys: Iterable[int]) -> dict[int, str]:
     query = select(-CheckContent.check_id, CheckContent.text)
     for ids in chunks(-key for key in wanted if key < 0):
         texts.update(session.execute(query.where(CheckContent.check_id.in_(ids))).all())
+    note_excerpts(session, texts)
     return texts
 
 

@@ -6,6 +6,8 @@ from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import record
 from milaan_store.corpus.models import Collection, Document, Share
 from milaan_store.db import scrub_after_commit, upsert
 from milaan_store.uploads.operations import erase_unused_uploads
@@ -63,11 +65,16 @@ def share_collection(
     session: Session, collection: Collection, member_ids: Iterable[int], *, everyone: bool = False
 ) -> None:
     """Replaces the earlier sharing. No members and not everyone makes it private."""
+    earlier = delete(Share).where(Share.collection_id == collection.id).returning(Share.user_id)
+    before, after = set(session.scalars(earlier)), set(member_ids)
+    session.add_all(Share(collection_id=collection.id, user_id=member_id) for member_id in after)
+    for action, ids in ((Action.SHARE, after - before), (Action.UNSHARE, before - after)):
+        for name in session.scalars(select(User.name).where(User.id.in_(ids))).all():
+            record(session, action, "collection", [collection.id], f"with member {name}")
+    if everyone != collection.shared_with_everyone:
+        action = Action.SHARE if everyone else Action.UNSHARE
+        record(session, action, "collection", [collection.id], "with everyone")
     collection.shared_with_everyone = everyone
-    session.execute(delete(Share).where(Share.collection_id == collection.id))
-    session.add_all(
-        Share(collection_id=collection.id, user_id=member_id) for member_id in set(member_ids)
-    )
 
 
 def document_counts(session: Session, collection_ids: Iterable[int]) -> dict[int, int]:
@@ -82,6 +89,8 @@ def document_counts(session: Session, collection_ids: Iterable[int]) -> dict[int
 
 def delete_collection(session: Session, collection: Collection) -> None:
     """Foreign keys carry the deletion to its documents, their checks and all that hangs on them."""
+    count = document_counts(session, [collection.id])[collection.id]
+    record(session, Action.DELETE, "collection", [collection.id], f"documents: {count}")
     session.execute(delete(Collection).where(Collection.id == collection.id))
     erase_unused_uploads(session)
     scrub_after_commit(session)

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -12,6 +12,8 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_engine.results import Span
 from milaan_engine.text.sentences import split_sentences
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import record
 from milaan_store.base import now, storable
 from milaan_store.corpus.models import Collection, Content, Document
 from milaan_store.db import chunks, scrub_after_commit
@@ -22,6 +24,10 @@ from milaan_store.uploads.operations import erase_unused_uploads
 # PostgreSQL cannot index a longer name in Devanagari.
 MAX_NAME_LENGTH = 800
 _KEYS_LOCK = 0x6B657973
+
+# Told the collection's id and kind.
+ChangeHook = Callable[[Session, int, str], None]
+_CHANGE_HOOKS: list[ChangeHook] = []
 
 
 @dataclass(slots=True)
@@ -163,14 +169,22 @@ def new_keys(session: Session, count: int) -> range:
 
 def _note_change(session: Session, collection_id: int) -> None:
     """Also makes the writers of one collection take turns."""
-    changed = session.scalar(
+    kind = session.scalar(
         update(Collection)
         .where(Collection.id == collection_id)
         .values(revision=Collection.revision + 1)
-        .returning(Collection.id)
+        .returning(Collection.kind)
     )
-    if changed is None:
+    if kind is None:
         raise not_found("such collection")
+    for hook in _CHANGE_HOOKS:
+        hook(session, collection_id, kind)
+
+
+def on_change(hook: ChangeHook) -> ChangeHook:
+    """Runs in each transaction that adds or removes documents. Register it in a `models` module."""
+    _CHANGE_HOOKS.append(hook)
+    return hook
 
 
 def remove_documents(session: Session, collection: Collection, document_ids: Iterable[int]) -> int:
@@ -181,8 +195,9 @@ def remove_documents(session: Session, collection: Collection, document_ids: Ite
         chosen = delete(Document).where(
             Document.collection_id == collection.id, Document.id.in_(ids)
         )
-        names = session.scalars(chosen.returning(Document.name)).all()
-        forget_imports(session, collection, names)
+        names = dict(session.execute(chosen.returning(Document.id, Document.name)).all())
+        forget_imports(session, collection, list(names.values()))
+        record(session, Action.DELETE, "document", names, f"from collection {collection.id}")
         removed += len(names)
     erase_unused_uploads(session)
     scrub_after_commit(session)

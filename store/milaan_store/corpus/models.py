@@ -25,6 +25,8 @@ class Collection(Base):
     # Texts that anyone may reuse: a match with one is excluded.
     allowed_texts: Mapped[bool] = mapped_column(default=False)
     scorer: Mapped[str] = mapped_column(default="default")
+    # Documents older than this are erased. None keeps them.
+    retention_days: Mapped[int | None]
     # The change counter: it grows whenever a text is added or removed.
     revision: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now)

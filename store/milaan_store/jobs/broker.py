@@ -37,6 +37,7 @@ def _celery_app(url: str | None, folder: Path) -> "Celery":
         task_ignore_result=True,
         task_publish_retry=False,
         worker_prefetch_multiplier=1,
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         worker_enable_remote_control=False,
     )
     if url:

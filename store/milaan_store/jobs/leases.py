@@ -1,11 +1,12 @@
 """Claiming jobs, keeping them, and taking them back from workers that died."""
 
+import logging
 from collections.abc import Collection, Iterable
 from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, and_, delete, or_, select, update
+from sqlalchemy import ColumnElement, Select, and_, delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from milaan_store import settings
@@ -13,6 +14,8 @@ from milaan_store.base import now
 from milaan_store.db import upsert
 from milaan_store.jobs.models import Heartbeat, Job, Status, job_kinds
 from milaan_store.jobs.operations import J, failed
+
+log = logging.getLogger(__name__)
 
 
 def _lease() -> timedelta:
@@ -23,17 +26,23 @@ def is_waiting(kind: type[Job]) -> ColumnElement[bool]:
     return and_(kind.status == Status.QUEUED, or_(kind.due_at.is_(None), kind.due_at <= now()))
 
 
+def _in_line(kind: type[J]) -> Select[J]:
+    """A job that was deferred joins the back of its line, or it could starve what it waits for."""
+    since = func.coalesce(kind.due_at, kind.created_at)
+    return select(kind).where(is_waiting(kind)).order_by(kind.priority, since, kind.id)
+
+
 def most_urgent(
     session: Session, kinds: Iterable[type[Job]], *, ahead_of: int | None = None
 ) -> Job | None:
     """With `ahead_of`, only jobs of a more urgent priority that never brought a worker down."""
     firsts: list[Job] = []
     for kind in kinds:
-        query = select(kind).where(is_waiting(kind)).order_by(kind.priority, kind.id).limit(1)
+        query = _in_line(kind).limit(1)
         if ahead_of is not None:
             query = query.where(kind.priority < ahead_of, kind.attempts == 0)
         firsts += session.scalars(query)
-    return min(firsts, key=lambda job: (job.priority, job.created_at), default=None)
+    return min(firsts, key=lambda job: (job.priority, job.due_at or job.created_at), default=None)
 
 
 def any_due_soon(session: Session, kinds: Iterable[type[Job]], seconds: float) -> bool:
@@ -52,7 +61,7 @@ def claim(session: Session, first: J, worker: str, batch: int) -> list[J]:
     A job that was tried before runs alone, so one bad document fails only itself.
     """
     kind = type(first)
-    chosen = select(kind.id).where(is_waiting(kind)).order_by(kind.id).limit(batch)
+    chosen = _in_line(kind).with_only_columns(kind.id).limit(batch)
     if first.attempts:
         chosen = chosen.where(kind.id == first.id)
     else:
@@ -115,15 +124,18 @@ def _take_back(
 ) -> None:
     lost = and_(kind.status == Status.RUNNING, which)
     # Look first: in SQLite even an update of no rows waits for the write lock.
-    if session.scalar(select(kind.id).where(lost).limit(1)) is None:
+    ids = session.scalars(select(kind.id).where(lost).with_for_update(skip_locked=True)).all()
+    if not ids:
         return
+    lost = and_(lost, kind.id.in_(ids))
     if cause:
         message = (
             f"Gave up after {kind.max_attempts} attempts: the last worker {cause} "
             "while it was at this document."
         )
         spent = update(kind).where(lost, kind.attempts >= kind.max_attempts)
-        session.execute(spent.values(failed(message, "worker-died")))
+        for id_ in session.scalars(spent.values(failed(message, "worker-died")).returning(kind.id)):
+            log.warning("%s %d: failed: worker-died", kind.__tablename__, id_)
     attempts = kind.attempts if cause else kind.attempts - 1
     again = update(kind).where(lost)
     session.execute(again.values(status=Status.QUEUED, claim=None, due_at=None, attempts=attempts))

@@ -1,5 +1,6 @@
 from datetime import datetime
 from enum import IntEnum, StrEnum
+from functools import cache
 from typing import Any, ClassVar
 
 from sqlalchemy.orm import Mapped, mapped_column
@@ -52,6 +53,7 @@ class Job(Base):
         return self.status in (Status.DONE, Status.FAILED)
 
 
+@cache
 def job_kinds() -> dict[str, type[Job]]:
     """By table name."""
     all_tables()

@@ -1,5 +1,7 @@
 """What the web app and the CLI do with jobs. Workers use `leases`."""
 
+import logging
+from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, update
@@ -10,6 +12,8 @@ from milaan_store.db import after_commit
 from milaan_store.jobs.broker import wake_worker
 from milaan_store.jobs.models import Job, Status
 
+log = logging.getLogger(__name__)
+
 J = TypeVar("J", bound=Job)
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
@@ -19,6 +23,7 @@ def enqueue(session: Session, job: J) -> J:
     """Store a new job, and wake a worker after the commit."""
     session.add(job)
     session.flush()
+    after_commit(session, partial(log.info, "%s %d: accepted", job.__tablename__, job.id))
     after_commit(session, wake_worker)
     return job
 

@@ -3,13 +3,14 @@ from functools import partial
 from itertools import count
 from typing import IO
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_store import settings
 from milaan_store.base import Base
 from milaan_store.db import scrub_after_commit
+from milaan_store.jobs.models import Status, job_kinds
 from milaan_store.jobs.operations import cancel_all
 from milaan_store.uploads.models import Piece, Upload, UploadPart
 
@@ -55,6 +56,17 @@ def erase_unused_uploads(session: Session) -> None:
                 unused = unused.where(~select(key.parent).where(key.parent == Upload.id).exists())
     if session.scalars(unused, execution_options={"synchronize_session": False}).all():
         scrub_after_commit(session)
+
+
+def report_pieces(session: Session, upload_id: int) -> None:
+    """Tell the job that waits for an upload how far its reading is, and call it when that ends."""
+    counts = select(func.count(), func.count(Piece.finished_at)).where(Piece.upload_id == upload_id)
+    total, finished = session.execute(counts).one()
+    values = {"progress": finished} | ({"due_at": None} if finished == total else {})
+    for kind in job_kinds().values():
+        if kind is not Piece and "upload_id" in kind.__table__.columns:
+            waiting = update(kind).filter_by(upload_id=upload_id, status=Status.QUEUED)
+            session.execute(waiting.values(values))
 
 
 def cancel_reading(session: Session, upload_id: int | None) -> None:

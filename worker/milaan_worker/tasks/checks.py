@@ -22,6 +22,7 @@ from milaan_worker.uploads import read_upload
 
 # Small, since a chat check waits for the batch in hand.
 CLAIMED_AT_ONCE = 8
+GROUP_WAIT_SECONDS = 0.5
 
 
 @handles_batches(Check, CLAIMED_AT_ONCE)
@@ -36,7 +37,7 @@ def run(attempts: list[Attempt[Check]]) -> None:
 
 
 def _read(attempt: Attempt[Check], upload_id: int) -> None:
-    attempt.report("reading")
+    attempt.report("reading", attempt.job.progress, attempt.job.total)
     outcomes = read_upload(attempt, upload_id)
     if outcomes is None:
         return
@@ -66,8 +67,10 @@ def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subj
         query = select(CheckContent).where(CheckContent.check_id.in_(a.job.id for a in attempts))
         contents = {content.check_id: content for content in session.scalars(query)}
     if members is None:
+        with transaction() as session:
+            groups.postpone(session, first, GROUP_WAIT_SECONDS)
         for attempt in attempts:
-            attempt.defer(1)
+            attempt.defer(GROUP_WAIT_SECONDS)
         return []
     peers = _peers(settings.database_url(), members) if len(members) > 1 else None
     subjects = []

@@ -27,7 +27,7 @@ NOTES_KEPT = 200
 def run_import(attempt: Attempt[Import]) -> None:
     fetch_address(attempt)
     if (upload_id := attempt.job.upload_id) is not None:
-        attempt.report("reading", attempt.job.progress)
+        attempt.report("reading", attempt.job.progress, attempt.job.total)
         outcomes = read_source(attempt, upload_id)
         if outcomes is None:
             return
@@ -45,8 +45,8 @@ def _deal_out(attempt: Attempt[Import], outcomes: Iterator[Reading | Failure]) -
         names = {reading.name for reading in readings}
         with attempt.step() as (session, job):
             job.position += len(batch)
-            job.progress += len(failures)
             job.failed += len(failures)
+            job.progress, job.total = _dealt_with(job), None
             job.failures = (job.failures + failures)[:NOTES_KEPT]
             job.warnings = (job.warnings + warnings)[:NOTES_KEPT]
             if documents:
@@ -64,6 +64,10 @@ def _deal_out(attempt: Attempt[Import], outcomes: Iterator[Reading | Failure]) -
     with attempt.step() as (session, job):
         job.upload_id, job.stage, job.total = None, "adding", job.position
         erase_unused_uploads(session)
+
+
+def _dealt_with(job: Import | type[Import]) -> Any:
+    return job.added + job.replaced + job.unchanged + job.failed
 
 
 def _note(name: str, code: str, message: str) -> dict[str, Any]:
@@ -97,7 +101,7 @@ def run_batch(attempt: Attempt[ImportBatch]) -> None:
     with attempt.finish() as (session, finished):
         counts = Counter(added.outcome for added in add_prepared(session, collection, prepared))
         totals = {name: getattr(Import, name) + count for name, count in counts.items()}
-        progress = Import.progress + len(prepared)
+        progress = _dealt_with(Import) + len(prepared)
         session.execute(
             update(Import).filter_by(id=batch.import_id).values(progress=progress, **totals)
         )

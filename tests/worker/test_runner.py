@@ -1,0 +1,133 @@
+import io
+import shutil
+from pathlib import Path
+
+import pypdfium2
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from sqlalchemy import func, select
+from tests.texts import COMET, LOOM, RIVER
+
+from milaan_engine.reading import read_bytes
+from milaan_store.checks.models import Check
+from milaan_store.checks.operations import CheckOptions, submit_file, submit_text
+from milaan_store.corpus.collections import delete_collection, ensure_collection
+from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
+from milaan_store.jobs.broker import celery_app, wake_worker
+from milaan_store.jobs.models import Priority
+from milaan_store.uploads.models import Piece
+from milaan_worker import runner
+from milaan_worker.corpus_index import corpus_index
+from milaan_worker.registry import load_tasks
+from milaan_worker.sweeper import Sweeper
+
+FILES = Path(__file__).parents[1] / "files"
+
+
+def test_a_message_delivered_twice_does_the_work_once(session, admin, add):
+    add(river=RIVER)
+    check = submit_text(session, admin, "a", RIVER)
+    session.commit()
+    runner.work()
+    session.refresh(check)
+    finished_at = check.finished_at
+    runner.work()
+    session.expire_all()
+    assert (check.finished_at, check.attempts, len(check.matches)) == (finished_at, 1, 1)
+
+
+def test_the_sweeper_sends_again_for_a_lost_message(session, admin, home):
+    sweeper = Sweeper(has_index=False)
+    runner.work()
+    sweeper.sweep()
+    assert not list(home.glob("broker/*.msg"))
+
+    submit_text(session, admin, "a", RIVER)
+    session.commit()
+    shutil.rmtree(home / "broker")
+    sweeper.sweep()
+    assert len(list(home.glob("broker/*.msg"))) == 1
+
+
+def test_a_half_written_message_does_not_stop_the_embedded_broker(home):
+    wake_worker()
+    (home / "broker" / "0.milaan.msg").write_text('{"bo')
+    with celery_app().connection_for_read() as connection:
+        message = connection.SimpleQueue("milaan").get(timeout=60)
+    assert message.headers["task"] == "milaan.work"
+
+
+def test_the_sweeper_erases_a_deleted_document_from_the_index(session, add, check, home):
+    collection, _ = add(river=RIVER)
+    check(LOOM)
+    assert list(home.glob("index/**/*.npy"))
+    delete_collection(session, collection)
+    session.commit()
+    Sweeper(has_index=True).sweep()
+    assert not list(home.glob("index/**/*.npy"))
+
+
+def test_a_job_that_breaks_our_code_fails_alone(session, admin, add, work, caplog):
+    add(river=RIVER)
+    broken, sound = (submit_text(session, admin, "a", RIVER) for _ in range(2))
+    broken.search = {RIVER: "no such field"}
+    work()
+    assert (broken.status, broken.error_code, broken.attempts) == ("failed", "internal", 5)
+    assert sound.status == "done"
+    assert "TypeError" in caplog.text and "नर्मदा" not in caplog.text
+
+
+def test_a_long_scan_is_read_in_pieces_and_a_chat_check_goes_between(session, admin, add, work):
+    add(river=RIVER)
+    scan, document, data = (
+        pypdfium2.PdfDocument(FILES / "scan_noto.pdf"),
+        pypdfium2.PdfDocument.new(),
+        io.BytesIO(),
+    )
+    document.import_pages(scan, [0, 0, 0])
+    document.save(data)
+    data.seek(0)
+    chat = CheckOptions(priority=Priority.INTERACTIVE)
+    long = submit_file(session, admin, "scan.pdf", data, chat)
+    session.commit()
+    load_tasks()
+    assert runner.run_next() and runner.run_next()
+    short = submit_text(session, admin, "short", RIVER, chat)
+    session.commit()
+    assert runner.run_next()
+    session.expire_all()
+    assert (short.status, long.stage, long.progress, long.total) == ("done", "reading", 1, 2)
+
+    work()
+    assert long.status == "done" and [page["ocr"] for page in long.content.pages] == [True] * 3
+    pages = {long.content.text[page["start"] : page["end"]].strip() for page in long.content.pages}
+    assert len(pages) == 1 and len(pages.pop()) > 500
+    assert session.scalar(select(func.count()).select_from(Piece)) == 0
+
+
+def test_a_zip_read_in_pieces_equals_one_read_whole(session, admin, work):
+    data = (FILES / "lms_export.zip").read_bytes()
+    submit_file(session, admin, "class.zip", io.BytesIO(data))
+    work()
+    checks = session.scalars(select(Check).order_by(Check.id))
+    assert [(c.name, c.content and (c.content.text, c.content.details)) for c in checks] == [
+        (read.name, (read.text, read.metadata) if hasattr(read, "text") else None)
+        for read in read_bytes("class.zip", data)
+    ]
+
+
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from([RIVER, COMET, None]))))
+def test_the_index_follows_any_changes(session, admin, changes):
+    collection = ensure_collection(session, admin)
+    present = {}
+    for name, text in changes[:8]:
+        if text:
+            (present[name],) = add_documents(session, collection, [NewDocument(name, text)])
+        elif name in present:
+            remove_documents(session, collection, [present.pop(name).document_id])
+        session.commit()
+        corpus_index().catch_up()
+        assert set(corpus_index().index.keys()) == {added.key for added in present.values()}
+    delete_collection(session, collection)
+    session.commit()
