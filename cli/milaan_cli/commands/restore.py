@@ -1,0 +1,36 @@
+"""Restore a backup, into SQLite or PostgreSQL."""
+
+from typing import IO
+
+import click
+from sqlalchemy import func, select
+
+from milaan_cli.terminal import counted, note, progress_bar
+from milaan_store import db
+from milaan_store.backup.restoring import restore_backup
+from milaan_store.checks.models import Check
+from milaan_store.corpus.models import Document
+from milaan_store.users.models import User
+
+
+@click.command("restore")
+@click.argument("backup", type=click.File("rb"))
+@click.option("--replace", is_flag=True, help="Erase all that the database holds now.")
+def command(backup: IO[bytes], replace: bool) -> None:
+    """Restore BACKUP, or - for standard input, into the database that the settings name.
+
+    Either all of it is restored or nothing is changed. Milaan may be running.
+    """
+    with progress_bar() as bar:
+        task = bar.add_task("Restoring", total=None)
+        restore_backup(
+            backup,
+            replace=replace,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    with db.transaction() as session:
+        counts = [
+            counted(session.scalars(select(func.count()).select_from(model)).one(), noun)
+            for model, noun in ((User, "account"), (Document, "document"), (Check, "check"))
+        ]
+    note(f"Restored {', '.join(counts)} to {db.engine().url}")

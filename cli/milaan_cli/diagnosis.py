@@ -1,0 +1,222 @@
+"""What `milaan doctor` examines. Each finding that is not ok names its remedy."""
+
+import os
+import shutil
+import socket
+import tempfile
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Literal
+
+from sqlalchemy import Connection, func, select
+from sqlalchemy.exc import DBAPIError
+
+from milaan_cli.terminal import counted
+from milaan_engine.errors import MilaanError
+from milaan_engine.paths import cache_folder
+from milaan_store import db, schema, settings
+from milaan_store.base import now
+from milaan_store.checks.models import Check
+from milaan_store.dashboard.health import live_workers
+from milaan_store.errors import outage
+from milaan_store.fetching import is_allowed
+from milaan_store.jobs.broker import celery_app
+from milaan_store.jobs.models import Heartbeat, Status
+from milaan_store.monitoring.broker import broker_fault
+from milaan_worker.logs import log_level
+
+Findings = Iterator[tuple[Literal["ok", "warning", "fault"], str]]
+
+NUMBERS = {"MILAAN_LEASE_SECONDS", "MILAAN_MAX_UPLOAD_MB", "MILAAN_THREADS", "MILAAN_WORKERS"}
+SETTINGS = NUMBERS | {
+    "MILAAN_ALLOWED_NETWORKS", "MILAAN_BROKER_URL", "MILAAN_DATABASE_URL", "MILAAN_HOME",
+    "MILAAN_LOG_LEVEL", "MILAAN_METRICS_TOKEN", "MILAAN_MODEL", "MILAAN_OCR_DATA",
+    "MILAAN_STANZA", "MILAAN_TRUSTED_PROXY", "MILAAN_WORDNET", "MILAAN_WORKER_NAME",
+}  # fmt: skip
+LITTLE_SPACE_BYTES = 2**30
+
+
+def _settings() -> Findings:
+    given = sorted(name for name in os.environ if name.startswith("MILAAN_"))
+    problems = 0
+    for name in given:
+        try:
+            _validate(name)
+        except MilaanError as error:
+            problems += 1
+            yield "fault" if name in SETTINGS else "warning", error.message
+    if not problems:
+        yield "ok", ", ".join(given) or "all are at their defaults"
+
+
+def _validate(name: str) -> None:
+    if name not in SETTINGS:
+        nearest = get_close_matches(name, SETTINGS, 1, cutoff=0.8)
+        hint = f" Did you mean {nearest[0]}?" if nearest else ""
+        raise MilaanError(f"{name} is no setting, and has no effect.{hint}")
+    if name in NUMBERS:
+        settings.number(name, 1)
+    elif name == "MILAAN_LOG_LEVEL":
+        log_level()
+    elif name == "MILAAN_ALLOWED_NETWORKS":
+        # Only an address that is not public makes it read the setting.
+        is_allowed("127.0.0.1")
+
+
+def _home() -> Findings:
+    home = settings.home()
+    try:
+        with tempfile.TemporaryFile(dir=home, buffering=0) as probe:
+            probe.write(bytes(4096))
+    except OSError as error:
+        yield "fault", f"Cannot write in {home}: {error.strerror}. Mend it, or set MILAAN_HOME."
+        return
+    free = shutil.disk_usage(home).free
+    space = f"{home} has {free / 2**30:.1f} GB free"
+    if free < LITTLE_SPACE_BYTES:
+        yield "warning", f"{space}. Make room, or move MILAAN_HOME."
+    else:
+        yield "ok", space
+    if home.stat().st_mode & 0o055:
+        yield "warning", f"Other users of this machine may read MILAAN_HOME: chmod 700 {home}"
+
+
+def _is_new() -> bool:
+    """Connecting would create the file."""
+    url = db.engine().url
+    return url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()
+
+
+def _database() -> Findings:
+    url = db.engine().url
+    if _is_new():
+        yield "warning", f"{url} is not there yet. If you expect data, check {_database_setting()}."
+        return
+    with db.engine().connect() as connection:
+        revision = schema.revision_of(connection)
+        if revision == schema.revisions()[-1]:
+            yield "ok", f"{url} has schema {revision}"
+        else:
+            yield "warning", f"{url} is empty or of an earlier release. Run `milaan migrate`."
+        if connection.dialect.name == "postgresql":
+            yield from _postgresql(connection)
+
+
+def _database_setting() -> str:
+    return "MILAAN_DATABASE_URL" if os.environ.get("MILAAN_DATABASE_URL") else "MILAAN_HOME"
+
+
+def _postgresql(connection: Connection) -> Findings:
+    encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+    if encoding != "UTF8":
+        yield "fault", f"Its encoding is {encoding}. Point MILAAN_DATABASE_URL at one in UTF8."
+    drift = abs(connection.scalars(select(func.clock_timestamp())).one() - now())
+    if drift > timedelta(seconds=settings.lease_seconds() / 4):
+        seconds = f"{drift.total_seconds():.0f} s"
+        yield "fault", f"Its clock is {seconds} from ours. Run NTP, or raise MILAAN_LEASE_SECONDS."
+
+
+def _broker() -> Findings:
+    if settings.broker_url() is None:
+        yield "ok", "embedded, so `milaan serve` runs the worker"
+        return
+    celery_app()
+    if fault := broker_fault():
+        yield "fault", f"{fault} Start Redis, or correct MILAAN_BROKER_URL."
+    else:
+        yield "ok", "Redis answers"
+    if not os.environ.get("MILAAN_DATABASE_URL"):
+        yield "warning", "Only workers with this MILAAN_HOME see its jobs: set MILAAN_DATABASE_URL."
+
+
+def _model() -> Findings:
+    from milaan_engine.model.setup import ensure_model, model_version, published_weights
+    from milaan_engine.scorers.registry import load_scorer
+
+    named = os.environ.get("MILAAN_MODEL")
+    is_named = named and (Path(named) / model_version()).exists()
+    if named and not is_named:
+        # Raises unless the folder holds the model as it was published.
+        published_weights()
+    if not is_named and not (cache_folder() / model_version()).exists():
+        yield "warning", "Not set up yet. Run `milaan setup`, or set MILAAN_MODEL."
+        return
+    try:
+        (pair,) = load_scorer().compare([("नदी पहाड़ से बहती है।", "The river flows from the hill.")])
+        works = bool(pair.links)
+    except Exception:
+        works = False
+    if works:
+        yield "ok", f"{ensure_model()} aligns Hindi with English"
+    else:
+        remedy = "Delete it and run `milaan setup`, or correct MILAAN_MODEL and MILAAN_THREADS."
+        yield "fault", f"{ensure_model()} does not load. {remedy}"
+
+
+def _ocr() -> Findings:
+    from milaan_engine.reading.ocr_data import CHECKSUMS, ensure_ocr_data
+
+    is_fetched = all((cache_folder() / "tessdata" / name).is_file() for name in CHECKSUMS)
+    if is_fetched or os.environ.get("MILAAN_OCR_DATA"):
+        yield "ok", f"{ensure_ocr_data()} has Hindi and English"
+    else:
+        yield "warning", "No data for scans yet. Run `milaan setup`, or set MILAAN_OCR_DATA."
+
+
+def _queue() -> tuple[list[Heartbeat], int]:
+    """The live workers, and how many checks wait."""
+    if _is_new():
+        return [], 0
+    with db.transaction() as session:
+        if schema.revision_of(session.connection()) != schema.revisions()[-1]:
+            return [], 0
+        waiting = select(func.count()).where(Check.status == Status.QUEUED)
+        return live_workers(session), session.scalars(waiting).one()
+
+
+def _workers() -> Findings:
+    workers, waiting = _queue()
+    state = f"{len(workers)} alive, {counted(waiting, 'check')} waiting"
+    if workers:
+        yield "ok", state
+    elif settings.broker_url():
+        remedy = "Start `milaan worker` with this MILAAN_DATABASE_URL and MILAAN_BROKER_URL."
+        yield "fault", f"{state}. {remedy}"
+    elif waiting:
+        yield "fault", f"{state}. Start `milaan serve` with this {_database_setting()}."
+    else:
+        yield "ok", f"{state}; `milaan serve` starts one"
+
+
+def _local_worker() -> Findings:
+    host = socket.gethostname()
+    if any(beat.worker.startswith(f"{host}:") for beat in _queue()[0]):
+        yield "ok", f"alive on {host}"
+    else:
+        yield "fault", f"None is alive on {host}. Start `milaan worker`."
+
+
+PARTS: dict[str, Callable[[], Findings]] = {
+    "settings": _settings,
+    "home": _home,
+    "database": _database,
+    "broker": _broker,
+    "model": _model,
+    "ocr": _ocr,
+    "workers": _workers,
+    "local-worker": _local_worker,
+}
+USUAL_PARTS = [part for part in PARTS if part != "local-worker"]
+
+
+def examine(part: str) -> Findings:
+    """A fault in one part does not keep the others from being examined."""
+    try:
+        yield from PARTS[part]()
+    except MilaanError as error:
+        yield "fault", error.message
+    except DBAPIError as error:
+        cause = str(outage(error) or error.orig).rstrip(".")
+        yield "fault", f"{cause}. Start or restore the database, or correct {_database_setting()}."

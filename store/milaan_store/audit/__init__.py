@@ -1,0 +1,1 @@
+"""The audit log: who read, shared or deleted what."""
