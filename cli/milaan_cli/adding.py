@@ -12,6 +12,7 @@ from milaan_engine.model.setup import ensure_model
 from milaan_engine.reading import Failure, Reading
 from milaan_engine.search.analysis import Analysis
 from milaan_store.corpus.models import Collection
+from milaan_store.newsroom.operations import as_stories
 from milaan_worker.adding import add_prepared, length_of, new_analyses, prepare_ahead
 from milaan_worker.batches import batched
 from milaan_worker.corpus_index import corpus_index
@@ -27,7 +28,8 @@ def add_paths(session: Session, collection: Collection, paths: Iterable[str]) ->
         task = bar.add_task("Adding", total=None)
 
         def stored() -> Iterator[tuple[int, Analysis]]:
-            readings = _readable(read_sources(paths, collection.id), counts)
+            outcomes = as_stories(collection, read_sources(paths, collection.id))
+            readings = _readable(outcomes, counts)
             for prepared in prepare_ahead(session, collection.id, batched(readings, length_of)):
                 added = add_prepared(session, collection, prepared)
                 session.commit()

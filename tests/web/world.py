@@ -3,7 +3,7 @@
 import io
 import json
 
-from tests.servers import wait_until
+from tests.servers import free_port, wait_until
 from tests.web.work import SOURCE, finished, new_collection
 
 from milaan_worker.runner import run_waiting
@@ -46,6 +46,26 @@ def _class(api):
     return {"assignment_id": assignment, "submission_id": first, "first": first, "second": second}
 
 
+def _newsroom(api):
+    newsroom = api.post("/api/v1/newsrooms", json={"name": f"wire {MARKED}"}).json["id"]
+    address = f"/api/v1/newsrooms/{newsroom}"
+    marked = dict.fromkeys(("title", "outlet", "author", "url"), MARKED)
+    for count in ("तीन", "पाँच"):
+        text = f"{SOURCE.replace('तीन', count)} {MARKED}"
+        story = api.post(f"{address}/stories", json={**marked, "id": count, "text": text}).json
+    wait_until(lambda: run_waiting() or not api.get(address).json["busy"])
+    # No job runs after this, so the address is never called.
+    url = {"url": f"http://127.0.0.1:{free_port()}/{SECRET}"}
+    feed = api.post(f"{address}/feeds", json=url | {"outlet": MARKED}).json["id"]
+    webhook = api.post("/api/v1/webhooks", json=url).json["id"]
+    return {
+        "newsroom_id": newsroom,
+        "story_id": story["id"],
+        "feed_id": feed,
+        "webhook_id": webhook,
+    }
+
+
 def build_world(api):
     """Returns a value for every variable of every route."""
     collection, (document,) = new_collection(api, MARKED, {MARKED: f"{SOURCE} {MARKED}"})
@@ -62,18 +82,22 @@ def build_world(api):
     export = api.post(f"/api/v1/checks/{check}/exports").json
     finished(api, export["url"])
     link = api.post(f"/api/v1/checks/{check}/shares", json={}).json
-    return _class(api) | {
-        "collection_id": collection,
-        "document_id": document,
-        "import_id": job,
-        "conversation_id": conversation,
-        "check_id": check,
-        "source": match["source_id"],
-        "number": 1,
-        "chart": "",
-        "export_id": export["id"],
-        "link_id": link["id"],
-        "token": link["url"].rpartition("/")[2],
-        "token_id": api.post("/api/v1/tokens", json={"name": MARKED}).json["id"],
-        "user_id": api.get("/api/v1/me").json["id"],
-    }
+    return (
+        _class(api)
+        | _newsroom(api)
+        | {
+            "collection_id": collection,
+            "document_id": document,
+            "import_id": job,
+            "conversation_id": conversation,
+            "check_id": check,
+            "source": match["source_id"],
+            "number": 1,
+            "chart": "",
+            "export_id": export["id"],
+            "link_id": link["id"],
+            "token": link["url"].rpartition("/")[2],
+            "token_id": api.post("/api/v1/tokens", json={"name": MARKED}).json["id"],
+            "user_id": api.get("/api/v1/me").json["id"],
+        }
+    )

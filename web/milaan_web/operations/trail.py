@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 blueprint = Blueprint("trail", __name__)
 
 # The store records these itself, by whatever way they are deleted.
-RECORDED_BY_STORE = {"check", "collection", "document", "link"}
+RECORDED_BY_STORE = {"check", "collection", "document", "link", "story"}
 DELETING = {"delete", "remove", "revoke"}
 # A page does not wait longer than this for SQLite's write lock. Its entry follows later.
 PATIENCE_SECONDS = 0.05

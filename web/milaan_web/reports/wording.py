@@ -7,7 +7,7 @@ from typing import Any
 from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
 
 from milaan_engine.exclusions import percent as whole_percent
-from milaan_store.checks.models import CLASS_TEXT
+from milaan_store.checks.models import CLASS_TEXT, Check
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
@@ -48,6 +48,7 @@ REASONS = {
     "source": lazy_gettext("Excluded sources"),
     "match": lazy_gettext("Excluded passages"),
     "stock phrase": lazy_gettext("Stock phrases"),
+    "boilerplate": lazy_gettext("The outlet's boilerplate"),
     "allowed text": lazy_gettext("Allowed texts"),
     "template": lazy_gettext("The assignment's template"),
     "unchecked": lazy_gettext("Text that could not be judged"),
@@ -90,12 +91,27 @@ def words(count: int) -> str:
     return ngettext("%(n)s word", "%(n)s words", count, n=format_decimal(count))
 
 
+def title(check: Check) -> str:
+    """Moodle's paths and a form's row numbers mean nothing to a teacher; the writer's name does."""
+    # A class names its checks itself, and may be hiding the writers.
+    details = check.content.details if check.collection_id is None and check.content else {}
+    return _short_name(check.name, details.get("author"))
+
+
+def _short_name(name: str, author: str | None) -> str:
+    if author:
+        return f"{author} · {name.rpartition('/')[2]}"
+    return name.partition(".zip/")[2] or name
+
+
 def source_name(report: Report, key: int) -> str:
     if key not in report.sources:
         return gettext("A source that is deleted or not shared with you")
     if key in report.withheld:
-        return gettext("Private source %(n)s", n=sorted(report.withheld).index(key) + 1)
+        return gettext("Private source %(n)s", n=report.withheld_numbers[key])
     source = report.sources[key]
+    if source.check_id:
+        return _short_name(source.name, source.author)
     return str(source.details.get("title") or source.name)
 
 
@@ -104,9 +120,10 @@ def source_origin(report: Report, key: int) -> str:
     source = report.sources.get(key)
     if source is None or report.is_shared:
         return ""
-    place = source.collection or gettext("sent with this document")
+    if source.check_id:
+        return gettext("sent with this document")
     name = source.name if source_name(report, key) != source.name else None
-    return " · ".join(filter(None, (source.author, place, name)))
+    return " · ".join(filter(None, (source.author, source.collection, name)))
 
 
 def source_address(report: Report, key: int) -> str | None:
@@ -170,6 +187,13 @@ def cautions(report: Report) -> list[Caution]:
         detail = gettext("Leaving them out would remove more than half of the text.")
         found.append(Caution(gettext("%(what)s still count", what=reason(code)), detail))
     return found
+
+
+def has_warnings(check: Check) -> bool:
+    """A trick, or a part that was not checked in full."""
+    content = check.content
+    entries = (*content.flags, *content.unread, *(content.unjudged or [])) if content else ()
+    return any(entry["code"] != CLASS_TEXT for entry in entries)
 
 
 def _caution(report: Report, code: str, entries: list[dict[str, Any]]) -> Caution:

@@ -13,6 +13,7 @@ from milaan_store.db import transaction
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, enqueue
+from milaan_store.newsroom.operations import as_stories
 from milaan_store.uploads.operations import erase_unused_uploads
 from milaan_worker.adding import add_prepared, length_of, prepare, with_usable_names
 from milaan_worker.attempt import Attempt
@@ -31,7 +32,9 @@ def run_import(attempt: Attempt[Import]) -> None:
         outcomes = read_source(attempt, upload_id)
         if outcomes is None:
             return
-        _deal_out(attempt, with_usable_names(outcomes))
+        with transaction() as session:
+            collection = session.get_one(Import, attempt.job.id).collection
+        _deal_out(attempt, with_usable_names(as_stories(collection, outcomes)))
     _await_batches(attempt)
 
 

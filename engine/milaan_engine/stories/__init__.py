@@ -1,0 +1,1 @@
+"""News stories compared whole: what kind of reuse a pair is, and the clusters that follow."""

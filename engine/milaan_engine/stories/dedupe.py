@@ -1,0 +1,154 @@
+"""Clustering an archive, and choosing the stories that it can do without."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+
+import numpy as np
+
+from milaan_engine.stories.boilerplate import LEAST_STORIES, find_boilerplate, marked
+from milaan_engine.stories.candidates import find_candidates
+from milaan_engine.stories.clusters import Place, Tie, arrange
+from milaan_engine.stories.kinds import Coverage, Relation
+from milaan_engine.stories.profile import Profile, profile
+from milaan_engine.stories.relation import relate
+from milaan_engine.stories.sketch import Sketch
+
+_BATCH = 200
+_CACHED_PROFILES = 2_000
+
+# Told the stage, and how many stories are through it.
+Progress = Callable[[str, int], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    text: str
+    outlet: str | None = None
+    published: datetime | None = None
+
+
+@dataclass(slots=True)
+class Member:
+    """Stories are known by their place in the input. `source` is the one that `relation` is to."""
+
+    story: int
+    source: int | None = None
+    relation: Relation | None = None
+    # If so, `source` is kept.
+    dropped: bool = False
+
+
+# The earliest story first.
+Cluster = list[Member]
+
+
+def dedupe(stories: Sequence[Story], progress: Progress = lambda *_: None) -> list[Cluster]:
+    """The clusters of two or more. Stories without a time come after the others, as given."""
+    if not stories:
+        return []
+    order = sorted(range(len(stories)), key=lambda n: _when(stories[n]))
+    archive = _Archive([stories[n] for n in order], progress)
+    for later in range(len(order)):
+        progress("Comparing", later)
+        archive.settle(later)
+
+    ties = (Tie(*pair, r.kind, r.later.share) for pair, r in archive.relations.items())
+    clusters: dict[int, Cluster] = defaultdict(list)
+    for story, place in arrange(ties).items():
+        clusters[place.first].append(archive.member(story, place, order))
+    return [cluster for cluster in clusters.values() if len(cluster) > 1]
+
+
+def _when(story: Story) -> float:
+    return story.published.timestamp() if story.published else float("inf")
+
+
+class _Archive:
+    """Stories are known by their rank in time."""
+
+    def __init__(self, stories: list[Story], progress: Progress) -> None:
+        self.stories = stories
+        self.relations: dict[tuple[int, int], Relation] = {}
+        self.dropped_for: dict[int, int] = {}
+        self._profile = lru_cache(_CACHED_PROFILES)(self._profile_anew)
+
+        sketches: list[Sketch] = []
+        for at in range(0, len(stories), _BATCH):
+            progress("Analysing", at)
+            sketches += map(Sketch.of, profile([s.text for s in stories[at : at + _BATCH]]))
+        progress("Finding candidates", 0)
+        self._boilerplate = _boilerplate(stories, sketches)
+        self._candidates = find_candidates(sketches, self._boilerplate)
+        # By their sentences' prints: the first story with the very same words.
+        first: dict[bytes, int] = {}
+        self._twins = [
+            first.setdefault(sketch.outline.prints.tobytes() or story.text.encode(), number)
+            for number, (story, sketch) in enumerate(zip(stories, sketches, strict=True))
+        ]
+        self._words = [int(sketch.outline.lengths.sum()) for sketch in sketches]
+
+    def settle(self, later: int) -> None:
+        """Relate a story to its candidates, until it proves to be redundant."""
+        for earlier in self._to_compare(later):
+            if relation := self._relate(earlier, later):
+                self.relations[earlier, later] = relation
+                if relation.is_redundant and earlier not in self.dropped_for:
+                    self.dropped_for[later] = earlier
+                    return
+
+    def member(self, story: int, place: Place, order: list[int]) -> Member:
+        if story in self.dropped_for:
+            kept = self.dropped_for[story]
+            return Member(order[story], order[kept], self.relations[kept, story], True)
+        if place.tie is None:
+            return Member(order[story])
+        earlier, later = place.tie[:2]
+        other = earlier if later == story else later
+        relation = self.relations[earlier, later]
+        return Member(order[story], order[other], relation if later == story else relation.turned())
+
+    def _to_compare(self, later: int) -> Iterator[int]:
+        """The story that a dropped candidate gave way to comes first, and is compared itself."""
+        seen = {later}
+        for candidate in (self._twins[later], *self._candidates[later]):
+            for earlier in (self.dropped_for.get(candidate, candidate), candidate):
+                if earlier not in seen:
+                    seen.add(earlier)
+                    yield earlier
+
+    def _relate(self, earlier: int, later: int) -> Relation | None:
+        first, second = self.stories[earlier], self.stories[later]
+        if first.text == second.text:
+            whole = Coverage(*[max(1, self._words[later])] * 4)
+            return Relation("duplicate", whole, whole, adds=False)
+        return relate(
+            self._profile(earlier),
+            self._profile(later),
+            (self._boilerplate[earlier], self._boilerplate[later]),
+            same_outlet=first.outlet == second.outlet,
+        )
+
+    def _profile_anew(self, story: int) -> Profile:
+        return profile([self.stories[story].text])[0]
+
+
+def _boilerplate(stories: list[Story], sketches: list[Sketch]) -> list[np.ndarray]:
+    """Stories that name no outlet are taken to be of one."""
+    by_outlet = defaultdict(list)
+    for number, story in enumerate(stories):
+        by_outlet[story.outlet].append(number)
+    found = {}
+    for outlet, own in by_outlet.items():
+        holders = defaultdict(list)
+        for number in own:
+            for sentence in set(sketches[number].outline.prints.tolist()):
+                holders[sentence].append(number)
+        repeated = (held for held in holders.items() if len(held[1]) >= LEAST_STORIES)
+        found[outlet] = find_boilerplate(repeated, lambda number: sketches[number].outline)
+    return [
+        marked(sketch.outline.prints, found[story.outlet])
+        for story, sketch in zip(stories, sketches, strict=True)
+    ]

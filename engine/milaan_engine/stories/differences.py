@@ -1,0 +1,67 @@
+"""What a story changes in, or adds to, an earlier one."""
+
+import numpy as np
+import regex
+
+from milaan_engine.facts import changed_facts
+from milaan_engine.results import Span
+from milaan_engine.stories.kinds import ChangedFact
+from milaan_engine.stories.matching import SentencePair, Side
+from milaan_engine.stories.profile import Profile
+
+# A first line that ends without a full stop, and a place before the first words: लखनऊ :
+_HEADLINE = regex.compile(r"\s*+[^\n]{1,200}(?<![।|.]\s*)\n")
+_DATELINE = regex.compile(r"\s*+(?:[\p{L}\p{M}]++,? ?){1,3}+\s*+[:।|]")
+# A headline may be worded afresh, but a word this rare is a name.
+_RARE = 0.85
+
+
+def changed_in(earlier: Profile, later: Profile, pair: SentencePair) -> ChangedFact | None:
+    alignment = pair.alignment
+    changes = changed_facts(alignment.a.text, alignment.b.text, alignment.links())
+    if not changes:
+        return None
+    same = np.array([(x, y) for x, y in pair.links if pair.spellings[x, y]], int).reshape(-1, 2)
+    return ChangedFact(
+        changes,
+        earlier.spans[pair.i],
+        later.spans[pair.j],
+        _other_words(earlier, pair.i, same[:, 0], alignment.translated),
+        _other_words(later, pair.j, same[:, 1], alignment.translated),
+    )
+
+
+def _other_words(story: Profile, number: int, same: np.ndarray, translated: bool) -> list[Span]:
+    differs = np.ones(story.lengths[number], bool)
+    differs[same] = False
+    if translated:
+        differs &= story.traits["number"][story.part(number)]
+    return [(start, end) for start, end in story.word_spans[story.part(number)][differs].tolist()]
+
+
+def says_more(earlier: Side, later: Side, pairs: list[SentencePair], *, same_outlet: bool) -> bool:
+    """Whether the later story has a content word that is not in the same place in the earlier.
+
+    A headline, a dateline, an agency's credit and another outlet's boilerplate do not count.
+    """
+    story = later.story
+    own = ~later.verbatim & ~story.credits & ~story.traits["stop"]
+    if not same_outlet:
+        own &= ~later.boilerplate[story.owners]
+    for pair in pairs:
+        spelt = pair.spellings
+        same = [y for x, y in pair.links if spelt[x, y] and _same_word(pair, x, y)]
+        own[story.bounds[pair.j] + np.array(same, int)] = False
+    if not own.any():
+        return False
+    headline = _HEADLINE.match(story.text)
+    dateline = _DATELINE.match(story.text, headline.end() if headline else 0)
+    head = story.within([found.span() for found in (headline, dateline) if found])
+    telling = story.traits["number"] | (story.traits["weight"] >= _RARE)
+    new = ~np.isin(story.traits["stem"], earlier.story.traits["stem"])
+    return bool((own & (~head | (telling & new))).any())
+
+
+def _same_word(pair: SentencePair, x: int, y: int) -> bool:
+    """Not merely a near spelling: रामपुर and रायपुर are two places."""
+    return bool(pair.spellings[x, y] == 1)

@@ -1,0 +1,126 @@
+"""The rule that names a pair of stories. `milaan dedupe` and the wire both use it."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from milaan_engine.results import Change, Span
+
+Kind = Literal["duplicate", "rewrite", "translation", "partial"]
+# The closest first.
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+# Shares of a story's words. Of a pair, one story must reach the first and the other the second.
+DUPLICATE = (0.8, 0.5)
+REWRITE = (0.65, 0.4)
+# Independent reports share a name with its title, or a sentence of an official statement.
+PARTIAL_WORDS = 30
+PARTIAL_SHARE = 0.2
+
+
+@dataclass(frozen=True, slots=True)
+class Coverage:
+    """How many of one story's words the other story has. Boilerplate is not counted."""
+
+    words: int
+    copied: int
+    # Copied, reworded or translated.
+    shared: int
+    # Shared outside quotation marks: two reporters may well take down the same speech.
+    unquoted: int
+
+    @property
+    def share(self) -> float:
+        return self.shared / max(1, self.words)
+
+    @property
+    def copied_share(self) -> float:
+        return self.copied / max(1, self.words)
+
+
+@dataclass(frozen=True, slots=True)
+class QuotedFact:
+    """A changed fact with its two sentences. The words' offsets lie in those sentences."""
+
+    changes: list[Change]
+    source_text: str
+    source_words: list[Span]
+    text: str
+    words: list[Span]
+
+
+@dataclass(frozen=True, slots=True)
+class ChangedFact:
+    """Two sentences that say the same but for these facts, and the words in which they differ."""
+
+    changes: list[Change]
+    earlier: Span
+    later: Span
+    earlier_words: list[Span]
+    later_words: list[Span]
+
+    def turned(self) -> "ChangedFact":
+        return ChangedFact(
+            self.changes, self.later, self.earlier, self.later_words, self.earlier_words
+        )
+
+    def quote(self, earlier: str, later: str) -> QuotedFact:
+        def cut(text: str, span: Span, words: list[Span]) -> tuple[str, list[Span]]:
+            return text[slice(*span)], [(start - span[0], end - span[0]) for start, end in words]
+
+        source = cut(earlier, self.earlier, self.earlier_words)
+        return QuotedFact(self.changes, *source, *cut(later, self.later, self.later_words))
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    kind: Kind
+    earlier: Coverage
+    later: Coverage
+    changed: list[ChangedFact] = field(default_factory=list)
+    # Whether the later story says anything that the earlier one does not.
+    adds: bool = True
+    # What each story shares with the other.
+    earlier_spans: list[Span] = field(default_factory=list)
+    later_spans: list[Span] = field(default_factory=list)
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Relation":
+        """The reverse of `dataclasses.asdict`."""
+        coverage = {side: Coverage(**stored[side]) for side in ("earlier", "later")}
+        changed = [ChangedFact(**fact) for fact in stored["changed"]]
+        return cls(**{**stored, **coverage, "changed": changed})
+
+    @property
+    def changes(self) -> list[Change]:
+        return sorted({change for fact in self.changed for change in fact.changes})
+
+    def turned(self) -> "Relation":
+        """For a story that joins its cluster through a later one, and so stands as `later`."""
+        changed = [fact.turned() for fact in self.changed]
+        return Relation(
+            self.kind, self.later, self.earlier, changed, True, self.later_spans, self.earlier_spans
+        )
+
+    @property
+    def is_redundant(self) -> bool:
+        """Whether nothing is lost by dropping the later story."""
+        return self.kind == "duplicate" and not self.changed and not self.adds
+
+
+def kind_of(a: Coverage, b: Coverage, *, translated: bool) -> Kind | None:
+    """None for independent stories. Swapping the two changes nothing."""
+    if not translated and _reach((a.copied_share, b.copied_share), DUPLICATE):
+        return "duplicate"
+    if (
+        _reach((a.share, b.share), REWRITE)
+        and 2 * a.unquoted + 2 * b.unquoted > a.shared + b.shared
+    ):
+        return "translation" if translated else "rewrite"
+    words = min(a.unquoted, b.unquoted)
+    if words >= PARTIAL_WORDS and words >= PARTIAL_SHARE * min(a.words, b.words):
+        return "partial"
+    return None
+
+
+def _reach(shares: tuple[float, float], least: tuple[float, float]) -> bool:
+    return max(shares) >= least[0] and min(shares) >= least[1]

@@ -1,0 +1,105 @@
+"""Which words of two stories stand in the other: copied runs first, then judged sentences."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from milaan_engine.scorers.default.alignment import Alignment
+from milaan_engine.scorers.default.features import word_features
+from milaan_engine.scorers.default.judge import align, encode, load_judge
+from milaan_engine.search.analysis import RUN_WORDS
+from milaan_engine.stories.profile import Profile
+
+# A sentence with this share of its words in shared runs is copied.
+_COPIED = 0.7
+# Cosines of sentence vectors, under which a pair is not worth aligning.
+_NEAR = 0.6
+_NEAR_TRANSLATED = 0.4
+_SHORTEST = 3
+_BLOCK = 1_000
+
+
+@dataclass(eq=False)
+class Side:
+    """One story of a pair. The arrays have an entry for each word."""
+
+    story: Profile
+    # For each sentence.
+    boilerplate: np.ndarray
+    counted: np.ndarray
+    # In a run of words, or a whole sentence, that the other story has too.
+    verbatim: np.ndarray
+    copied: np.ndarray
+    # For each sentence, whether the other story has it word for word.
+    twinned: np.ndarray
+
+
+@dataclass(eq=False)
+class SentencePair:
+    """Sentence `i` of the first story and `j` of the second."""
+
+    i: int
+    j: int
+    alignment: Alignment
+    swapped: bool
+    # The judge's probabilities of the same meaning, and of the same or a part of it.
+    same: float = 0.0
+    reuse: float = 0.0
+
+    @property
+    def links(self) -> list[tuple[int, int]]:
+        return [(y, x) if self.swapped else (x, y) for x, y in self.alignment.pairs]
+
+    @property
+    def spellings(self) -> np.ndarray:
+        return self.alignment.spellings.T if self.swapped else self.alignment.spellings
+
+
+def side_of(story: Profile, boilerplate: np.ndarray, other: Profile) -> Side:
+    twinned = np.isin(story.prints, other.prints)
+    verbatim = twinned[story.owners]
+    starts = np.flatnonzero(np.isin(story.runs, other.runs))
+    for offset in range(RUN_WORDS):
+        verbatim[starts + offset] = True
+    counted = ~boilerplate[story.owners] & ~story.credits
+    whole = story.per_sentence(verbatim & counted) >= _COPIED * story.per_sentence(counted)
+    return Side(story, boilerplate, counted, verbatim, whole[story.owners] & counted, twinned)
+
+
+def nearest_sentences(a: Side, b: Side) -> list[tuple[int, int]]:
+    """Each sentence that has no twin, with the one most like it in the other story."""
+    least = _NEAR if a.story.devanagari == b.story.devanagari else _NEAR_TRANSLATED
+    return sorted({*_nearest(a, b, least), *((i, j) for j, i in _nearest(b, a, least))})
+
+
+def _nearest(side: Side, other: Side, least: float) -> list[tuple[int, int]]:
+    ours = np.flatnonzero(~side.twinned & ~side.boilerplate & (side.story.lengths >= _SHORTEST))
+    theirs = np.flatnonzero(~other.boilerplate & (other.story.lengths >= _SHORTEST))
+    pairs: list[tuple[int, int]] = []
+    for at in range(0, len(ours) if len(theirs) else 0, _BLOCK):
+        rows = ours[at : at + _BLOCK]
+        alike = side.story.vectors[rows] @ other.story.vectors[theirs].T
+        near = alike.max(axis=1) >= least
+        pairs += zip(rows[near].tolist(), theirs[alike.argmax(axis=1)[near]].tolist(), strict=True)
+    return pairs
+
+
+def judge_sentences(a: Profile, b: Profile, places: list[tuple[int, int]]) -> list[SentencePair]:
+    """Within one language the words decide. Across two, the transformer helps as in a check."""
+    pairs = []
+    for i, j in places:
+        first = a.sentence(i)
+        alignment = align(first, b.sentence(j))
+        pairs.append(SentencePair(i, j, alignment, swapped=alignment.a is not first))
+    if not pairs:
+        return []
+    judge = load_judge()
+    words = np.array([word_features(pair.alignment) for pair in pairs])
+    if a.devanagari == b.devanagari:
+        probabilities = judge.word_label.probabilities(words)
+    else:
+        doubtful = [pair.alignment for pair, d in zip(pairs, judge.doubts(words), strict=True) if d]
+        probabilities, _ = judge.decide(words, encode(doubtful))
+    for pair, (same, part, _) in zip(pairs, probabilities.tolist(), strict=True):
+        pair.same, pair.reuse = same, same + part
+    return pairs

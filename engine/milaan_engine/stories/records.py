@@ -1,0 +1,39 @@
+"""What an archive's record says of its story."""
+
+from typing import Any
+
+import regex
+
+from milaan_engine.reading import Reading
+
+# What the readers call a record that has no id: its file and its line or row.
+_PLACE_IN_A_FILE = regex.compile(r"(?i)\.(?:jsonl?|ndjson|[ct]sv|xlsx?|ods|gz|xz)\b[^:]*(?::\d+)+$")
+_KEYS = {
+    "outlet": ("outlet", "publication", "publisher", "newspaper"),
+    "author": ("author", "byline"),
+    "url": ("url", "link", "address"),
+    "title": ("title", "headline"),
+    "agency": ("agency",),
+}
+_LONGEST = {"url": 2000}
+_HEADLINE_CHARACTERS = 140
+
+
+def has_id(reading: Reading) -> bool:
+    return not _PLACE_IN_A_FILE.search(reading.name)
+
+
+def field_of(metadata: dict[str, Any], name: str) -> str | None:
+    given = next((metadata[key] for key in _KEYS[name] if metadata.get(key)), "")
+    written = ", ".join(map(str, given)) if isinstance(given, list) else str(given)
+    return " ".join(written.split())[: _LONGEST.get(name, 300)] or None
+
+
+def headline_of(text: str, metadata: dict[str, Any]) -> str:
+    """The title, or else how the text begins."""
+    if title := field_of(metadata, "title"):
+        return title
+    line = " ".join(text.lstrip()[: 2 * _HEADLINE_CHARACTERS].partition("\n")[0].split())
+    if len(line) <= _HEADLINE_CHARACTERS:
+        return line
+    return f"{line[:_HEADLINE_CHARACTERS].rsplit(' ', 1)[0]} …"

@@ -1,0 +1,121 @@
+"""Comparing two stories."""
+
+from itertools import groupby
+
+import numpy as np
+
+from milaan_engine.results import Span
+from milaan_engine.scorers.default.features import densest_stretch
+from milaan_engine.stories.differences import changed_in, says_more
+from milaan_engine.stories.kinds import Coverage, Relation, kind_of
+from milaan_engine.stories.matching import (
+    SentencePair,
+    Side,
+    judge_sentences,
+    nearest_sentences,
+    side_of,
+)
+from milaan_engine.stories.profile import Profile
+
+# The judge's probability from which a pair of sentences is reuse.
+_REUSED = 0.6
+
+
+def relate(
+    earlier: Profile,
+    later: Profile,
+    boilerplate: tuple[np.ndarray, np.ndarray],
+    *,
+    same_outlet: bool,
+) -> Relation | None:
+    """None for independent stories. `boilerplate` marks sentences of the one and the other."""
+    if not (earlier.words and later.words):
+        return None
+    a = side_of(earlier, _either(earlier, later, *boilerplate), later)
+    b = side_of(later, _either(later, earlier, *boilerplate[::-1]), earlier)
+    translated = earlier.devanagari != later.devanagari
+    places = nearest_sentences(a, b)
+
+    # Most pairs are told apart here, before any sentence is aligned.
+    at_most = [_at_most(side, [place[n] for place in places]) for n, side in enumerate((a, b))]
+    if kind_of(*at_most, translated=translated) is None:
+        return None
+
+    judged = judge_sentences(earlier, later, places)
+    pairs = [pair for pair in judged if pair.reuse >= _REUSED]
+    shared_a, shared_b = _shared_words(a, b, pairs)
+    coverage = _coverage(a, shared_a), _coverage(b, shared_b)
+    kind = kind_of(*coverage, translated=translated)
+    if kind is None:
+        return None
+    counterparts = _counterparts(a, b, judged, kind == "duplicate")
+    changed = [fact for pair in counterparts if (fact := changed_in(earlier, later, pair))]
+    adds = kind != "duplicate" or says_more(a, b, judged, same_outlet=same_outlet)
+    return Relation(kind, *coverage, changed, adds, _spans(a, shared_a), _spans(b, shared_b))
+
+
+def _either(story: Profile, other: Profile, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:
+    """A footer is boilerplate also where it was copied along with the story."""
+    marks = ours | np.isin(story.prints, other.prints[theirs])
+    return ours if marks.all() else marks
+
+
+def _at_most(side: Side, sentences: list[int]) -> Coverage:
+    near = np.zeros(len(side.story.spans), bool)
+    near[sentences] = True
+    shared = int(((side.copied | near[side.story.owners]) & side.counted).sum())
+    return Coverage(int(side.counted.sum()), int(side.copied.sum()), shared, shared)
+
+
+def _shared_words(a: Side, b: Side, pairs: list[SentencePair]) -> tuple[np.ndarray, np.ndarray]:
+    """Whole sentences if they mean the same, and otherwise the stretch that they share."""
+    shared = a.copied.copy(), b.copied.copy()
+    for pair in pairs:
+        for n, (story, number) in enumerate(((a.story, pair.i), (b.story, pair.j))):
+            words = shared[n][story.part(number)]
+            if 2 * pair.same > pair.reuse:
+                words[:] = True
+            else:
+                linked = np.zeros(len(words), bool)
+                linked[[link[n] for link in pair.links]] = True
+                weights = story.traits["weight"][story.part(number)]
+                words[slice(*densest_stretch(weights, linked))] = True
+    return shared[0] & a.counted, shared[1] & b.counted
+
+
+def _coverage(side: Side, shared: np.ndarray) -> Coverage:
+    counts = side.counted, side.copied, shared, shared & ~side.story.quoted
+    return Coverage(*(int(words.sum()) for words in counts))
+
+
+def _counterparts(
+    a: Side, b: Side, judged: list[SentencePair], lenient: bool
+) -> list[SentencePair]:
+    """Each sentence with at most one other, the surest first.
+
+    Two lines of a list may be alike but for a number, and neither is a change of the other.
+    """
+    taken_a, taken_b = a.twinned.copy(), b.twinned.copy()
+    chosen = []
+    for pair in sorted(judged, key=lambda pair: -_likeness(pair)):
+        is_reuse = pair.reuse >= _REUSED or (lenient and _likeness(pair) >= 0.6)
+        if is_reuse and not (taken_a[pair.i] or taken_b[pair.j]):
+            taken_a[pair.i] = taken_b[pair.j] = True
+            chosen.append(pair)
+    return sorted(chosen, key=lambda pair: pair.j)
+
+
+def _likeness(pair: SentencePair) -> float:
+    alignment = pair.alignment
+    return 2 * len(alignment.pairs) / (len(alignment.a.words) + len(alignment.b.words))
+
+
+def _spans(side: Side, shared: np.ndarray) -> list[Span]:
+    spans, at = [], 0
+    for is_shared, words in groupby(shared.tolist()):
+        count = sum(1 for _ in words)
+        if is_shared:
+            first, last = side.story.word_spans[[at, at + count - 1]].tolist()
+            spans.append((first[0], last[1]))
+        at += count
+    return spans

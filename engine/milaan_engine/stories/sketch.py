@@ -1,0 +1,51 @@
+"""The little that is kept in memory of each story of an archive."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from milaan_engine.model.pieces import unit
+from milaan_engine.stories.profile import Profile
+
+# Chosen by its hash, so that two stories keep the same ones of the runs that they share.
+_RUN_SAMPLE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """A story's sentences: their prints and lengths, and their content words' stems."""
+
+    prints: np.ndarray
+    lengths: np.ndarray
+    stems: np.ndarray
+    stem_counts: np.ndarray
+
+    @classmethod
+    def of(cls, story: Profile) -> "Outline":
+        content = ~story.traits["stop"]
+        counts = story.per_sentence(content.astype(np.int32))
+        return cls(story.prints, story.lengths, story.traits["stem"][content], counts)
+
+
+@dataclass(frozen=True, slots=True)
+class Sketch:
+    outline: Outline
+    runs: np.ndarray
+    # The sentence in which each of the runs starts.
+    run_owners: np.ndarray
+    vector: np.ndarray
+    devanagari: bool
+
+    @classmethod
+    def of(cls, story: Profile) -> "Sketch":
+        sampled = np.flatnonzero(story.runs % _RUN_SAMPLE == 0)
+        owners = story.owners[sampled].astype(np.int32)
+        vector = unit(story.traits["weight"] @ story.entries.vectors).astype(np.float16)
+        return cls(Outline.of(story), story.runs[sampled], owners, vector, story.devanagari)
+
+    def own_runs(self, boilerplate: np.ndarray) -> np.ndarray:
+        return np.unique(self.runs[~boilerplate[self.run_owners]])
+
+    def own_stems(self, boilerplate: np.ndarray) -> np.ndarray:
+        outline = self.outline
+        return np.unique(outline.stems[~np.repeat(boilerplate, outline.stem_counts)])

@@ -1,0 +1,152 @@
+"""Lists of a newsroom's stories and clusters, and the evidence for one story's place."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
+
+from sqlalchemy import ColumnElement, Select, exists, func, or_, select
+from sqlalchemy.orm import Session, aliased, selectinload
+
+from milaan_engine.stories.kinds import QuotedFact, Relation
+from milaan_engine.stories.times import IST
+from milaan_store.checks.models import Check
+from milaan_store.corpus.documents import texts_by_key
+from milaan_store.corpus.models import Collection
+from milaan_store.imports.models import Import
+from milaan_store.jobs.models import Job, Status
+from milaan_store.jobs.operations import UNFINISHED
+from milaan_store.newsroom.models import Feed, FeedPoll, Intake, Placing, Story, StoryPair
+
+# Besides an agency's tag, the `agency` filter takes these.
+ANY_AGENCY, NO_AGENCY = "any", "none"
+# Besides a kind of reuse, the `kind` filter takes this: a story that reuses no other.
+ORIGINAL = "original"
+
+_WITH_NEIGHBOURS = [
+    selectinload(Story.document),
+    selectinload(Story.check),
+    selectinload(Story.source).selectinload(Story.document),
+]
+
+
+@dataclass(frozen=True)
+class Filter:
+    kind: str | None = None
+    agency: str | None = None
+    outlet: str | None = None
+    source_outlet: str | None = None
+    changed: bool = False
+    # Days in India, both included.
+    since: date | None = None
+    until: date | None = None
+    # In the headline or the author's name.
+    q: str | None = None
+
+    def conditions(self) -> list[ColumnElement[bool]]:
+        found = []
+        if self.kind:
+            found.append(Story.kind.is_(None) if self.kind == ORIGINAL else Story.kind == self.kind)
+        if self.agency:
+            untagged = Story.agency_tags == ",,"
+            tagged = Story.agency_tags.icontains(f",{self.agency},", autoescape=True)
+            found.append({ANY_AGENCY: ~untagged, NO_AGENCY: untagged}.get(self.agency, tagged))
+        if self.outlet:
+            found.append(Story.outlet == self.outlet)
+        if self.source_outlet:
+            found.append(Story.source_outlet == self.source_outlet)
+        if self.changed:
+            found.append(Story.changes.is_not(None))
+        if self.since:
+            found.append(Story.published_at >= _start_of(self.since))
+        if self.until:
+            found.append(Story.published_at < _start_of(self.until) + timedelta(days=1))
+        if self.q:
+            columns = Story.headline, Story.author
+            found.append(or_(*(column.icontains(self.q, autoescape=True) for column in columns)))
+        return found
+
+
+def _start_of(day: date) -> datetime:
+    return datetime.combine(min(max(day, date(1700, 1, 1)), date(3000, 1, 1)), time(), IST)
+
+
+def stories_of(newsroom: Collection, chosen: Filter) -> Select[Story]:
+    """The latest first."""
+    query = select(Story).where(Story.collection_id == newsroom.id, *chosen.conditions())
+    return query.options(*_WITH_NEIGHBOURS).order_by(Story.published_at.desc(), Story.id.desc())
+
+
+def cluster_ids(newsroom: Collection, chosen: Filter) -> Select[int]:
+    """Clusters of two or more in which a story passes the filter, the latest such story first."""
+    other = aliased(Story)
+    leads = exists().where(other.cluster_id == Story.id, other.id != Story.id)
+    return (
+        select(Story.cluster_id)
+        .where(Story.collection_id == newsroom.id, *chosen.conditions())
+        .where(or_(Story.cluster_id != Story.id, leads))
+        .group_by(Story.cluster_id)
+        .order_by(func.max(Story.published_at).desc(), Story.cluster_id.desc())
+    )
+
+
+def clusters(session: Session, ids: Sequence[int]) -> list[list[Story]]:
+    """Each with its earliest story first."""
+    members: dict[int, list[Story]] = {cluster_id: [] for cluster_id in ids}
+    query = select(Story).where(Story.cluster_id.in_(ids)).options(*_WITH_NEIGHBOURS)
+    for story in session.scalars(query.order_by(Story.published_at, Story.id)):
+        members[story.cluster_id].append(story)
+    return [cluster for cluster in members.values() if cluster]
+
+
+def outlets_of(session: Session, newsroom: Collection) -> list[str]:
+    named = select(Story.outlet).where(Story.collection_id == newsroom.id, Story.outlet != "")
+    return list(session.scalars(named.distinct().order_by(Story.outlet)))
+
+
+def kind_counts(session: Session, newsroom: Collection) -> dict[str, int]:
+    query = select(Story.kind, func.count()).filter_by(collection_id=newsroom.id)
+    return {kind or ORIGINAL: count for kind, count in session.execute(query.group_by(Story.kind))}
+
+
+def is_busy(session: Session, newsroom: Collection) -> bool:
+    """Whether stories are on their way in, or wait for their check or their place."""
+
+    def unfinished(kind: type[Job], *through: type[Story | Feed]) -> Select[int]:
+        query = select(kind.id).where(kind.status.in_(UNFINISHED))
+        for table in through:
+            query = query.join(table)
+        return query.filter_by(collection_id=newsroom.id)
+
+    # One statement, since each of these jobs hands on to the next as it ends.
+    stages = [(FeedPoll, Feed), (Import,), (Intake,), (Check,), (Placing, Story)]
+    return bool(session.scalar(select(or_(*(unfinished(*stage).exists() for stage in stages)))))
+
+
+def failed_stories(newsroom: Collection) -> Select[Story]:
+    failed = select(Story).join(Check, Check.id == Story.check_id)
+    return failed.where(
+        Story.collection_id == newsroom.id, Story.stage == "checking", Check.status == Status.FAILED
+    )
+
+
+def relation_to_source(session: Session, story: Story) -> Relation | None:
+    """With the source as `earlier`."""
+    both = [story.id, story.source_id]
+    stored = select(StoryPair.later_id, StoryPair.relation)
+    pair = session.execute(
+        stored.where(StoryPair.earlier_id.in_(both), StoryPair.later_id.in_(both))
+    ).first()
+    if pair is None:
+        return None
+    relation = Relation.from_dict(pair.relation)
+    return relation if pair.later_id == story.id else relation.turned()
+
+
+def changed_facts_of(session: Session, story: Story) -> list[QuotedFact]:
+    relation = relation_to_source(session, story) if story.changes else None
+    if relation is None or story.source is None:
+        return []
+    texts = texts_by_key(session, [story.source.key, story.key])
+    if len(texts) < 2:
+        return []
+    return [fact.quote(texts[story.source.key], texts[story.key]) for fact in relation.changed]

@@ -1,0 +1,107 @@
+"""Newsrooms, and adding stories to them."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Select, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.reading import Failure, Reading, read_text
+from milaan_engine.results import Unchecked
+from milaan_engine.stories.records import field_of, has_id
+from milaan_engine.stories.times import published_time
+from milaan_store.base import LARGEST_ID
+from milaan_store.corpus.access import get_collection, readable_ids
+from milaan_store.corpus.browsing import collections_of
+from milaan_store.corpus.collections import ensure_collection
+from milaan_store.corpus.documents import (
+    MAX_NAME_LENGTH,
+    Added,
+    NewDocument,
+    add_documents,
+    text_digest,
+)
+from milaan_store.corpus.models import Collection
+from milaan_store.errors import not_found
+from milaan_store.newsroom.describing import describe
+from milaan_store.newsroom.models import NEWSROOM, Story
+from milaan_store.users.models import User
+
+DEFAULT_NEWSROOM = "wire"
+
+
+def newsrooms_of(user: User) -> Select[Collection]:
+    return collections_of(user).where(Collection.kind == NEWSROOM)
+
+
+def get_newsroom(
+    session: Session, user: User, collection_id: int, *, to_change: bool = False
+) -> Collection:
+    collection = get_collection(session, user, collection_id, to_change=to_change)
+    if collection.kind != NEWSROOM:
+        raise not_found("such newsroom")
+    return collection
+
+
+def newsroom_named(session: Session, user: User, name: str) -> Collection:
+    named = session.scalar(newsrooms_of(user).where(Collection.name == name.strip()))
+    if named is None:
+        raise not_found(f"newsroom named {name!r}")
+    return named
+
+
+def ensure_newsroom(session: Session, owner: User, name: str = DEFAULT_NEWSROOM) -> Collection:
+    collection = ensure_collection(session, owner, name, NEWSROOM)
+    if collection.kind != NEWSROOM:
+        raise MilaanError(f"{name!r} is a collection, not a newsroom.", "conflict")
+    return collection
+
+
+def get_story(session: Session, user: User, story_id: int) -> Story:
+    query = select(Story).where(Story.id == story_id, Story.collection_id.in_(readable_ids(user)))
+    story = session.scalar(query) if 0 < story_id <= LARGEST_ID else None
+    if story is None:
+        raise not_found("such story")
+    return story
+
+
+def story_name(text: str, metadata: dict[str, Any]) -> str:
+    """For a story with no id. Its line in a file would name another story in tomorrow's file."""
+    url = field_of(metadata, "url")
+    if url and len(url) <= MAX_NAME_LENGTH:
+        return url
+    told = [url, field_of(metadata, "outlet"), metadata.get("published"), text]
+    return f"story-{text_digest(repr(told))[:12]}"
+
+
+def as_stories(
+    collection: Collection, outcomes: Iterable[Reading | Failure]
+) -> Iterator[Reading | Failure]:
+    """For a newsroom, names the records that have no id and warns of unreadable times."""
+    for outcome in outcomes:
+        if collection.kind == NEWSROOM and isinstance(outcome, Reading):
+            if not has_id(outcome):
+                outcome = replace(outcome, name=story_name(outcome.text, outcome.metadata))
+            try:
+                published_time(outcome.metadata)
+            except MilaanError as error:
+                outcome.unchecked.append(Unchecked(0, 0, error.code, error.message))
+        yield outcome
+
+
+def add_typed_story(session: Session, newsroom: Collection, given: dict[str, Any]) -> Story:
+    """A story from a form or the API, where a bad time can be put right at once."""
+    metadata = {k: v for k, v in given.items() if v and k not in ("id", "text")}
+    published_time(metadata)
+    reading = read_text(given.get("id") or story_name(given["text"], metadata), given["text"])
+    (added,) = add_stories(session, newsroom, [replace(reading, metadata=metadata)])
+    describe(session, [added.document_id])
+    return session.get_one(Story, added.document_id)
+
+
+def add_stories(session: Session, newsroom: Collection, readings: Sequence[Reading]) -> list[Added]:
+    """A story with a known name replaces its earlier version. A worker checks them."""
+    documents = [NewDocument(reading.name, reading.text, reading.metadata) for reading in readings]
+    return add_documents(session, newsroom, documents)

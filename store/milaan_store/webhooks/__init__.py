@@ -1,0 +1,1 @@
+"""Signed announcements to the addresses that an administrator set."""

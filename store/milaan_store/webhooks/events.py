@@ -1,0 +1,67 @@
+"""Announcements are queued in the transaction that makes them true, so none is lost or early."""
+
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from milaan_store.checks.models import Check
+from milaan_store.checks.operations import may_read_check
+from milaan_store.corpus.access import readable_ids
+from milaan_store.corpus.models import Collection
+from milaan_store.jobs.operations import enqueue
+from milaan_store.newsroom.models import Story
+from milaan_store.users.models import User
+from milaan_store.webhooks.models import Announcement, Webhook
+from milaan_store.webhooks.operations import CHECK_FINISHED, STORY_DUPLICATE
+
+
+def announce_check(session: Session, check: Check) -> None:
+    for webhook in _listening(session, CHECK_FINISHED):
+        if session.scalar(
+            select(Check.id).filter_by(id=check.id).where(may_read_check(webhook.owner))
+        ):
+            data = {
+                "id": check.id,
+                "document": check.name,
+                "similarity": check.similarity,
+                "documents_searched": check.documents_searched,
+                "collection_id": check.collection_id,
+            }
+            _queue(session, webhook, CHECK_FINISHED, data, check_id=check.id)
+
+
+def announce_duplicate(session: Session, story: Story) -> None:
+    for webhook in _listening(session, STORY_DUPLICATE):
+        if session.scalar(readable_ids(webhook.owner).where(Collection.id == story.collection_id)):
+            source = session.get_one(Story, story.source_id)
+            data = {
+                "newsroom_id": story.collection_id,
+                "cluster_id": story.cluster_id,
+                "story": _described(story),
+                "source": _described(source),
+                "share": story.share,
+                "changes": story.changes or [],
+            }
+            _queue(session, webhook, STORY_DUPLICATE, data, story_id=story.id, source_id=source.id)
+
+
+def _listening(session: Session, event: str) -> list[Webhook]:
+    live = select(Webhook).join(User).where(User.is_admin, User.is_active)
+    return [webhook for webhook in session.scalars(live) if event in webhook.events]
+
+
+def _queue(
+    session: Session, webhook: Webhook, event: str, data: dict[str, Any], **named: int
+) -> None:
+    enqueue(session, Announcement(webhook_id=webhook.id, event=event, data=data, **named))
+
+
+def _described(story: Story) -> dict[str, Any]:
+    return {
+        "id": story.id,
+        "name": story.document.name,
+        "outlet": story.outlet or None,
+        "url": story.url,
+        "published": story.published and story.published.isoformat(),
+    }

@@ -1,0 +1,1 @@
+"""Newsrooms: the wire of stories, their clusters, and feeds."""

@@ -1,0 +1,23 @@
+// Keeps the #live part of a page current for as long as something in it is marked as busy.
+import { localiseTimes, send } from "../milaan.js";
+
+const POLL_MILLISECONDS = 1500;
+const live = document.getElementById("live");
+let shown;
+
+async function refresh() {
+  const html = await send(location.href).then((response) => response.text(), () => "");
+  const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("live");
+  if (fresh && fresh.textContent !== shown) {
+    shown = fresh.textContent;
+    live.replaceChildren(...fresh.childNodes);
+    localiseTimes(live);
+  }
+  follow();
+}
+
+function follow() {
+  if (live?.querySelector("[data-busy]")) setTimeout(refresh, POLL_MILLISECONDS);
+}
+
+follow();

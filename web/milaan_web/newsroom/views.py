@@ -1,0 +1,155 @@
+"""The pages of a newsroom: its wire, its clusters, one story, and adding stories."""
+
+from typing import Any
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+from flask_babel import gettext
+from werkzeug import Response
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.stories.agencies import AGENCIES
+from milaan_engine.stories.kinds import Relation
+from milaan_store import settings
+from milaan_store.corpus.collections import create_collection, document_counts
+from milaan_store.corpus.documents import remove_documents
+from milaan_store.corpus.models import Collection
+from milaan_store.imports.overview import overview_of
+from milaan_store.newsroom import browsing, operations
+from milaan_store.newsroom.boilerplate import boilerplate_spans
+from milaan_store.newsroom.models import NEWSROOM, Story
+from milaan_store.reports.marking import Piece, mark_up
+from milaan_web.context import db, me
+from milaan_web.errors import explain
+from milaan_web.newsroom import wording
+from milaan_web.newsroom.filters import page_filter
+from milaan_web.paging import page_of_list, paginate
+
+blueprint = Blueprint(
+    "newsroom",
+    __name__,
+    template_folder="templates",
+    static_folder="static",
+    static_url_path="/static/newsroom",
+)
+blueprint.add_app_template_global(wording, "news_wording")
+
+CLUSTERS_PER_PAGE = 20
+STORY_FIELDS = ("text", "title", "outlet", "author", "url", "published")
+
+
+@blueprint.app_template_global()
+def changed_facts_of(story: Story) -> list[dict[str, Any]]:
+    return [
+        {
+            "changes": fact.changes,
+            "theirs": mark_up(fact.source_text, [(*word, True) for word in fact.source_words]),
+            "ours": mark_up(fact.text, [(*word, True) for word in fact.words]),
+        }
+        for fact in browsing.changed_facts_of(db(), story)
+    ]
+
+
+@blueprint.get("/newsrooms")
+def index() -> str:
+    page = paginate(operations.newsrooms_of(me()), per_page=48)
+    counts = document_counts(db(), (newsroom.id for newsroom in page.items))
+    return render_template("newsroom/index.html", page=page, counts=counts)
+
+
+@blueprint.post("/newsrooms")
+def create() -> Response:
+    newsroom = create_collection(db(), me(), request.form["name"], NEWSROOM)
+    db().commit()
+    return redirect(url_for(".add", newsroom_id=newsroom.id))
+
+
+def _render_list(template: str, newsroom: Collection, **values: Any) -> str:
+    return render_template(
+        template,
+        newsroom=newsroom,
+        outlets=browsing.outlets_of(db(), newsroom),
+        agencies=list(AGENCIES),
+        counts=browsing.kind_counts(db(), newsroom),
+        **values,
+    )
+
+
+@blueprint.get("/newsrooms/<int:newsroom_id>")
+def stories(newsroom_id: int) -> str:
+    newsroom = operations.get_newsroom(db(), me(), newsroom_id)
+    busy = browsing.is_busy(db(), newsroom)
+    page = paginate(browsing.stories_of(newsroom, page_filter()))
+    return _render_list("newsroom/stories.html", newsroom, busy=busy, page=page)
+
+
+@blueprint.get("/newsrooms/<int:newsroom_id>/clusters")
+def clusters(newsroom_id: int) -> str:
+    newsroom = operations.get_newsroom(db(), me(), newsroom_id)
+    busy = browsing.is_busy(db(), newsroom)
+    page = paginate(browsing.cluster_ids(newsroom, page_filter()), per_page=CLUSTERS_PER_PAGE)
+    page.items = browsing.clusters(db(), page.items)
+    return _render_list("newsroom/clusters.html", newsroom, busy=busy, page=page)
+
+
+@blueprint.get("/stories/<int:story_id>")
+def story(story_id: int) -> str:
+    found = operations.get_story(db(), me(), story_id)
+    relation = browsing.relation_to_source(db(), found)
+    source = found.source
+    return render_template(
+        "newsroom/story.html",
+        newsroom=found.document.collection,
+        story=found,
+        cluster=page_of_list(browsing.clusters(db(), [found.cluster_id])[0]),
+        ours=_marked(found, relation),
+        theirs=_marked(source, relation.turned()) if source and relation else None,
+    )
+
+
+def _marked(story: Story, relation: Relation | None) -> list[Piece[str]]:
+    spans = {"boilerplate": boilerplate_spans(db(), story.id)}
+    if relation:
+        spans["shared"] = relation.later_spans
+        spans["changed"] = [word for fact in relation.changed for word in fact.later_words]
+    marks = [(start, end, mark) for mark in spans for start, end in spans[mark]]
+    return mark_up(story.document.content.text, marks)
+
+
+@blueprint.post("/stories/<int:story_id>/delete")
+def delete(story_id: int) -> Response:
+    found = operations.get_story(db(), me(), story_id)
+    newsroom = operations.get_newsroom(db(), me(), found.collection_id, to_change=True)
+    remove_documents(db(), newsroom, [found.id])
+    db().commit()
+    flash(gettext("The story is deleted."), "success")
+    return redirect(url_for(".stories", newsroom_id=newsroom.id))
+
+
+@blueprint.get("/newsrooms/<int:newsroom_id>/add")
+def add(newsroom_id: int, problem: str | None = None) -> str:
+    newsroom = operations.get_newsroom(db(), me(), newsroom_id, to_change=True)
+    return render_template(
+        "newsroom/add.html",
+        newsroom=newsroom,
+        collection=newsroom,
+        overview=overview_of(db(), newsroom),
+        max_bytes=settings.max_upload_bytes(),
+        problem=problem,
+    )
+
+
+@blueprint.post("/newsrooms/<int:newsroom_id>/add")
+def add_story(newsroom_id: int) -> ResponseReturnValue:
+    newsroom = operations.get_newsroom(db(), me(), newsroom_id, to_change=True)
+    given = {
+        name: request.form.get(name, "").replace("\r\n", "\n").strip() for name in STORY_FIELDS
+    }
+    try:
+        story = operations.add_typed_story(db(), newsroom, given)
+    except MilaanError as error:
+        # Shown again with what was typed, which a redirect would lose.
+        db().rollback()
+        return add(newsroom_id, explain(error.code, error.message)), 422
+    db().commit()
+    return redirect(url_for(".story", story_id=story.id))

@@ -1,0 +1,52 @@
+"""The words for kinds of reuse, agencies and times."""
+
+from datetime import datetime
+
+from flask_babel import format_datetime, gettext, lazy_gettext
+
+from milaan_engine.stories.times import IST
+from milaan_store.newsroom.browsing import ORIGINAL
+
+KINDS = {
+    ORIGINAL: lazy_gettext("Original"),
+    "duplicate": lazy_gettext("Duplicate"),
+    "rewrite": lazy_gettext("Rewrite"),
+    "translation": lazy_gettext("Translation"),
+    "partial": lazy_gettext("Partial reuse"),
+}
+# The colours that a report gives to the same things.
+COLOURS = {"duplicate": "copied", "rewrite": "reworded", "translation": "translated"}
+CHANGES = {
+    "number": lazy_gettext("A number differs"),
+    "name": lazy_gettext("A name differs"),
+    "negation": lazy_gettext("A negation differs"),
+    "roles": lazy_gettext("Roles are swapped"),
+}
+_AGENCIES = {
+    "Bhasha": lazy_gettext("Bhasha"),
+    "Varta": lazy_gettext("Varta"),
+    "Hindusthan Samachar": lazy_gettext("Hindusthan Samachar"),
+    "Agencies": lazy_gettext("Unnamed agency"),
+}
+
+
+def agency(tag: str) -> str:
+    return str(_AGENCIES.get(tag, tag))
+
+
+def zoned(time: datetime) -> str:
+    """In the zone that the outlet gave, whatever the viewer's."""
+    offset = time.strftime("%z")
+    zone = "IST" if time.utcoffset() == IST.utcoffset(None) else f"UTC{offset[:3]}:{offset[3:5]}"
+    return f"{format_datetime(time.replace(tzinfo=None), 'd MMM y, HH:mm', rebase=False)} {zone}"
+
+
+def delay(first: datetime, later: datetime) -> str:
+    minutes = int((later - first).total_seconds() // 60)
+    if minutes < 1:
+        return gettext("at the same time")
+    if minutes < 120:
+        return gettext("%(num)s min later", num=minutes)
+    if minutes < 48 * 60:
+        return gettext("%(num)s hours later", num=minutes // 60)
+    return gettext("%(num)s days later", num=minutes // (24 * 60))

@@ -1,0 +1,1 @@
+"""Webhooks, which only an administrator sets."""

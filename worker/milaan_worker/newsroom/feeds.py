@@ -1,0 +1,93 @@
+"""The stories of an RSS or Atom feed. An entry's link is recorded, and never followed."""
+
+import html
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from io import BytesIO
+from typing import Any
+from urllib.parse import urljoin, urlsplit
+
+import feedparser
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.reading import Failure, Reading, read_text
+from milaan_engine.reading.html import read_html
+from milaan_store.corpus.documents import MAX_NAME_LENGTH, text_digest
+from milaan_store.fetching import Answer
+from milaan_store.newsroom.operations import story_name
+
+MAX_ENTRIES = 5_000
+_CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+
+
+def validators_of(answer: Answer) -> dict[str, str]:
+    return {ask: answer.headers[got] for got, ask in _CONDITIONS.items() if got in answer.headers}
+
+
+def read_feed(answer: Answer, data: bytes, outlet: str | None) -> Iterator[Reading | Failure]:
+    """The oldest first, so that of two versions of a story the later wins."""
+    headers = {"content-type": answer.headers.get("content-type", "application/xml")}
+    # Given a stream, feedparser opens no file and no address. The markup is only read as text.
+    parsed = feedparser.parse(
+        BytesIO(data), response_headers=headers, sanitize_html=False, resolve_relative_uris=False
+    )
+    if not parsed.get("version"):
+        raise MilaanError("The address gave neither an RSS nor an Atom feed.", "not-a-feed")
+    if len(parsed.entries) > MAX_ENTRIES:
+        raise MilaanError(f"The feed has over {MAX_ENTRIES:,} entries.", "too-large")
+    host = urlsplit(answer.url).netloc
+    outlet = outlet or _plain(parsed.feed.get("title_detail")) or host
+    entries = sorted(parsed.entries[::-1], key=lambda e: dict.get(e, "updated_parsed") or ())
+    for entry in entries:
+        metadata = _metadata(entry, outlet, answer.url)
+        try:
+            text = _text(entry)
+        except MilaanError as error:
+            yield Failure(metadata.get("url") or host, error.code, error.message)
+        else:
+            yield Reading(
+                _name(entry.get("id"), host) or story_name(text, metadata), text, metadata
+            )
+
+
+def _metadata(entry: Any, outlet: str, feed_url: str) -> dict[str, Any]:
+    link = entry.get("link", "")
+    found = {
+        "title": _plain(entry.get("title_detail")),
+        "outlet": outlet,
+        "author": entry.get("author"),
+        "url": _absolute(feed_url, link) if link else None,
+        "published": entry.get("published") or dict.get(entry, "updated"),
+    }
+    return {key: value for key, value in found.items() if value}
+
+
+def _absolute(feed_url: str, link: str) -> str | None:
+    try:
+        return urljoin(feed_url, link)
+    except ValueError:
+        return None
+
+
+def _name(identifier: str | None, host: str) -> str | None:
+    """Two outlets may both number their stories from 1."""
+    if not identifier:
+        return None
+    name = identifier if ":" in identifier else f"{host}/{identifier}"
+    return name if len(name) <= MAX_NAME_LENGTH else f"{host}/{text_digest(name)}"
+
+
+def _text(entry: Any) -> str:
+    """The fullest text that the entry has."""
+    bodies = [*entry.get("content", []), entry.get("summary_detail")]
+    text = max(map(_plain, bodies), key=len) or _plain(entry.get("title_detail"))
+    return read_text("", text).text
+
+
+def _plain(detail: Mapping[str, str] | None) -> str:
+    value = detail["value"].strip() if detail else ""
+    if not (detail and "html" in detail["type"] and "<" in value):
+        return html.unescape(value) if detail and "html" in detail["type"] else value
+    with suppress(MilaanError):
+        return read_html("", value.encode(errors="replace")).text
+    return ""

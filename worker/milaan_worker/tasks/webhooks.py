@@ -1,0 +1,54 @@
+"""Sends announcements. Any answer but a 2xx is tried again, with a growing pause."""
+
+import json
+import time
+from datetime import timedelta
+
+from sqlalchemy import update
+
+from milaan_engine.errors import MilaanError
+from milaan_store.base import now
+from milaan_store.db import transaction
+from milaan_store.fetching import fetch
+from milaan_store.webhooks.events import announce_check
+from milaan_store.webhooks.models import Announcement, Webhook
+from milaan_store.webhooks.operations import erase_old_announcements, signed_headers
+from milaan_worker.registry import Attempt, TryLater, after_check, handles, periodic
+
+SECONDS = 10
+SLOW_SECONDS = 3
+REST = timedelta(minutes=2)
+
+# Task modules load in the order of their names, so the other hooks have settled the similarity.
+after_check(announce_check)
+
+
+@handles(Announcement)
+def deliver(attempt: Attempt[Announcement]) -> None:
+    announcement = attempt.job
+    with transaction() as session:
+        webhook = session.get_one(Webhook, announcement.webhook_id)
+    if webhook.resting_until and webhook.resting_until > now():
+        attempt.defer((webhook.resting_until - now()).total_seconds())
+        return
+    timestamp = announcement.created_at.isoformat()
+    message = {"type": announcement.event, "timestamp": timestamp, "data": announcement.data}
+    body = json.dumps(message, ensure_ascii=False).encode()
+    headers = signed_headers(webhook.secret, announcement.message_id, body)
+    started = time.monotonic()
+    try:
+        answer, _ = fetch(webhook.url, body=body, headers=headers, seconds=SECONDS)
+        if answer.status >= 300:
+            raise MilaanError(f"The address answered {answer.status}.", "http-status")
+    except MilaanError as error:
+        if time.monotonic() - started > SLOW_SECONDS:
+            with transaction() as session:
+                resting = update(Webhook).values(resting_until=now() + REST)
+                session.execute(resting.filter_by(id=webhook.id))
+        raise TryLater(error.message, error.code) from error
+
+
+@periodic(seconds=3600)
+def erase_what_is_old() -> None:
+    with transaction() as session:
+        erase_old_announcements(session)
