@@ -112,11 +112,9 @@ def test_flew_is_linked_to_fly(align, system):
     ("cosine", "top20", "threshold"), [(0.3, False, False), (0.6, True, False), (0.9, True, True)]
 )
 def test_top_20_finds_fly_and_flew_where_the_threshold_does_not(wordnet, cosine, top20, threshold):
-    fly, flew = word("flew_out", "उड़"), word("flew", "उड़े")
-    flew.lemma = flew.form  # The paper's lemmatiser left it as it was.
-    vectors = make_vectors([("उड़", "उड़े", cosine)])
-    assert bool(WordSimilarity(wordnet, vectors, "top20").between(fly, flew)) is top20
-    assert bool(WordSimilarity(wordnet, vectors, "threshold").between(fly, flew)) is threshold
+    vectors, words = make_vectors([("उड़", "उड़े", cosine)]), (fold("उड़"), fold("उड़े"))
+    assert WordSimilarity(wordnet, vectors, "top20").near(*words) is top20
+    assert WordSimilarity(wordnet, vectors, "threshold").near(*words) is threshold
 
 
 def test_wordnet_keeps_the_relations_of_nouns_and_of_verbs(wordnet):
@@ -133,9 +131,12 @@ def test_piyush_is_the_doer_of_studying_in_both_sentences(similarity):
     assert RuleAligner(*pair, by_table).dependency_context(1, 0) == 1
 
 
-def test_similar_words_with_no_shared_context_are_not_linked(align):
-    assert align("rules", "indian_army", "indian_army")[0] > {link("सेना")}
-    assert align("rules", "bathing", "washing") == (set(), 0)
+def test_similar_words_need_a_context_within_three_words(similarity):
+    (pair,) = prepare([(TREES["book"], TREES["met"])], similarity, False)
+    pair.similarity[0, 0] = pair.similarity[3, 4] = 0.9
+    assert align_by_rules(pair) == (set(), 0)
+    pair.similarity[3, 3], pair.similarity[3, 4] = 0.9, 0
+    assert align_by_rules(pair).alignment == {(0, 0), (3, 3)}
 
 
 def test_many_words_may_link_to_one(similarity):
@@ -151,8 +152,8 @@ def test_the_meeting_is_linked_as_a_verb_and_takes_its_verb_along(align):
 
 
 def test_a_noun_modifier_follows_its_head(align):
-    assert link("नितिश", "कुमार") in align("clusters", "met", "meeting")[0]
-    assert link("नितिश", "कुमार") not in align("rules", "met", "meeting")[0]
+    assert link("शत्रुघन", "सिन्हा") in align("clusters", "met", "meeting")[0]
+    assert link("शत्रुघन", "सिन्हा") not in align("rules", "met", "meeting")[0]
 
 
 def test_a_conjunct_takes_the_place_of_its_coordination():
@@ -223,9 +224,9 @@ categories = st.lists(st.sampled_from(list(WEIGHTS)), min_size=1, max_size=6)
 @given(categories, categories, st.sets(st.tuples(st.integers(0, 5), st.integers(0, 5))))
 def test_the_scaled_score_is_bounded_and_symmetric(first, second, cells):
     links = {(i, j) for i, j in cells if i < len(first) and j < len(second)}
-    score = scaled_score(ratios(first, second, links))
+    score = scaled_score(first, second, links)
     assert 0 <= score <= 5
-    assert score == scaled_score(ratios(second, first, {(j, i) for i, j in links}))
+    assert score == scaled_score(second, first, {(j, i) for i, j in links})
     assert (score == 0) == (not links)
 
 

@@ -79,9 +79,8 @@ def test_english_words_are_aligned_by_their_stems(scorer, name):
     assert len(compare(scorer(name), a, b).links) == 4
 
 
-pieces = st.sampled_from(
-    [*TEXT["met"].split(), *["the", "cat", "sat", "12", "३", ",", ".", "|", "😀", "्", "\u200d", "\x00", "_"]]
-)
+ODD = ["the", "cat", "12", "३", ",", ".", "|", "😀", "्", "\u200d", "\x00", "_"]
+pieces = st.sampled_from(TEXT["met"].split() + ODD)
 texts = st.one_of(st.lists(pieces, max_size=10).map(" ".join), st.text(max_size=20))
 
 

@@ -10,6 +10,8 @@ from milaan_engine.results import Label
 _CANDIDATES = np.arange(1, 101) / 20
 # The change in score over which the odds of a match grow by a factor of e.
 _SOFTNESS = 0.5
+# A false accusation is worse than a miss.
+_FALSE_MATCH_COST = 2
 
 
 class Cuts(NamedTuple):
@@ -32,7 +34,7 @@ def fit_cuts(scores: Sequence[float], labels: Sequence[str]) -> Cuts:
     """
     reached = np.asarray(scores)[:, None] >= _CANDIDATES
     gold = np.asarray(labels)
-    right = (reached == (gold != "NP")[:, None]).sum(axis=0)
-    lower = int(np.flatnonzero(right == right.max())[-1])
+    cost = _FALSE_MATCH_COST * reached[gold == "NP"].sum(0) + (~reached[gold != "NP"]).sum(0)
+    lower = int(np.flatnonzero(cost == cost.min())[-1])
     upper = lower + int((reached == (gold == "P")[:, None])[gold != "NP", lower:].sum(0).argmax())
     return Cuts(float(_CANDIDATES[lower]), float(_CANDIDATES[upper]))

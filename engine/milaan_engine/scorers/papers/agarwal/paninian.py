@@ -66,6 +66,7 @@ _BY_POSTPOSITION = {
 }
 RELATIONS = sorted({*_BY_DEPREL.values(), *_POSTPOSITIONS, "k4a", "mod"})
 _WITHIN_CHUNK = ("nmod", "nmod__adj")
+_LIGHT_VERBS = frozenset(("कर", "हो", "है", "था", "दे", "ले", "जा", "रह", "आ", "लग"))
 _FUNCTION_DEPRELS = ("aux", "auxpass", "cop", "case", "mark", "fixed")
 
 
@@ -90,6 +91,11 @@ class Word:
     relation: str
     chunk: int = 0
     edges: list[Edge] = field(default_factory=list)
+
+    @property
+    def is_light(self) -> bool:
+        """A verb such as करना holds a sentence together, but says little of what it is about."""
+        return self.category == "verb" and self.lemma in _LIGHT_VERBS
 
 
 Sentence = list[Word]
@@ -120,7 +126,7 @@ def to_paninian(tree: Tree, lift_conjuncts: bool = False) -> Sentence:
 
 def verb_root(folded: str) -> str:
     """Treebanks and WordNet differ on whether a verb's lemma is उड़ or उड़ना."""
-    return folded.removesuffix("ना") if len(folded) > 3 else folded
+    return folded.removesuffix("ना") if len(folded) > 3 or folded == "आना" else folded
 
 
 def _lemma(token: Token, category: Category) -> str:
@@ -135,6 +141,8 @@ def _category(token: Token) -> Category | None:
     if token.fold[0].isalpha() and not is_devanagari(token.fold):
         return None if is_stop_word(token.fold) else "noun"  # A Hindi tagger only guesses here.
     if token.deprel.split(":")[0] in _FUNCTION_DEPRELS:
+        return None
+    if is_stop_word(token.fold) and token.upos != "VERB":
         return None
     return _CATEGORIES.get(token.upos)
 

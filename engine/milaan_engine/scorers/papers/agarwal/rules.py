@@ -9,6 +9,7 @@ import numpy as np
 from milaan_engine.scorers.papers.agarwal.equivalence import Equivalence
 from milaan_engine.scorers.papers.agarwal.paninian import Category, Edge, Sentence
 from milaan_engine.scorers.papers.agarwal.score import WEIGHTS, Alignment
+from milaan_engine.scorers.papers.agarwal.similarity import SAME
 
 WINDOW = 3
 _DOER, _UNDERGOERS = "k1", ("k2", "k4")
@@ -25,7 +26,7 @@ class RuleAligner:
     alignment: Alignment = field(default_factory=set)
 
     def align(self) -> Alignment:
-        for context in (self.dependency_context, self.window_context):
+        for context in (self.dependency_context, self.window_context, self.same_word):
             for category in WEIGHTS:
                 self._align_category(category, context)
         return self.alignment
@@ -46,13 +47,15 @@ class RuleAligner:
         return sum(self.similarity[a.other, b.other] for a, b in self.shared_edges(i, j))
 
     def window_context(self, i: int, j: int) -> float:
-        if min(self.similarity.shape) == 1:
-            return self.similarity[i, j]  # A lone content word has no context to differ in.
         rows = slice(max(0, i - WINDOW), i + WINDOW + 1)
         columns = slice(max(0, j - WINDOW), j + WINDOW + 1)
         window = self.similarity[rows, columns].copy()
         window[i - rows.start, :] = window[:, j - columns.start] = 0
         return window.sum()
+
+    def same_word(self, i: int, j: int) -> float:
+        """The paper's example 4.1 links सिन्हा to सिन्हा, though they share no context."""
+        return float(self.similarity[i, j] == SAME)
 
     def same_category(self, i: int, j: int) -> bool:
         return self.first[i].category == self.second[j].category

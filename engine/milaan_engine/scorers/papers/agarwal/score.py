@@ -9,11 +9,11 @@ from milaan_engine.scorers.papers.agarwal.paninian import Category
 WEIGHTS: dict[Category, float] = {"verb": 0.4, "noun": 0.25, "adjective": 0.15, "adverb": 0.1}
 
 Alignment = set[tuple[int, int]]
+# A word with no category is left out of the score.
+Categories = Sequence[Category | None]
 
 
-def ratios(
-    first: Sequence[Category], second: Sequence[Category], alignment: Alignment
-) -> dict[Category, float]:
+def ratios(first: Categories, second: Categories, alignment: Alignment) -> dict[Category, float]:
     """Equations 1 to 3, for the categories that occur in either sentence."""
     aligned_first = Counter(first[i] for i in {i for i, _ in alignment})
     aligned_second = Counter(second[j] for j in {j for _, j in alignment})
@@ -29,8 +29,10 @@ def equation_4(k: dict[Category, float]) -> float:
     return sum(WEIGHTS[category] * ratio for category, ratio in k.items())
 
 
-def scaled_score(k: dict[Category, float]) -> float:
-    """Equation 4 over what identical sentences with these categories would get, times 5."""
-    if not k:
+def scaled_score(first: Categories, second: Categories, alignment: Alignment) -> float:
+    """Equation 4 over what it would be with every word of both sentences linked, times 5."""
+    if not alignment:
         return 0.0
-    return 5 * min(1.0, equation_4(k) / equation_4(dict.fromkeys(k, 1.0)))
+    every_word = {(i, 0) for i in range(len(first))} | {(0, j) for j in range(len(second))}
+    most = equation_4(ratios(first, second, every_word))
+    return 5 * (equation_4(ratios(first, second, alignment)) / most) if most else 0.0

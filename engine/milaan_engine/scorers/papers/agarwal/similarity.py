@@ -8,6 +8,7 @@ import numpy as np
 from milaan_engine.scorers.papers.agarwal.paninian import Sentence, Word
 from milaan_engine.scorers.papers.resources.vectors import Vectors
 from milaan_engine.scorers.papers.resources.wordnet import WordNet
+from milaan_engine.text.stems import stem
 
 SAME, BY_WORDNET, BY_VECTORS = 1.0, 0.9, 0.8
 COSINE_THRESHOLD = 0.8
@@ -41,13 +42,17 @@ class WordSimilarity:
         return table
 
     def between(self, a: Word, b: Word) -> float:
-        if a.lemma == b.lemma or a.form == b.form:
+        if a.lemma == b.lemma or stem(a.form) == stem(b.form):
             return SAME
+        # Light verbs are related to nearly every verb, and each number is near all the others.
+        if a.is_light or b.is_light or a.form[0].isdigit() or b.form[0].isdigit():
+            return 0.0
         if self.wordnet.related(a.lemma, b.lemma):
             return BY_WORDNET
-        x, y = lemma_key(self.vectors, a), lemma_key(self.vectors, b)
-        if self.method == "top20":
-            near = self.vectors.in_top(x, y) or self.vectors.in_top(y, x)
-        else:
-            near = self.vectors[x] @ self.vectors[y] > COSINE_THRESHOLD
+        near = self.near(lemma_key(self.vectors, a), lemma_key(self.vectors, b))
         return BY_VECTORS if near else 0.0
+
+    def near(self, a: str, b: str) -> bool:
+        if self.method == "top20":
+            return self.vectors.in_top(a, b) or self.vectors.in_top(b, a)
+        return bool(self.vectors[a] @ self.vectors[b] > COSINE_THRESHOLD)

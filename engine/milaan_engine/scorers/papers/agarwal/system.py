@@ -10,9 +10,9 @@ from milaan_engine.results import Comparison, Link
 from milaan_engine.scorers.papers.agarwal.clusters import ClusterAligner, event_categories
 from milaan_engine.scorers.papers.agarwal.cuts import Cuts
 from milaan_engine.scorers.papers.agarwal.equivalence import ByClusters, Clusters, by_table
-from milaan_engine.scorers.papers.agarwal.paninian import Sentence, to_paninian
+from milaan_engine.scorers.papers.agarwal.paninian import Category, Sentence, to_paninian
 from milaan_engine.scorers.papers.agarwal.rules import RuleAligner
-from milaan_engine.scorers.papers.agarwal.score import Alignment, ratios, scaled_score
+from milaan_engine.scorers.papers.agarwal.score import Alignment, scaled_score
 from milaan_engine.scorers.papers.agarwal.similarity import WordSimilarity
 from milaan_engine.scorers.papers.scorer import TreePair, link_kind
 
@@ -41,8 +41,7 @@ def prepare(
 
 def align_by_rules(pair: Pair) -> Aligned:
     aligner = RuleAligner(*pair, by_table)
-    alignment = aligner.align()
-    return Aligned(alignment, scaled_score(ratios(*aligner.categories, alignment)))
+    return _scored(pair, aligner.categories, aligner.align())
 
 
 def cluster_aligner(clusters: Clusters, thresholds: Mapping[str, float]) -> Aligner:
@@ -51,8 +50,15 @@ def cluster_aligner(clusters: Clusters, thresholds: Mapping[str, float]) -> Alig
 
 
 def score_events(pair: Pair, alignment: Alignment) -> Aligned:
-    k = ratios(event_categories(pair.first), event_categories(pair.second), alignment)
-    return Aligned(alignment, scaled_score(k))
+    return _scored(pair, (event_categories(pair.first), event_categories(pair.second)), alignment)
+
+
+def _scored(pair: Pair, categories: Sequence[list[Category]], alignment: Alignment) -> Aligned:
+    first, second = (
+        [None if word.is_light else kind for word, kind in zip(sentence, kinds, strict=True)]
+        for sentence, kinds in zip((pair.first, pair.second), categories, strict=True)
+    )
+    return Aligned(alignment, scaled_score(first, second, alignment))
 
 
 @dataclass(frozen=True)
