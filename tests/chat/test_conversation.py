@@ -130,6 +130,12 @@ def test_a_zip_is_ranked_and_its_unreadable_file_is_named(talk):
     assert "no collection, only 2 documents" in talk.say("why meena?")["answer"]
 
 
+def test_the_rows_of_a_form_go_by_their_writers_names(talk):
+    form = f"Name,Answer\nAsha,{FAIR} {CHESS}\nVikram,{CHESS}\nMeena,{KITES}\n"
+    assert "Vikram · form.csv" in talk.say(files={"form.csv": form})["answer"]
+    assert "Vikram · form.csv" in talk.say("show the sources for Asha")["answer"]
+
+
 def test_only_asking_adds_to_the_corpus_and_a_namesake_is_not_replaced(talk, api):
     shared, _ = new_collection(api, "Library", {"essay.txt": KITES})
     talk.say(files={"essay.txt": FAIR})

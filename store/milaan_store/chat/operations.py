@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, selectinload
 from milaan_engine.errors import MilaanError
 from milaan_store.base import LARGEST_ID, now
 from milaan_store.chat.models import Conversation, Subject, Turn
-from milaan_store.checks.models import Check
+from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.operations import delete_checks, may_read_check
 from milaan_store.errors import not_found
 from milaan_store.users.models import User
@@ -77,7 +77,8 @@ def checks_about(session: Session, user: User, turns: Iterable[Turn]) -> list[Ch
     subjects = select(Subject.check_id).where(Subject.turn_id.in_([turn.id for turn in turns]))
     theirs = or_(Check.id.in_(subjects), Check.parent_id.in_(subjects.where(Subject.with_siblings)))
     query = select(Check).where(theirs, may_read_check(user)).order_by(Check.id)
-    return list(session.scalars(query))
+    without_text = selectinload(Check.content).defer(CheckContent.text).defer(CheckContent.pages)
+    return list(session.scalars(query.options(without_text)))
 
 
 def delete_conversation(session: Session, user: User, conversation: Conversation) -> None:

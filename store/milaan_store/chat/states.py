@@ -1,14 +1,12 @@
 """What the chat says about checks without opening their reports."""
 
-from collections.abc import Sequence
 from datetime import timedelta
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_store.base import now
-from milaan_store.checks.models import Check, CheckContent
-from milaan_store.db import chunks
+from milaan_store.checks.models import Check
 from milaan_store.jobs.models import Heartbeat, Status
 
 # A worker that has only just been started has no heartbeat yet.
@@ -30,16 +28,3 @@ def is_unattended(session: Session, check: Check) -> bool:
     since = now() - PATIENCE
     alive = select(Heartbeat.worker).where(Heartbeat.seen_at > since).limit(1)
     return check.created_at < since and session.scalar(alive) is None
-
-
-def with_cautions(session: Session, checks: Sequence[Check]) -> set[int]:
-    """The ids of those with a trick, or with a part that was not checked in full."""
-    query = select(
-        CheckContent.check_id, CheckContent.flags, CheckContent.unread, CheckContent.unjudged
-    )
-    return {
-        check_id
-        for ids in chunks(check.id for check in checks)
-        for check_id, *lists in session.execute(query.where(CheckContent.check_id.in_(ids)))
-        if any(lists)
-    }

@@ -56,6 +56,13 @@ class Report:
         exclusions = replace(UGC, sources=chosen.sources, matches=chosen.matches)
         return measure(self.layout, self.matches, exclusions, self.unchecked)
 
+    @cached_property
+    def withheld_numbers(self) -> dict[int, int]:
+        """By rank, which tells nothing of who they are."""
+        ranked = [share.source for share in self.result.sources] + sorted(self.withheld)
+        withheld = [key for key in dict.fromkeys(ranked) if key in self.withheld]
+        return {key: number for number, key in enumerate(withheld, 1)}
+
     @property
     def ugc_level(self) -> int:
         return ugc_level(self.ugc.similarity)

@@ -20,6 +20,7 @@ from milaan_web.chat.naming import all_named_in
 from milaan_web.chat.recognition import Recognition, recognise, split_lead
 from milaan_web.chat.registry import Asked, Request, all_requests
 from milaan_web.context import db, me
+from milaan_web.reports.wording import title
 
 # More than this is a batch, which should not go ahead of other people's single checks.
 MAX_INTERACTIVE_CHECKS = 5
@@ -72,7 +73,7 @@ def _read(conversation: Conversation, text: str, files: Sequence[FileStorage]) -
     lead, rest = split_lead(text)
     collections = [collection.name for collection in readable_collections(db(), me())]
     # A pasted text is named after its opening words, which the next text may share.
-    names = [check.name for check in documents_of(conversation) if not check.name.endswith("…")]
+    names = [title(check) for check in documents_of(conversation) if not check.name.endswith("…")]
     found = recognise(lead or text, collections, names) if text else Recognition("unsure")
     texts = [rest] if lead or found.kind == "text" else []
     said = lead or (None if texts else text or None)
@@ -140,7 +141,7 @@ def _ask(
 
 def _named_documents(conversation: Conversation, said: str | None) -> list[Subject]:
     documents = documents_of(conversation) if said else []
-    named = all_named_in(said or "", [check.name for check in documents])
+    named = all_named_in(said or "", [title(check) for check in documents])
     return [Subject(check_id=documents[at].id, with_siblings=False) for at in named]
 
 

@@ -28,11 +28,6 @@ blueprint.add_app_template_test(states.worth_retrying)
 
 
 @blueprint.app_template_global()
-def with_cautions(checks: list[Check]) -> set[int]:
-    return states.with_cautions(db(), checks)
-
-
-@blueprint.app_template_global()
 def is_unattended(check: Check) -> bool:
     return states.is_unattended(db(), check)
 

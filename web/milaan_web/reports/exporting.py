@@ -61,7 +61,7 @@ def printout(session: Session, report: Report) -> dict[str, Any]:
     verdict = str(wording.VERDICTS[review.verdict]) if review and review.verdict else ""
     return {
         "language": current_language(),
-        "title": report.check.name,
+        "title": wording.title(report.check),
         "subtitle": f"{gettext('Milaan')} · {format_date(report.check.finished_at, 'long')}",
         "total": wording.percent(result.similarity),
         "shares": [

@@ -3,9 +3,9 @@
 #let rule = 0.5pt + rgb("#d5d0c4")
 // Each kind has a line of its own, so that a black-and-white print still tells them apart.
 #let kinds = (
-  copied: (ink: rgb("#a8322a"), soft: rgb("#fadcd7"), dash: "solid"),
-  reworded: (ink: rgb("#805200"), soft: rgb("#fbeabd"), dash: "dashed"),
-  translated: (ink: rgb("#32509e"), soft: rgb("#dde5fa"), dash: "dotted"),
+  copied: (ink: rgb("#a8322a"), soft: rgb("#fadcd7"), bar: rgb("#a8322a"), dash: "solid"),
+  reworded: (ink: rgb("#805200"), soft: rgb("#fbeabd"), bar: rgb("#dba521"), dash: "dashed"),
+  translated: (ink: rgb("#32509e"), soft: rgb("#dde5fa"), bar: rgb("#32509e"), dash: "dotted"),
 )
 
 #set document(title: report.title)
@@ -45,7 +45,7 @@
   align(center)[#text(28pt, weight: "bold", report.total) \ #small(report.headings.similarity)],
   {
     box(width: 100%, height: 7pt, fill: rgb("#f2efe8"), stack(dir: ltr, ..report.shares.map(
-      ((kind, share, _)) => rect(width: share * 100%, height: 7pt, fill: kinds.at(kind).ink),
+      ((kind, share, _)) => rect(width: share * 100%, height: 7pt, fill: kinds.at(kind).bar),
     )))
     parbreak()
     report.shares.map(((kind, _, label)) => box(marked(kind, label))).join([ #h(6pt) ])
@@ -56,7 +56,7 @@
 ))
 
 #for (title, detail) in report.cautions {
-  block(fill: rgb("#fcf2d8"), inset: 8pt, width: 100%, spacing: 6pt)[#strong(title + ".") #detail]
+  block(fill: rgb("#fcf2d8"), inset: 8pt, width: 100%, spacing: 6pt)[#strong(title) · #detail]
 }
 
 #for part in ("verdict", "left_out").filter(part => report.at(part) != ()) {
@@ -67,7 +67,7 @@
 #if report.sources != () {
   heading(report.headings.sources)
   table(
-    columns: (auto, 1fr, auto), stroke: (top: rule, rest: none), inset: (x: 4pt, y: 7pt),
+    columns: (auto, 1fr, auto), align: (left, left, right), stroke: (top: rule, rest: none), inset: (x: 4pt, y: 7pt),
     ..for (rank, source) in report.sources.enumerate(start: 1) {
       let pills = source.passages.map(((number, kind)) => pill(number, kind)).join(" ")
       (

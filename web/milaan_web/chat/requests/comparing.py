@@ -27,7 +27,8 @@ def _compare(asked: Asked) -> None:
     if len(chosen) == 1:
         chosen = [check for check in readable if check not in chosen][-1:] + chosen
     elif not asked.turn.arguments.get("named"):
-        chosen = readable[-2:]
+        together = [check for check in readable if check.group == readable[-1].group]
+        chosen = together if _were_compared(together) else readable[-2:]
     if len(chosen) > 1 and not _were_compared(chosen):
         chosen = check_against_each_other(db(), me(), chosen)
     asked.turn_to(chosen)

@@ -1,5 +1,5 @@
 // Shows a chosen passage, and applies a form, without leaving the page.
-import { send } from "../milaan.js";
+import { localiseTimes, send } from "../milaan.js";
 import "./evidence.js";
 
 const byId = (id) => document.getElementById(id);
@@ -55,6 +55,7 @@ async function save(action, body, parts) {
   const html = await (await send(action, { method: "POST", body })).text();
   const page = new DOMParser().parseFromString(html, "text/html");
   const focused = document.activeElement;
+  localiseTimes(page);
   for (const id of parts) byId(id).replaceChildren(...page.getElementById(id).childNodes);
   // Passages may have new numbers now.
   if (parts.includes("chosen")) close();
