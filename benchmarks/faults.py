@@ -116,6 +116,10 @@ def checks_under_faults(milaan: Installation, expected: list[dict], total: int, 
     stored = count(milaan, Check.id > 0)
     print(f"{len(accepted)} accepted, {stored} stored, in {time.monotonic() - started:.0f} s")
     print(f"  {dict(outcomes)}; {count(milaan, Check.attempts > 1)} needed more than one attempt")
+    with milaan.session() as session:
+        times = session.execute(select(Check.created_at, Check.finished_at))
+        longest = max(end - start for start, end in times).total_seconds()
+    print(f"  the slowest check took {longest:.0f} s from acceptance to result")
     for name, seconds in sorted(pauses.items()):
         print(f"  {name}: {len(seconds)} times, next result after at most {max(seconds):.1f} s")
     return outcomes["as undisturbed"] == stored == total

@@ -125,16 +125,16 @@ class Batch:
 
     def _introduce(self, entries: list[_Entry]) -> None:
         """A document that is given twice, or is in the corpus too, is still one source."""
-        distinct = dict.fromkeys(
-            (entry.name, entry.text)
+        distinct = {
+            (entry.name, entry.text): entry.subject.content
             for entry in entries
             if entry.subject and not entry.is_in_corpus
-        )
+        }
         if len(entries) < 2 or not distinct:
             return
         keys = {document: -number for number, document in enumerate(distinct, 1)}
         self.peer_names = {key: name for (name, _), key in keys.items()}
-        peers = Peers({key: text for (_, text), key in keys.items()})
+        peers = Peers({key: distinct[document] for document, key in keys.items()})
         for entry in entries:
             if entry.subject:
                 entry.subject = replace(

@@ -31,7 +31,11 @@ class Milaan(click.Group):
             return super().invoke(ctx)
         except MilaanError as error:
             raise click.ClickException(error.message) from error
-        except BrokenPipeError:
+        except click.BadParameter as error:
+            # Without its context it prints the cause alone, and not the usage.
+            error.ctx = None
+            raise
+        except (BrokenPipeError, click.ClickException, click.exceptions.Exit):
             raise
         except Exception as error:
             from milaan_store.errors import outage

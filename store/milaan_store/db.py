@@ -19,6 +19,8 @@ from milaan_store.base import Base, all_tables, storable
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
+# It prints a traceback for each connection to a database that has restarted.
+logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
 
 BUSY_MILLISECONDS = 60_000
 

@@ -103,6 +103,19 @@ def test_the_files_of_a_zip_are_checked_against_one_another(session, admin, work
     assert session.scalar(select(func.count()).select_from(Upload)) == 0
 
 
+def test_one_students_files_do_not_count_against_one_another(session, admin, work, zipped):
+    files = {
+        "Meera_11_assignsubmission_file/draft.txt": RIVER,
+        "Meera_11_assignsubmission_file/final.txt": f"{RIVER} {LOOM}",
+        "Meera_12_assignsubmission_file/essay.txt": LOOM,
+    }
+    first = submit_file(session, admin, "c.zip", zipped(files))
+    work()
+    draft, final, namesake = checks_of_upload(session, first)
+    assert draft.similarity == 0
+    assert sources(load_report(session, admin, final)) == {namesake.name}
+
+
 def test_a_group_waits_for_its_files_and_is_its_owners_alone(session, admin, member, work, zipped):
     options = CheckOptions(group="g")
     pasted = submit_text(session, admin, "pasted", f"{RIVER} {LOOM}", options)

@@ -34,15 +34,28 @@ TRIES = 3
 class Peers:
     """Texts that are checked against one another. Their keys are negative."""
 
-    def __init__(self, texts: Mapping[int, str]) -> None:
-        self.texts = texts
+    def __init__(self, contents: Mapping[int, CheckContent]) -> None:
+        self.texts = texts = {key: content.text for key, content in contents.items()}
         self.keys = np.array(sorted(texts), np.int64)
+        self._authors = np.array([_author_of(contents[key]) for key in sorted(texts)], object)
         self.index = Index(None)
         self.index.add(
             item
             for keys in batched(texts, lambda key: len(texts[key]))
             for item in zip(keys, analyse([texts[key] for key in keys]), strict=True)
         )
+
+    def others(self, key: int, content: CheckContent) -> np.ndarray:
+        """One student's files do not count against one another."""
+        are_others = self.keys != key
+        if author := _author_of(content):
+            are_others &= self._authors != author
+        return self.keys[are_others]
+
+
+def _author_of(content: CheckContent) -> str:
+    """Only a platform's id will do: names are shared, and a file may name whoever set it up."""
+    return str(content.details.get("author_id") or "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +71,7 @@ class Subject:
 
     @property
     def peer_keys(self) -> np.ndarray:
-        return self.peers.keys[self.peers.keys != self.key] if self.peers else NO_KEYS
+        return self.peers.others(self.key, self.content) if self.peers else NO_KEYS
 
 
 @dataclass(frozen=True, slots=True)

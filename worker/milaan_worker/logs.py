@@ -32,7 +32,5 @@ def set_up_logging() -> None:
     # Libraries stay at WARNING: below that they quote what they handle.
     for package in ("milaan_cli", "milaan_web", "milaan_worker", "milaan_store"):
         logging.getLogger(package).setLevel(log_level())
-    # It prints a traceback for each connection to a database that has restarted.
-    logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
     # Celery leaves logging alone once anything listens for this.
     signals.setup_logging.connect(lambda **_: None, weak=False)

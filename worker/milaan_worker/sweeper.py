@@ -10,7 +10,7 @@ from milaan_worker import runner
 from milaan_worker.corpus_index import corpus_index
 from milaan_worker.registry import PERIODS, load_tasks
 
-TICK_SECONDS = 0.5
+TICK_SECONDS = 1
 # While work waits and nothing new arrives, so that messages do not pile up behind a long job.
 REMINDER_SECONDS = 5
 TIDY_SECONDS = 2

@@ -47,15 +47,18 @@ def command(
         batch = Batch(session, user, options, apart=apart, keep_in=target, save=save)
         ensure_model()
         results: list[tuple[str, float | None]] = []
+        errors = 0
         for checked in batch.run(read_paths(paths)):
             _print(checked, as_json)
-            results.append((checked.name, (checked.report or {}).get("similarity")))
+            errors += checked.error is not None
+            report = checked.report or {}
+            was_compared = report.get("documents_searched")
+            results.append((checked.name, report["similarity"] if was_compared else None))
     if len(results) > 1 and not as_json:
         print_summary(results)
-    checked_count = sum(similarity is not None for _, similarity in results)
     if target:
-        note(f"Kept {counted(checked_count, 'document')} in {target.name}.")
-    if checked_count < len(results):
+        note(f"Kept {counted(len(results) - errors, 'document')} in {target.name}.")
+    if errors:
         raise SystemExit(1)
 
 

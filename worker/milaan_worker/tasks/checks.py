@@ -1,19 +1,20 @@
 """A check on the server: read the upload, wait for the group, search, store the result."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
 from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_store import settings
 from milaan_store.checks import groups
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
-from milaan_store.checks.reports import source_texts
 from milaan_store.dashboard.reuse import record_reuse
-from milaan_store.db import transaction
+from milaan_store.db import chunks, transaction
 from milaan_worker.attempt import Attempt, LostClaim, TryLater
 from milaan_worker.batches import batched
 from milaan_worker.checking import BATCH_CHARACTERS, Peers, Result, Subject, run_checks
@@ -64,8 +65,7 @@ def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subj
     first = attempts[0].job
     with transaction() as session:
         members = groups.member_ids(session, first)
-        query = select(CheckContent).where(CheckContent.check_id.in_(a.job.id for a in attempts))
-        contents = {content.check_id: content for content in session.scalars(query)}
+        contents = _contents(session, (attempt.job.id for attempt in attempts))
     if members is None:
         with transaction() as session:
             groups.postpone(session, first, GROUP_WAIT_SECONDS)
@@ -84,10 +84,18 @@ def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subj
     return subjects
 
 
+def _contents(session: Session, check_ids: Iterable[int]) -> dict[int, CheckContent]:
+    return {
+        content.check_id: content
+        for ids in chunks(check_ids)
+        for content in session.scalars(select(CheckContent).where(CheckContent.check_id.in_(ids)))
+    }
+
+
 @lru_cache(maxsize=2)
 def _peers(_database: str, check_ids: tuple[int, ...]) -> Peers:
     with transaction() as session:
-        return Peers(source_texts(session, (-check_id for check_id in check_ids)))
+        return Peers({-id_: content for id_, content in _contents(session, check_ids).items()})
 
 
 def _search(batch: list[tuple[Attempt[Check], Subject]]) -> None:
