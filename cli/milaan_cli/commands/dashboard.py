@@ -9,7 +9,7 @@ from milaan_cli.session import as_administrator
 from milaan_cli.terminal import counted, one_line, print_json
 from milaan_engine.exclusions import percent
 from milaan_store.corpus.access import collection_named
-from milaan_store.dashboard.figures import Figures, figures_of
+from milaan_store.dashboard.figures import SOURCES_SHOWN, Figures, figures_of
 from milaan_store.dashboard.health import Health, health_of
 from milaan_store.dashboard.selection import band_limits, choose_selection, reports_of
 from milaan_store.dashboard.tables import REPORT_COLUMNS, TABLES, dashboard_json, report_rows
@@ -66,6 +66,8 @@ def _print(figures: Figures, health: Health) -> None:
         bands = ["{}-{}%".format(*band_limits(band)) for band in range(len(figures.spread))]
         _bars("The spread of similarity", list(zip(bands, figures.spread, strict=True)))
     _bars("The most reused sources", [(one.title, one.checks) for one in figures.sources])
+    pairs = [(f"{one.source_outlet} → {one.outlet}", one.stories) for one in figures.outlets]
+    _bars("Reuse between outlets (first → later)", pairs[:SOURCES_SHOWN])
     urgent = [(f"{c.name} (check {c.id})", percent(c.similarity or 0)) for c in figures.most_urgent]
     _bars("Awaiting a verdict (% similar)", urgent)
     click.secho("\nQueue and workers", bold=True)

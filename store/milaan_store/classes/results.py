@@ -11,6 +11,7 @@ import regex
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.classes.groups import Group, find_groups
@@ -133,6 +134,7 @@ class Results:
 
 def load_results(session: Session, viewer: User, assignment: Assignment) -> Results:
     """Of an assignment that `get_assignment` gave to this viewer."""
+    note_read(session, "assignment", assignment.id)
     rows = _rows(session, assignment)
     by_key = {row.key: row for row in rows}
     overlaps = [

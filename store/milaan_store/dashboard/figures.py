@@ -8,6 +8,7 @@ from typing import Literal
 from sqlalchemy import BigInteger, case, cast, extract, func, literal_column, or_, select
 from sqlalchemy.orm import Session
 
+from milaan_engine.stories.times import IST
 from milaan_store.checks.models import Check
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.access import readable_ids
@@ -18,10 +19,11 @@ from milaan_store.dashboard.selection import (
     IS_AWAITING,
     IS_DONE,
     Selection,
-    local_zone,
     reports_of,
 )
 from milaan_store.jobs.models import Status
+from milaan_store.newsroom.outlets import Reuse as OutletReuse
+from milaan_store.newsroom.outlets import reuse_between_outlets
 
 Unit = Literal["day", "week", "month", "year"]
 
@@ -64,6 +66,8 @@ class Figures:
     # How many reports are in each band.
     spread: list[int]
     sources: list[ReusedSource]
+    # Of stories that were published in the period.
+    outlets: list[OutletReuse]
     awaiting: int
     most_urgent: list[Check]
 
@@ -80,6 +84,7 @@ def figures_of(session: Session, selection: Selection) -> Figures:
         awaiting += unjudged
     unit, periods = _periods(selection, by_day, similar)
     urgent = reports_of(session, selection, state="awaiting").limit(AWAITING_SHOWN)
+    viewer, collection = selection.viewer, selection.collection.id if selection.collection else None
     return Figures(
         checks=by_day.total(),
         failed=by_band[_FAILED],
@@ -87,13 +92,14 @@ def figures_of(session: Session, selection: Selection) -> Figures:
         periods=periods,
         spread=[by_band[band] for band in range(BANDS)],
         sources=most_reused(session, selection, SOURCES_SHOWN),
+        outlets=reuse_between_outlets(session, viewer, collection, selection.start, selection.end),
         awaiting=awaiting,
         most_urgent=list(session.scalars(urgent)) if awaiting else [],
     )
 
 
 def _counts(session: Session, selection: Selection) -> list[tuple[date, int, int, int]]:
-    offset = int((local_zone().utcoffset(None) or timedelta()).total_seconds())
+    offset = int(IST.utcoffset(None).total_seconds())
     seconds = cast(func.floor(extract("epoch", Check.created_at)), BigInteger)
     if session.get_bind().dialect.name == "sqlite":
         # Its seconds are whole already, and its floor() is a call into Python.
@@ -111,7 +117,7 @@ def _counts(session: Session, selection: Selection) -> list[tuple[date, int, int
 def _periods(
     selection: Selection, checks: Counter[date], similar: Counter[date]
 ) -> tuple[Unit, list[Period]]:
-    today = datetime.now(local_zone()).date()
+    today = datetime.now(IST).date()
     last = selection.last_day or max([today, selection.first_day or today, *checks])
     first = selection.first_day or min([last - timedelta(LEAST_DAYS - 1), *checks])
     fitting = (unit for unit, most in _MOST_DAYS.items() if (last - first).days < most)

@@ -1,13 +1,14 @@
 """Which checks the dashboard speaks of. A chart and the list behind it share these conditions."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta, timezone, tzinfo
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, case, false, or_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.stories.times import IST
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import may_read_check
 from milaan_store.checks.reports import visible_sources
@@ -40,18 +41,13 @@ STATES: dict[str, ColumnElement[bool]] = {
 }
 
 
-def local_zone() -> tzinfo:
-    """Days begin at the server's midnight."""
-    return timezone(datetime.now().astimezone().utcoffset() or timedelta())
-
-
 def band_limits(band: int) -> tuple[int, int]:
     return (10 * band + 1 if band else 0), 10 * band + 10
 
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """Both days are included."""
+    """Days are India's, and both are included."""
 
     viewer: User
     collection: Collection | None = None
@@ -60,13 +56,11 @@ class Selection:
 
     @property
     def start(self) -> datetime | None:
-        return self.first_day and datetime.combine(self.first_day, time(), local_zone())
+        return self.first_day and datetime.combine(self.first_day, time(), IST)
 
     @property
     def end(self) -> datetime | None:
-        return self.last_day and datetime.combine(self.last_day, time(), local_zone()) + timedelta(
-            1
-        )
+        return self.last_day and datetime.combine(self.last_day, time(), IST) + timedelta(1)
 
     @property
     def is_by_source(self) -> bool:

@@ -8,10 +8,12 @@ from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
 from milaan_engine.exclusions import percent
+from milaan_engine.stories.kinds import KINDS
+from milaan_engine.stories.times import IST
 from milaan_store.checks.models import Check
 from milaan_store.dashboard.figures import Figures
 from milaan_store.dashboard.health import Health
-from milaan_store.dashboard.selection import band_limits, local_zone
+from milaan_store.dashboard.selection import band_limits
 from milaan_store.jobs.models import Status
 from milaan_store.reports.models import Review
 
@@ -32,6 +34,16 @@ TABLES: dict[str, tuple[tuple[str, ...], Callable[[Figures], Rows]]] = {
         lambda f: [
             (one.source.key, one.title, one.source.collection, one.checks, one.words)
             for one in f.sources
+        ],
+    ),
+    "outlets": (
+        ("newsroom", "first_outlet", "reusing_outlet", "stories", *KINDS),
+        lambda f: [
+            (
+                *(one.collection_id, one.source_outlet, one.outlet, one.stories),
+                *(one.kinds.get(kind, 0) for kind in KINDS),
+            )
+            for one in f.outlets
         ],
     ),
 }
@@ -74,7 +86,6 @@ def report_rows(session: Session, reports: Select[Any]) -> Iterator[tuple[Any, .
     plain = reports.with_only_columns(
         *columns, Check.documents_searched, Review.verdict, Check.error
     )
-    zone = local_zone()
     for id_, name, created_at, status, similarity, *rest in session.execute(plain):
         shown = percent(similarity) if status == Status.DONE else None
-        yield id_, name, created_at.astimezone(zone).isoformat(" ", "seconds"), status, shown, *rest
+        yield id_, name, created_at.astimezone(IST).isoformat(" ", "seconds"), status, shown, *rest

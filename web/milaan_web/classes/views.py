@@ -9,7 +9,6 @@ from sqlalchemy import select
 from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
-from milaan_store.checks.models import Check
 from milaan_store.checks.reports import source_texts
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.models import Assignment, Submission
@@ -51,8 +50,8 @@ def files_of(uploads: Sequence[FileStorage]) -> list[assignments.File]:
 
 
 @blueprint.app_template_global()
-def assignment_of(check: Check) -> Assignment | None:
-    return db().scalar(select(Assignment).filter_by(collection_id=check.collection_id or 0))
+def assignment_of(collection_id: int | None) -> Assignment | None:
+    return db().scalar(select(Assignment).filter_by(collection_id=collection_id or 0))
 
 
 def _page(

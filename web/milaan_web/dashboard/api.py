@@ -28,6 +28,17 @@ class ReportPageQuery(ReportsQuery, PageQuery):
     pass
 
 
+class DashboardSchema(Schema):
+    checks = fields.Integer()
+    failed = fields.Integer()
+    awaiting_verdict = fields.Integer()
+    over_time = fields.List(fields.Dict())
+    spread = fields.List(fields.Dict())
+    sources = fields.List(fields.Dict())
+    outlets = fields.List(fields.Dict())
+    health = fields.Dict()
+
+
 class ListedReportSchema(Schema):
     id = fields.Integer(attribute="Check.id")
     name = fields.String(attribute="Check.name")
@@ -40,7 +51,7 @@ class ListedReportSchema(Schema):
 
 @blueprint.get("/dashboard")
 @blueprint.input(SelectionQuery, location="query")
-@blueprint.output({"type": "object"}, schema_name="Dashboard")
+@blueprint.output(DashboardSchema)
 def show(query_data: dict[str, Any]) -> dict[str, Any]:
     """The figures of the checks that you may read, as `milaan dashboard --json`"""
     return dashboard_json(figures_of(db(), take_selection(query_data)), health_of(db(), me()))

@@ -1,0 +1,158 @@
+import pytest
+from tests.classes.room import OWN, QUESTION, Room, add_source
+from tests.servers import on_both_databases
+from tests.texts import CHESS, LOOM, RIVER
+
+from milaan_worker.tasks.classes import notice_deletions
+
+CLASS = {
+    "Asha": OWN[0],
+    "Bela": OWN[0],
+    "Chetan": f"{OWN[1]}\n{RIVER}",
+    "Dev": f"{RIVER}\n{OWN[2]}",
+    "Esha": OWN[4],
+}
+FIGURES = ("student", "similarity", "from_classmates", "documents_searched", "groups")
+
+
+@pytest.fixture
+def room(api):
+    return Room(api)
+
+
+@on_both_databases
+def test_the_result_is_the_same_in_any_order_of_upload(api):
+    outcomes = []
+    for uploads in ([list(CLASS)], [["Esha", "Dev", "Bela"], ["Asha"], ["Chetan"]]):
+        room = Room(api)
+        for names in uploads:
+            room.hand_in(**{name: CLASS[name] for name in names})
+        outcomes.append(([[row[name] for name in FIGURES] for row in room.rows()], room.groups()))
+        scores = room.scores()
+        room.delete()
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0][1] == [(None, ["Asha", "Bela"]), (None, ["Chetan", "Dev"])]
+    assert (scores["Asha"], scores["Bela"], scores["Esha"]) == (1, 1, 0)
+
+
+def test_a_late_essay_updates_only_the_reports_it_touches_and_keeps_verdicts(room):
+    room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4])
+    room.judge("Asha", "fine", "Spoke to her.")
+    before = room.check("Esha")
+    late = room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4], Bela=OWN[0])
+    assert (late["added"], late["unchanged"]) == (1, 3)
+    asha, after = room.row("Asha"), room.check("Esha")
+    assert (asha["similarity"], asha["verdict"], asha["note"]) == (1, "fine", "Spoke to her.")
+    assert after["finished_at"] == before["finished_at"]
+    assert (before["documents_searched"], after["documents_searched"]) == (2, 3)
+
+
+@on_both_databases
+@pytest.mark.parametrize("route", ["submission", "check", "document"])
+def test_deleting_a_file_by_any_route_updates_the_others(api, room, route):
+    room.hand_in(Asha=OWN[0], Bela=OWN[0])
+    bela = room.row("Bela")
+    document = room.check("Asha")["report"]["matches"][0]["source_document_id"]
+    addresses = {
+        "submission": f"{room.url}/submissions/{bela['id']}",
+        "check": f"/api/v1/checks/{bela['check_id']}",
+        "document": f"/api/v1/documents/{document}",
+    }
+    assert api.delete(addresses[route]).status_code == 204
+    notice_deletions()
+    room.settle()
+    assert room.scores() == {"Asha": 0}
+    assert api.get(f"/api/v1/documents/{document}").status_code == 404
+
+
+def test_drafts_never_count_against_one_another_until_they_are_someone_elses(api, room):
+    room.hand_in(Asha=OWN[0], Esha=OWN[4])
+    room.hand_in(Asha=f"{OWN[0]}\n{RIVER}")
+    rows = room.rows(sort="student")
+    assert [(r["student"], r["draft"], r["similarity"]) for r in rows] == [
+        ("Asha", 1, 0),
+        ("Asha", 2, 0),
+        ("Esha", 1, 0),
+    ]
+    second = f"{room.url}/submissions/{rows[1]['id']}"
+    api.patch(second, json={"student": "Bela", "all_files": False})
+    room.settle()
+    assert room.scores()["Asha"] == 1
+    api.patch(second, json={"student": "asha"})
+    room.settle()
+    assert [(row["student"], row["similarity"]) for row in room.rows(q="asha")] == [("Asha", 0)] * 2
+
+
+def test_a_corrected_name_outlives_a_new_download(api, room):
+    room.hand_in(Aasha=OWN[0])
+    api.patch(f"{room.url}/submissions/{room.row('Aasha')['id']}", json={"student": "आशा वर्मा"})
+    assert room.hand_in(Aasha=OWN[0])["unchanged"] == 1
+    assert room.check("आशा वर्मा")["name"] == "आशा वर्मा · essay.txt"
+
+
+def test_the_question_paper_and_allowed_texts_count_for_nobody(api, room):
+    add_source(api, "Textbook", LOOM, allowed_texts=True)
+    room.hand_in(Asha=f"{QUESTION}\n{OWN[0]}\n{LOOM}", Esha=f"{QUESTION}\n{LOOM}\n{OWN[4]}")
+    assert min(room.scores().values()) > 0.1
+    room.set_template(QUESTION)
+    assert (room.scores(), room.groups()) == ({"Asha": 0, "Esha": 0}, [])
+    assert set(room.check("Asha")["report"]["left_out"]) == {"template", "allowed text"}
+    assert room.set_template("")["error"]["code"] == "empty"
+    assert api.get(room.url).json["template"] == ["paper.txt"]
+
+
+def test_a_letters_formulas_make_no_match(room):
+    opening = "सेवा में,\nश्रीमान प्रधानाचार्य जी,\nमहोदय,\nसविनय निवेदन है कि"
+    closing = "आपकी अति कृपा होगी।\nधन्यवाद।\nआपका आज्ञाकारी शिष्य"
+    room.hand_in(Asha=f"{opening} {RIVER}\n{closing}", Esha=f"{opening} {CHESS}\n{closing}")
+    assert room.scores() == {"Asha": 0, "Esha": 0}
+
+
+def test_two_who_copied_one_source_are_not_shown_as_copying_each_other(api, room):
+    add_source(api, "Encyclopaedia", OWN[0])
+    # Their shared passage is longer than either's match with the source would be alone.
+    shared = f"{OWN[0]} वर्षा सबको अच्छी लगती है।"
+    room.hand_in(Asha=f"{shared}\n{OWN[1]}", Bela=f"{shared}\n{OWN[2]}")
+    assert room.groups() == [("Encyclopaedia", ["Asha", "Bela"])]
+    assert room.row("Asha")["closest_classmate"] is None
+    assert room.check("Asha")["report"]["sources"][0]["name"] == "Encyclopaedia"
+
+
+def test_an_earlier_year_is_a_source(api, room):
+    room.hand_in(Senior=OWN[0])
+    this_year = Room(api, "Class 9, a year on")
+    this_year.hand_in(Junior=OWN[0])
+    junior = this_year.row("Junior")
+    assert (junior["from_sources"], junior["main_source"]) == (1, "Senior · essay.txt")
+
+
+def test_what_most_of_the_class_has_is_marked_and_joins_nobody(room):
+    essays = {f"S{n}": f"{LOOM}\n{OWN[n]}" for n in (0, 1, 2, 4)}
+    room.hand_in(**essays)
+    assert room.groups() == [(None, sorted(essays))]
+    room.hand_in(S5=f"{LOOM}\n{OWN[3]}", S6=f"{LOOM}\n{OWN[3]}")
+    assert room.groups() == [(None, ["S5", "S6"])]
+    first = room.row("S0")
+    assert first["class_text"] == first["similarity"] > 0.1
+    report = room.check("S0")["report"]
+    (flag,) = report["flags"]
+    assert (flag["code"], report["text"][flag["start"] : flag["end"]]) == ("class-text", LOOM[:-1])
+
+
+def test_a_reviewers_exclusion_shows_in_the_table_and_the_groups(api, room):
+    room.hand_in(Asha=f"{OWN[0]}\n“{RIVER}”", Esha=f"{OWN[2]}\n“{RIVER}”")
+    assert room.groups()
+    for row in room.rows():
+        api.patch(f"/api/v1/checks/{row['check_id']}/exclusions", json={"quotations": True})
+    assert [row["from_classmates"] for row in room.rows()] == [0, 0]
+    assert room.groups() == []
+
+
+def test_an_unreadable_file_is_listed_first_with_no_figure_until_it_is_mended(room):
+    assert room.hand_in(Asha=OWN[0], Bela=OWN[0], Zoya="")["unreadable"] == 1
+    room.hand_in(Zoya="")
+    first, *others = room.rows()
+    assert (first["student"], first["similarity"], len(others)) == ("Zoya", None, 2)
+    assert first["error"]["code"] == "empty"
+    room.hand_in(Zoya=OWN[4])
+    assert room.row("Zoya")["similarity"] == 0
