@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from sqlalchemy.orm import Session
 
-from milaan_store.audit.recording import Actor, act_as, take_reads, write
-from milaan_store.db import transaction
+from milaan_store.audit.recording import Actor, act_as, save_reads, take_reads
+from milaan_store.db import engine, transaction
 from milaan_store.schema import migrate
 from milaan_store.users.models import User
 from milaan_store.users.operations import administrator
@@ -20,5 +20,10 @@ def as_administrator() -> Iterator[tuple[Session, User]]:
         user = administrator(session)
         session.commit()
         act_as(session, Actor("cli", user.id))
-        yield session, user
-        write(session, take_reads(session))
+        try:
+            yield session, user
+            session.commit()
+        finally:
+            # What was printed has been read, even if the command then fails or its pipe closes.
+            session.close()
+            save_reads(engine(), take_reads(session))

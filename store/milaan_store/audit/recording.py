@@ -1,17 +1,21 @@
 """Writing the log. A change is recorded in its own transaction; reads are gathered first."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import insert, select
+from sqlalchemy import Engine, insert, select
+from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.orm import Session
 
 from milaan_store.audit.models import Action, AuditEvent
 from milaan_store.base import now
 from milaan_store.corpus.models import Content
 from milaan_store.db import chunks
+
+log = logging.getLogger(__name__)
 
 # A page that polls, or a reader who clicks through a report, makes one entry in this time.
 SAME_READ = timedelta(minutes=10)
@@ -48,7 +52,7 @@ def _row(actor: Actor, action: Action, kind: str, object_id: int | None, detail:
     return asdict(actor) | event
 
 
-def write(session: Session, rows: list[Row]) -> None:
+def _write(session: Session, rows: list[Row]) -> None:
     if rows:
         # RETURNING makes one statement of many rows.
         statement = insert(AuditEvent).returning(AuditEvent.id)
@@ -63,7 +67,7 @@ def record(
     detail: str | None = None,
 ) -> None:
     actor = _trail(session).actor
-    write(session, [_row(actor, action, kind, object_id, detail) for object_id in object_ids])
+    _write(session, [_row(actor, action, kind, object_id, detail) for object_id in object_ids])
 
 
 def note_read(session: Session, kind: str, object_id: int, detail: str | None = None) -> None:
@@ -86,7 +90,7 @@ def note_excerpts(session: Session, keys: Iterable[int]) -> None:
 
 
 def take_reads(session: Session) -> list[Row]:
-    """The reads noted so far that the log still lacks, to pass to `write`."""
+    """The reads noted so far that the log still lacks, to pass to `save_reads`."""
     trail = _trail(session)
     reads, trail.reads = trail.reads, {}
     recent = select(AuditEvent.object_id, AuditEvent.detail).filter_by(
@@ -103,3 +107,13 @@ def take_reads(session: Session) -> list[Row]:
                 _row(trail.actor, Action.READ, kind, id_, reads[kind, id_]) for id_ in unlogged
             ]
     return rows
+
+
+def save_reads(database: Engine, rows: list[Row]) -> None:
+    try:
+        with Session(database) as session, session.begin():
+            _write(session, rows)
+    except SQLAlchemyError:
+        # On a full disk people may still read their reports.
+        for row in rows:
+            log.error("Not in the audit log: %s", " ".join(f"{k}={v}" for k, v in row.items()))

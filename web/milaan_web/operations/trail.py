@@ -1,19 +1,13 @@
 """Feeds the audit log from every route, whichever feature added it."""
 
-import logging
 from concurrent.futures import ThreadPoolExecutor, wait
 
 from flask import Blueprint, Response, g, request
-from sqlalchemy import Engine
-from sqlalchemy.exc import SQLAlchemyError
-from sqlalchemy.orm import Session
 
 from milaan_store.audit.models import Action
-from milaan_store.audit.recording import Actor, Row, act_as, note_read, record, take_reads, write
+from milaan_store.audit.recording import Actor, act_as, note_read, record, save_reads, take_reads
 from milaan_store.db import engine
 from milaan_web.context import db
-
-log = logging.getLogger(__name__)
 
 blueprint = Blueprint("trail", __name__)
 
@@ -56,15 +50,5 @@ def _record_reads(response: Response) -> Response:
         for kind, object_id in _named_objects():
             note_read(db(), kind, object_id)
     if rows := take_reads(db()):
-        wait([_writer.submit(_write, engine(), rows)], PATIENCE_SECONDS)
+        wait([_writer.submit(save_reads, engine(), rows)], PATIENCE_SECONDS)
     return response
-
-
-def _write(database: Engine, rows: list[Row]) -> None:
-    try:
-        with Session(database) as session, session.begin():
-            write(session, rows)
-    except SQLAlchemyError:
-        # On a full disk people may still read their reports.
-        for row in rows:
-            log.error("Not in the audit log: %s", " ".join(f"{k}={v}" for k, v in row.items()))
