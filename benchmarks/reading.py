@@ -5,6 +5,7 @@ Needs Chromium on the PATH and the Noto Devanagari fonts, to print the long PDF.
 
 import html
 import io
+import os
 import shutil
 import subprocess
 import sys
@@ -22,6 +23,7 @@ import regex
 from playwright.sync_api import sync_playwright
 
 from milaan_engine.reading import Reading, read_path
+from milaan_engine.reading.parts import pages_to_ocr
 
 SAMPLES = Path(__file__).parents[1] / "tests/files"
 HOLD_THE_ESSAY = [
@@ -49,7 +51,7 @@ def first_reading(path: Path) -> Reading:
 
 
 def recall(text: str, truth: str, length: int) -> float:
-    """The share of the truth's runs of `length` words in the text, spelt the same but for nuktas."""
+    """The share of the truth's runs of `length` words in the text, nuktas aside."""
 
     def runs(one: str) -> Counter[tuple[str, ...]]:
         plain = regex.sub("[़\u200c\u200d]", "", unicodedata.normalize("NFD", one))
@@ -73,10 +75,12 @@ def print_pdf(paragraphs: list[str], style: str, path: Path) -> None:
 
 
 def print_time(name: str, path: Path) -> None:
-    start = time.perf_counter()
+    start, before = time.perf_counter(), os.times()
     command = [sys.executable, "-m", "milaan_cli", "read", str(path)]
     subprocess.run(command, capture_output=True, check=True)
-    click.echo(f"| {name} | {time.perf_counter() - start:.1f} s |")
+    wall, after = time.perf_counter() - start, os.times()
+    processor = sum(after[2:4]) - sum(before[2:4])
+    click.echo(f"| {name} | {wall:.1f} s | {processor:.1f} s |")
 
 
 def measure_recall(files: Path, paragraphs: list[str], scratch: Path) -> None:
@@ -99,7 +103,7 @@ def measure_recall(files: Path, paragraphs: list[str], scratch: Path) -> None:
 
 
 def measure_speed(corpus: Path, paragraphs: list[str], scratch: Path) -> None:
-    click.echo("\n| `milaan read` of | Whole command |\n|---|---|")
+    click.echo("\n| `milaan read` of | Wall time | Processor time |\n|---|---|---|")
     print_time("one DOCX", SAMPLES / "lo_noto.docx")
     print_pdf(paragraphs, "font:16px 'Noto Serif Devanagari'", scratch / "long.pdf")
     scan = pypdfium2.PdfDocument(SAMPLES / "scan_noto.pdf")
@@ -113,8 +117,8 @@ def measure_speed(corpus: Path, paragraphs: list[str], scratch: Path) -> None:
         part.import_pages(source, pages)
         part.save(scratch / "part.pdf")
         print_time(f"a PDF of {name}", scratch / "part.pdf")
-        ocr = sum(page.ocr for page in first_reading(scratch / "part.pdf").pages)
-        click.echo(f"({ocr} pages read by OCR)", err=True)
+        if source is long and (numbers := pages_to_ocr((scratch / "part.pdf").read_bytes())):
+            click.echo(f"(of which OCR read pages {numbers})")
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for student in range(500):
@@ -123,6 +127,8 @@ def measure_speed(corpus: Path, paragraphs: list[str], scratch: Path) -> None:
     (scratch / "class.zip").write_bytes(packed.getvalue())
     print_time("a ZIP of 250 DOCX and 250 PDF essays", scratch / "class.zip")
     print_time(corpus.name, corpus)
+    flagged = [bool(one.flags) for one in read_path(corpus) if isinstance(one, Reading)]
+    click.echo(f"\n{sum(flagged)} of its {len(flagged):,} articles raise a flag.")
 
 
 @click.command()

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from tests.reading.samples import ENGLISH, ESSAY, PARAGRAPHS, read, recall, refusal, sample, zipped
 
 from milaan_engine.reading import parts, read_bytes
@@ -68,6 +70,16 @@ def test_a_damaged_or_encrypted_entry_costs_only_itself():
     data[second + 8] |= 1
     a, b, c = read_bytes("a.zip", bytes(data))
     assert (a.code, b.code, c.text) == ("damaged", "encrypted", ENGLISH)
+
+
+@given(st.lists(st.tuples(st.integers(0, 999), st.integers(0, 255)), min_size=1, max_size=4))
+def test_any_damage_gives_outcomes_and_never_an_exception(changes):
+    data = bytearray(zipped({"निबंध.txt": ENGLISH, "b.txt": ENGLISH}))
+    for place, byte in changes:
+        data[place % len(data)] = byte
+    assert len(list(read_bytes("a.zip", bytes(data)))) >= max(
+        1, len(parts.zip_entries(bytes(data)))
+    )
 
 
 def test_bad_archives_name_their_cause():

@@ -148,6 +148,7 @@ def test_bad_pdfs_name_their_cause():
     data = sample("lo_noto.pdf")
     assert refusal("a.pdf", sample("encrypted.pdf")).code == "encrypted"
     assert "cut off" in refusal("a.pdf", data[: len(data) // 2]).message
+    assert refusal("a.pdf", data[:1500] + bytes(20) + data[1520:]).code == "damaged"
     assert refusal("a.pdf", pdf("", "")).code == "empty"
     assert refusal("a.pdf", "not a PDF at all").code == "damaged"
     assert refusal("a.pdf", saved(scribble(), "PDF")).code == "illegible"

@@ -1,6 +1,21 @@
 """Failures that many formats share."""
 
+import lzma
+import zipfile
+import zlib
+
 from milaan_engine.errors import MilaanError
+
+# What the standard library raises for a damaged stream or archive.
+DAMAGE = (
+    OSError,
+    EOFError,
+    ValueError,
+    RuntimeError,
+    zlib.error,
+    lzma.LZMAError,
+    zipfile.BadZipFile,
+)
 
 
 def encrypted() -> MilaanError:

@@ -20,9 +20,9 @@ def open_zip(file: io.BufferedIOBase) -> zipfile.ZipFile:
         if 1000 * limits.ZIP_ENTRIES < directory_bytes < 0xFFFFFFFF and zipfile.is_zipfile(file):
             raise too_many
         archive = zipfile.ZipFile(file)
-    except zipfile.BadZipFile as error:
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
         raise MilaanError(
-            "It is damaged or cut off: its ZIP directory is missing.", "damaged"
+            "It is damaged or cut off: its ZIP directory cannot be read.", "damaged"
         ) from error
     if len(archive.filelist) > limits.ZIP_ENTRIES:
         raise too_many

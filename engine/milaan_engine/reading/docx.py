@@ -40,6 +40,7 @@ class _Walker:
             None,
         )
         self.styled: dict[tuple[Look, str | None], Look] = {}
+        self.run_looks: dict[tuple[Any, ...], Look] = {}
 
     def walk(self, parent: Any, look: Look) -> Iterator[Run]:
         for element in parent:
@@ -49,7 +50,7 @@ class _Walker:
             elif tag in _CHARACTERS:
                 yield Run(_CHARACTERS[tag], look)
             elif tag == "r":
-                yield from self.walk(element, self._look(look, element.find("{*}rPr"), "rStyle"))
+                yield from self.walk(element, self._run_look(look, element))
             elif tag == "p":
                 yield from self._paragraph(element, look)
             elif tag == "txbxContent":
@@ -67,11 +68,16 @@ class _Walker:
         if element.find("{*}pPr/{*}rPr/{*}del") is None:
             yield PARAGRAPH_BREAK
 
-    def _look(self, look: Look, properties: Any, style_tag: str) -> Look:
+    def _run_look(self, look: Look, run: Any) -> Look:
+        properties = next(run.iterchildren("{*}rPr"), None)
         if properties is None:
             return look
-        style = _value(properties.find("{*}" + style_tag))
-        return _formatted(self._in_style(look, style), properties)
+        # Word often writes a run for each word, all with the same few sets of properties.
+        key = (look, *((setting.tag, *setting.items()) for setting in properties))
+        if key not in self.run_looks:
+            style = _value(properties.find("{*}rStyle"))
+            self.run_looks[key] = _formatted(self._in_style(look, style), properties)
+        return self.run_looks[key]
 
     def _in_style(self, look: Look, name: str | None) -> Look:
         key = (look, name)

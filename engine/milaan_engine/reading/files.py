@@ -4,8 +4,6 @@ import gzip
 import io
 import lzma
 import re
-import zipfile
-import zlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,7 +11,7 @@ from pathlib import Path
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import archive, isolation, limits
 from milaan_engine.reading.authors import authors_of
-from milaan_engine.reading.causes import damaged
+from milaan_engine.reading.causes import DAMAGE, damaged
 from milaan_engine.reading.compose import read_text, storable
 from milaan_engine.reading.containers import open_zip
 from milaan_engine.reading.formats import format_of, ole_format, zip_format
@@ -26,8 +24,6 @@ from milaan_engine.reading.results import Failure, Reading
 from milaan_engine.reading.spreadsheet import read_csv, read_workbook
 
 Results = Iterator[Reading | Failure]
-
-_DAMAGE = (OSError, EOFError, ValueError, NotImplementedError, zlib.error, lzma.LZMAError)
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +71,7 @@ def _read(name: str, file: io.BufferedReader, job: _Job) -> Results:
         yield from results
     except MilaanError as error:
         yield Failure(name, error.code, error.message)
-    except (*_DAMAGE, zipfile.BadZipFile) as error:
+    except DAMAGE as error:
         damage = damaged(error)
         yield Failure(name, damage.code, damage.message)
 
@@ -145,7 +141,7 @@ def _read_zip(name: str, file: io.BufferedReader, job: _Job) -> Results:
         entry_name = f"{name}/{path}"
         try:
             stream = archive.open_entry(bundle, entry, job.budget)
-        except (MilaanError, zipfile.BadZipFile, *_DAMAGE) as error:
+        except (MilaanError, *DAMAGE) as error:
             cause = error if isinstance(error, MilaanError) else damaged(error)
             yield Failure(entry_name, cause.code, cause.message, author)
         else:

@@ -41,7 +41,8 @@ def read_html(name: str, data: bytes) -> Reading:
     set_aside: list[Run] = []
     sheet = Stylesheet(root)
     _set_aside_special_text(root, Look(shaded=sheet.is_external), sheet, set_aside)
-    text, metadata = "".join(_text(root)), {}
+    text = "".join(_text(root))
+    metadata: dict[str, Any] = {}
     if _is_web_page(root):
         article, metadata = _article(root)
         text = article or text

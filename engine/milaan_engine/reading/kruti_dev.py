@@ -39,7 +39,8 @@ _KEYS = str.maketrans(
     }
 )
 
-_CLUSTER = "(?:[क-ह]़?्)*[क-ह]़?"
+# Every repeat is bounded, so that a long run of one key cannot make the rules crawl.
+_CLUSTER = "(?:[क-ह]़?्){0,4}[क-ह]़?"
 _RULES = [
     (regex.compile(pattern), replacement)
     for pattern, replacement in [
@@ -48,13 +49,13 @@ _RULES = [
         ("्(्र)?ा", r"\1"),
         ("्ॉ", "ॅ"),
         (f"इ(ं?){_REPH}", r"ई\1"),
-        (f"{_SHORT_I}([{_REPH}ं]*)({_CLUSTER})", r"\2ि\1"),
+        (f"{_SHORT_I}([{_REPH}ं]{{0,2}})({_CLUSTER})", r"\2ि\1"),
         (_SHORT_I, "ि"),
         # Marks above and below the line look the same in whatever order they are typed.
-        ("([ा-ौँं]+)(़|्र)", r"\2\1"),
-        (f"({_CLUSTER}[ा-ौँं]*){_REPH}", r"र्\1"),
+        ("([ा-ौँं]{1,4})(़|्र)", r"\2\1"),
+        (f"({_CLUSTER}[ा-ौँं]{{0,4}}){_REPH}", r"र्\1"),
         (_REPH, "र्"),
-        ("([ँं]+)([ा-ौ]+)", r"\2\1"),
+        ("([ँं]{1,2})([ा-ौ]{1,3})", r"\2\1"),
         ("([ँंु-ै़्])\\1+", r"\1"),
         ("ाे", "ो"),
         ("ाै", "ौ"),

@@ -2,14 +2,18 @@
 
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from multiprocessing.pool import ThreadPool
+from typing import Any, TypeVar
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
 from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
 from milaan_engine.reading.results import Reading
 from milaan_engine.reading.text_layer import Layer, distrust_siblings
+
+T = TypeVar("T")
+
+_PAGES_WORTH_A_PROCESS = 40
 
 # By page number: the text, "" for a blank page, None for an illegible one.
 OcrResults = Mapping[int, str | None]
@@ -38,7 +42,7 @@ def read_image(name: str, data: bytes) -> Reading:
 
 def judged_layers(data: bytes) -> list[Layer]:
     numbers = range(1, isolation.call(pdf.count_pages, data) + 1)
-    extracted = isolation.map_pages(pdf.read_layers, numbers, data)
+    extracted = _shared_out(pdf.read_layers, numbers, _PAGES_WORTH_A_PROCESS, data)
     layers = [extracted.get(number) or Layer() for number in numbers]
     distrust_siblings(layers)
     return layers
@@ -51,21 +55,30 @@ def needing_ocr(layers: list[Layer]) -> list[int]:
 def run_ocr(
     reader: Callable[..., Iterator[str | None]], numbers: Sequence[int], source: Any
 ) -> dict[int, str | None]:
-    """Share the pages out over as many child processes as there are threads to use."""
     from milaan_engine.reading.ocr_data import ensure_ocr_data
 
-    if not numbers:
-        return {}
-    ocr_data = ensure_ocr_data()
+    return _shared_out(reader, numbers, 1, source, ensure_ocr_data()) if numbers else {}
+
+
+def _shared_out(
+    reader: Callable[..., Iterator[T]], numbers: Sequence[int], fewest: int, *arguments: Any
+) -> dict[int, T]:
+    """Read the pages in several child processes at once, if each gets at least `fewest`."""
     threads = int(os.environ.get("MILAAN_THREADS") or min(4, os.cpu_count() or 1))
+    threads = min(threads, len(numbers) // fewest)
+    if threads <= 1:
+        return isolation.map_pages(reader, numbers, *arguments)
     shares = [numbers[first::threads] for first in range(threads)]
-    with ThreadPoolExecutor(threads) as pool:
-        parts = pool.map(lambda share: isolation.map_pages(reader, share, source, ocr_data), shares)
-        return {number: text for part in parts for number, text in part.items()}
+    # Unlike an executor's threads, these do not hold up the exit after Ctrl-C.
+    with ThreadPool(threads) as pool:
+        parts = pool.map(lambda share: isolation.map_pages(reader, share, *arguments), shares)
+        return {number: result for part in parts for number, result in part.items()}
 
 
 def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
     hidden = tuple(layer.hidden)
+    if layer.damaged:
+        return PageText(MilaanError("It is damaged.", "damaged"))
     if recognised is None:
         return PageText(layer.text, hidden=hidden)
     if isinstance(recognised, MilaanError):

@@ -11,17 +11,18 @@ from collections.abc import Sequence
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import paged, pdf
 from milaan_engine.reading.archive import list_entries
+from milaan_engine.reading.causes import DAMAGE
 from milaan_engine.reading.containers import open_zip
 from milaan_engine.reading.formats import format_of, zip_format
 
 
 def zip_entries(data: bytes) -> list[str]:
     """Empty for anything but a sound ZIP archive; `read_bytes` then names any fault."""
-    file = io.BufferedReader(io.BytesIO(data))
+    file: io.BufferedReader = io.BufferedReader(io.BytesIO(data))
     try:
         is_archive = format_of("", file) == "zip" and zip_format(file) == "zip"
         return list(list_entries(open_zip(file))) if is_archive else []
-    except MilaanError:
+    except (MilaanError, *DAMAGE):
         return []
 
 

@@ -1,5 +1,6 @@
 """PDF: a page's text layer, its visible part, and its picture. Runs in the reader's child."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,18 @@ from milaan_engine.reading.pdf_layout import lay_out
 from milaan_engine.reading.text_layer import Layer, judge
 
 _OCR_DPI = 200
+
+
+class _Recoveries(logging.Handler):
+    """pdf-oxide salvages the start of a damaged page, and tells only its log."""
+
+    count = 0
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.count += "partial recovery" in record.getMessage()
+
+
+_recoveries = _Recoveries()
 
 
 def count_pages(data: bytes) -> int:
@@ -25,6 +38,7 @@ def count_pages(data: bytes) -> int:
 def read_layers(numbers: Sequence[int], data: bytes) -> Iterator[Layer]:
     import pdf_oxide
 
+    logging.getLogger("pdf_oxide").addHandler(_recoveries)
     rendered = _open_for_rendering(data)
     try:
         document = pdf_oxide.PdfDocument.from_bytes(data)
@@ -56,6 +70,7 @@ def _layer(document: Any, page: Any, index: int) -> Layer:
     from milaan_engine.reading.pdf_hidden import find_hidden
     from milaan_engine.reading.pdf_objects import survey_page
 
+    recoveries = _recoveries.count
     spans = sorted(document.extract_spans(index), key=lambda span: span.sequence)
     survey = survey_page(page)
     hidden = find_hidden(page, survey, spans)
@@ -70,6 +85,7 @@ def _layer(document: Any, page: Any, index: int) -> Layer:
     )
     layer = judge(text, is_suspect, survey.picture_share, survey.shapes)
     layer.hidden = hidden.texts
+    layer.damaged = _recoveries.count > recoveries
     return layer
 
 

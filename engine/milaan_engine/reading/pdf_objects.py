@@ -2,9 +2,8 @@
 
 import ctypes
 import math
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
 from pypdfium2 import raw as pdfium
 
@@ -13,11 +12,15 @@ from milaan_engine.reading.runs import SMALLEST_LEGIBLE_POINTS, is_white
 Box = tuple[float, float, float, float]
 
 _LONGEST_SIDE = 4000
-_RED, _GREEN, _BLUE, _ALPHA = _RGBA = [ctypes.c_uint() for _ in range(4)]
+# PDFium writes its answers here. A survey asks thousands of times, so they are made once.
+_RGBA = [ctypes.c_uint() for _ in range(4)]
 _SIZE, _MATRIX = ctypes.c_float(), pdfium.FS_MATRIX()
+_TO_RGBA = [ctypes.pointer(channel) for channel in _RGBA]
+_TO_SIZE, _TO_MATRIX = ctypes.pointer(_SIZE), ctypes.pointer(_MATRIX)
 
 
-class TextObject(NamedTuple):
+@dataclass(slots=True)
+class TextObject:
     handle: Any
     # Inside forms, the place of the outermost one.
     outermost: Any
@@ -32,7 +35,7 @@ class Survey:
     area: float
     shapes: int = 0
     pictures: set[Box] = field(default_factory=set)
-    texts: list[TextObject] = field(default_factory=list)
+    plain: list[TextObject] = field(default_factory=list)
     inkless: list[TextObject] = field(default_factory=list)
     tiny: list[TextObject] = field(default_factory=list)
     white: list[TextObject] = field(default_factory=list)
@@ -47,18 +50,16 @@ class Survey:
 
     def boxes_of_text_besides(self, others: list[TextObject]) -> set[Box]:
         left_out = set(map(id, others))
-        return {text.box for text in self.texts if id(text) not in left_out}
+        return {text.box for text in self.plain + self.white if id(text) not in left_out}
 
 
 def survey_page(page: Any) -> Survey:
     survey = Survey(max(page.get_width() * page.get_height(), 1))
-    for item, kind, outermost in _objects(page):
-        if kind == pdfium.FPDF_PAGEOBJ_PATH:
-            survey.shapes += 1
-        elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
-            survey.pictures.add(_bounds(outermost))
-        elif kind == pdfium.FPDF_PAGEOBJ_TEXT:
-            _note_text(survey, TextObject(item, outermost))
+    # pypdfium2's own iterator is several times as slow, and a page can have an object a glyph.
+    handle = page.raw
+    for index in range(pdfium.FPDFPage_CountObjects(handle)):
+        item = pdfium.FPDFPage_GetObject(handle, index)
+        _note(survey, item, item)
     return survey
 
 
@@ -77,40 +78,39 @@ def touch(a: Box, b: Box) -> bool:
     return a[0] <= b[2] and b[0] <= a[2] and a[1] <= b[3] and b[1] <= a[3]
 
 
-def _objects(page: Any) -> Iterator[tuple[Any, int, Any]]:
-    """Each object with its kind, and the outermost form around it, whose place is known."""
-    # pypdfium2's own iterator builds a Python object for each of a page's thousands of glyph runs.
-    for index in range(pdfium.FPDFPage_CountObjects(page.raw)):
-        outermost = pdfium.FPDFPage_GetObject(page.raw, index)
-        pending = [outermost]
-        while pending:
-            item = pending.pop()
-            kind = pdfium.FPDFPageObj_GetType(item)
-            if kind == pdfium.FPDF_PAGEOBJ_FORM:
-                count = pdfium.FPDFFormObj_CountObjects(item)
-                pending += [pdfium.FPDFFormObj_GetObject(item, inner) for inner in range(count)]
-            else:
-                yield item, kind, outermost
+def _note(survey: Survey, item: Any, outermost: Any) -> None:
+    mode = pdfium.FPDFTextObj_GetTextRenderMode(item)
+    if mode != pdfium.FPDF_TEXTRENDERMODE_UNKNOWN:
+        _texts_like(survey, item, mode, item is outermost).append(TextObject(item, outermost))
+        return
+    kind = pdfium.FPDFPageObj_GetType(item)
+    if kind == pdfium.FPDF_PAGEOBJ_PATH:
+        survey.shapes += 1
+    elif kind == pdfium.FPDF_PAGEOBJ_IMAGE:
+        survey.pictures.add(_bounds(outermost))
+    elif kind == pdfium.FPDF_PAGEOBJ_FORM:
+        for index in range(pdfium.FPDFFormObj_CountObjects(item)):
+            _note(survey, pdfium.FPDFFormObj_GetObject(item, index), outermost)
 
 
-def _note_text(survey: Survey, text: TextObject) -> None:
-    survey.texts.append(text)
-    mode = pdfium.FPDFTextObj_GetTextRenderMode(text.handle)
+def _texts_like(survey: Survey, text: Any, mode: int, is_outermost: bool) -> list[TextObject]:
     if mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE:
-        survey.inkless.append(text)
+        return survey.inkless
     # Inside a form the true size is unknown, and a shrunken chart's labels are no trick.
-    elif text.handle is text.outermost and _points(text.handle) < SMALLEST_LEGIBLE_POINTS:
-        survey.tiny.append(text)
-    elif pdfium.FPDFPageObj_GetFillColor(text.handle, *_RGBA):
-        if _ALPHA.value < 8 and mode == pdfium.FPDF_TEXTRENDERMODE_FILL:
-            survey.inkless.append(text)
-        elif _RED.value and is_white((_RED.value, _GREEN.value, _BLUE.value)):
-            survey.white.append(text)
+    if is_outermost and _points(text) < SMALLEST_LEGIBLE_POINTS:
+        return survey.tiny
+    if not pdfium.FPDFPageObj_GetFillColor(text, *_TO_RGBA):
+        return survey.plain
+    red, green, blue, alpha = _RGBA
+    if alpha.value < 8 and mode == pdfium.FPDF_TEXTRENDERMODE_FILL:
+        return survey.inkless
+    is_pale = red.value and is_white((red.value, green.value, blue.value))
+    return survey.white if is_pale else survey.plain
 
 
 def _points(text: Any) -> float:
-    pdfium.FPDFTextObj_GetFontSize(text, _SIZE)
-    pdfium.FPDFPageObj_GetMatrix(text, _MATRIX)
+    pdfium.FPDFTextObj_GetFontSize(text, _TO_SIZE)
+    pdfium.FPDFPageObj_GetMatrix(text, _TO_MATRIX)
     return abs(_SIZE.value) * math.hypot(_MATRIX.c, _MATRIX.d)
 
 

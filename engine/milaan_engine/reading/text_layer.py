@@ -21,6 +21,7 @@ class Layer:
     text: str = ""
     verdict: Verdict = "unusable"
     garbled: bool = False
+    damaged: bool = False
     mostly_picture: bool = False
     hidden: list[str] = field(default_factory=list)
 
