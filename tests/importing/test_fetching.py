@@ -1,10 +1,12 @@
 """The guards are tested on the tests' own server, or as functions that open no connection."""
 
 import gzip
+import ssl
 import time
 from contextlib import suppress
 
 import pytest
+import trustme
 
 from milaan_engine.errors import MilaanError
 from milaan_store.fetching import SETTING, fetch, is_allowed, parse_address
@@ -108,6 +110,25 @@ def test_a_trickle_of_headers_or_body_is_cut_off(site, start):
 
     site.pages = {"/": trickle}
     assert refusal(site.url, seconds=0.3) == "too-slow"
+
+
+def test_https_needs_a_trusted_certificate_for_the_name_in_the_address(site, monkeypatch, tmp_path):
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    authority.issue_cert("localhost").configure_cert(context)
+    accept = site.socket.accept
+
+    def accept_with_tls():
+        connection, peer = accept()
+        return context.wrap_socket(connection, server_side=True), peer
+
+    site.get_request = accept_with_tls
+    site.pages = {"/": lambda handler: handler.answer(200, b"text", Content_Length="4")}
+    url = f"https://localhost:{site.server_port}/"
+    assert refusal(url) == "unreachable"
+    authority.cert_pem.write_to_path(tmp_path / "authority.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
+    assert fetch(url)[1] == b"text"
+    assert refusal(url.replace("localhost", "127.0.0.1")) == "unreachable"
 
 
 def test_a_missing_page_and_a_cut_one_are_failures(site):

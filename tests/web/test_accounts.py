@@ -2,9 +2,11 @@ import re
 from datetime import timedelta
 
 import pytest
+from click.testing import CliRunner
 from sqlalchemy import select, update
 from tests.web.fixtures import PASSWORD
 
+from milaan_cli.main import milaan
 from milaan_store.accounts import members
 from milaan_store.accounts.models import Ticket
 from milaan_store.accounts.passwords import set_password
@@ -135,6 +137,20 @@ def test_a_token_is_shown_once_stored_hashed_and_revocable(app, client, session,
     assert program.get("/api/v1/me", headers=header).status_code == 200
     client.post(f"/account/tokens/{session.scalar(select(ApiToken.id))}/revoke")
     assert program.get("/api/v1/me", headers=header).status_code == 401
+
+
+def test_the_cli_invites_lists_and_resets_a_password(client, client_for):
+    def users(*arguments, typed=None):
+        return CliRunner().invoke(milaan, ["users", *arguments], input=typed)
+
+    claim(client_for(), users("invite", "asha", "--site", "http://localhost").stdout.strip())
+    assert "asha\tmember\tactive" in users("list").stdout
+    assert users("reset-password", "nobody").exit_code == 1
+    assert users("reset-password", typed="short\nshort\n").exit_code == 1
+    assert is_signed_in(client)
+    assert users("reset-password", typed=f"{PASSWORD}\n{PASSWORD}\n").exit_code == 0
+    assert not is_signed_in(client)
+    assert sign_in(client_for(), "admin").status_code == 302
 
 
 def test_members_and_tokens_through_the_api(api, client_for):

@@ -27,6 +27,14 @@ def create_collection(page, name):
     page.wait_for_load_state()
 
 
+def drop(page, path):
+    """Drags a real file or folder in, as the operating system does."""
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
+
+
 def test_the_first_start_makes_an_administrator_who_invites_a_member(live, new_page):
     link = wait_until(lambda: re.search(r"http\S+/welcome/[\w-]+", live.output()))[0]
     page, colleague = new_page(), new_page()
@@ -50,14 +58,17 @@ def test_upload_in_bulk_then_search_and_delete(page, tmp_path):
     for student in ("asha", "ravi"):
         (folder / student).mkdir(parents=True)
         (folder / student / "essay.txt").write_text(f"{student} ने लिखा।", encoding="utf-8")
-    files = {SCRIPT_NAME: f"<script>alert(2)</script> {SOURCE}", "blank.txt": ""}
+    (tmp_path / "scans").mkdir()
+    (tmp_path / "scans" / "blank.txt").touch()
+    text = f"<script>alert(2)</script> {SOURCE}"
 
     create_collection(page, "कक्षा 10")
     page.get_by_label("Choose a folder").set_input_files(folder)
     page.get_by_label("Choose files").set_input_files(
-        [{"name": n, "mimeType": "text/plain", "buffer": t.encode()} for n, t in files.items()]
+        {"name": SCRIPT_NAME, "mimeType": "text/plain", "buffer": text.encode()}
     )
-    for outcome in ("3 added", "1 not added", "The file is empty."):
+    drop(page, tmp_path / "scans")
+    for outcome in ("3 added", "1 not added", "scans/blank.txt", "The file is empty."):
         expect(page.locator("#imports")).to_contain_text(outcome)
 
     page.get_by_role("link", name="See the documents").click()
@@ -65,7 +76,7 @@ def test_upload_in_bulk_then_search_and_delete(page, tmp_path):
     page.keyboard.press("Enter")
     expect(page.locator("tbody tr")).to_have_count(1)
     page.get_by_role("link", name=SCRIPT_NAME).click()
-    expect(page.locator("article")).to_have_text(files[SCRIPT_NAME])
+    expect(page.locator("article")).to_have_text(text)
     page.get_by_role("button", name="Delete this document").click()
     expect(page.locator("tbody a")).to_have_text(["class/asha/essay.txt", "class/ravi/essay.txt"])
 

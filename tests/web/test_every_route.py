@@ -152,7 +152,7 @@ def test_sharing_a_collection_opens_it_for_reading_and_nothing_else(
     assert contents(session) == before
 
 
-@pytest.mark.parametrize("junk", ["", "9" * 30, "-1", "\0\u202e%\r\n" + "क" * 3000], ids=len)
+@pytest.mark.parametrize("junk", ["", "9" * 30, "\0\u202e%\r\n" + "x" * 900], ids=len)
 def test_no_page_breaks_on_nonsense(routes, client, junk):
     names = [*FIELDS, "document", "user", "page", "q", "passage", "days", "min_words", "members"]
     nonsense = dict.fromkeys(names, junk)

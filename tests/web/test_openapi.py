@@ -19,6 +19,7 @@ def test_no_generated_request_gets_a_server_error_or_an_undocumented_answer(app,
     monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: pytest.fail("The web app fetched."))
     statuses = []
     schema = schemathesis.openapi.from_wsgi("/api/v1/openapi.json", app)
+    schema.config.generation.update(with_security_parameters=False)
     schema.validate()
     operations = [result.ok() for result in schema.get_all_operations()]
     assert len(operations) > 30

@@ -93,7 +93,7 @@ def build_world(api):
             "check_id": check,
             "source": match["source_id"],
             "number": 1,
-            "chart": "",
+            "chart": "spread",
             "export_id": export["id"],
             "link_id": link["id"],
             "token": link["url"].rpartition("/")[2],

@@ -11,6 +11,7 @@ MODULES = [
     "operations.trail",
     "operations.monitoring",
     "operations.views",
+    "operations.retention",
     "operations.api",
     "accounts.views",
     "accounts.members",

@@ -18,7 +18,9 @@ def current_language() -> str:
     chosen = request.cookies.get(COOKIE)
     if chosen in LANGUAGES:
         return chosen
-    return request.accept_languages.best_match(LANGUAGES, default="en")
+    # Werkzeug's `best_match` would take an exact "en" over a preferred "hi-IN".
+    preferred = (tag.partition("-")[0].lower() for tag in request.accept_languages.values())
+    return next((language for language in preferred if language in LANGUAGES), "en")
 
 
 @blueprint.post("/language")

@@ -38,12 +38,14 @@ def overview_of(session: Session, collection: Collection) -> Overview:
     unfinished = Import.status.in_(UNFINISHED)
     stopped = Import.status == Status.FAILED
     unreadable = stopped & (Import.failed == 0) & (Import.error_code != "cancelled")
-    counts = (Import.added, Import.replaced, Import.unchanged, Import.failed)
     totals = select(
         func.count(),
         func.count().filter(unfinished),
         func.count().filter(unreadable),
-        *(func.coalesce(func.sum(count), 0) for count in counts),
+        func.coalesce(func.sum(Import.added), 0),
+        func.coalesce(func.sum(Import.replaced), 0),
+        func.coalesce(func.sum(Import.unchanged), 0),
+        func.coalesce(func.sum(Import.failed), 0),
     ).where(Import.collection_id == collection.id)
     imports, waiting, files, added, replaced, unchanged, failed = session.execute(totals).one()
 

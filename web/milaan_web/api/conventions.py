@@ -58,7 +58,7 @@ def page_of(item: type[Schema]) -> type[Schema]:
     return type(f"{name}Page", (Schema,), {"items": listed, **counts})
 
 
-def complete_spec(spec: dict[str, Any]) -> dict[str, Any]:
+def complete_spec(spec: Any) -> dict[str, Any]:
     """Adds what holds for every operation: the bearer token and the error shape."""
     components = spec.setdefault("components", {})
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

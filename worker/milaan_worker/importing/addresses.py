@@ -10,7 +10,7 @@ from milaan_engine.reading import Failure, Reading
 from milaan_store import fetching, settings
 from milaan_store.imports.addresses import name_of_address
 
-DUMP_SECONDS = 3 * 3600
+DUMP_SECONDS = 3 * 3600.0
 # Servers give these to any file that they do not know.
 _VAGUE_TYPES = ("application/octet-stream", "text/plain")
 
