@@ -71,6 +71,7 @@ def test_its_commands_bring_up_a_milaan_that_checks(tmp_path):
         hosts = {"@postgresql:": "@127.0.0.1:", "@redis:": "@127.0.0.1:", "0.0.0.0": "127.0.0.1"}
         ports = {"5432": postgresql.port, "6379": free_port(), "8000": port}
         stack = Stack(tmp_path, services(hosts | ports), exits)
+        stack.services["web"]["environment"]["MILAAN_TRUSTED_PROXY"] = "127.0.0.1"
 
         assert stack.run("migrate", stack.services["migrate"]["command"]).returncode == 0
         assert not any(map(stack.is_healthy, ("redis", "web", "worker")))
@@ -94,6 +95,9 @@ def test_its_commands_bring_up_a_milaan_that_checks(tmp_path):
         report = wait_until(lambda: call(f"/api/v1/checks/{check}").get("report"))
         assert report["similarity"] > 0.9
         assert call("/healthz?strict")["status"] == "ok"
+        proxied = {"X-Forwarded-Proto": "https", "X-Forwarded-Host": "milaan.example"}
+        link = call(f"/api/v1/checks/{check}/shares", {"days": 1}, **proxied)["url"]
+        assert link.startswith("https://milaan.example/shared/")
 
     logs = {path.stem: path.read_text() for path in tmp_path.glob("*.log")}
     assert f"checks {check}: accepted" in logs["web"] and f"checks {check}: done" in logs["worker"]
