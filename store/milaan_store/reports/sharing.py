@@ -13,6 +13,7 @@ from milaan_store.audit.recording import note_read, record
 from milaan_store.base import LARGEST_ID, now
 from milaan_store.checks.models import Check, StoredMatch
 from milaan_store.checks.reports import Source, visible_sources
+from milaan_store.corpus.documents import text_digest
 from milaan_store.corpus.models import Collection
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report
@@ -37,7 +38,9 @@ def create_link(session: Session, report: Report, days: int) -> tuple[ShareLink,
         snapshot={
             "matches": [{name: getattr(m, name) for name in columns} for m in report.matches],
             "choices": asdict(report.choices),
+            "text": text_digest(report.content.text),
             "sources": list(report.sources),
+            "published": list(_published(session, report.sources)),
             "documents_searched": report.documents_searched,
         },
     )
@@ -68,29 +71,36 @@ def shared_report(session: Session, secret: str) -> Report:
     link = session.scalar(
         select(ShareLink).where(ShareLink.digest == digest_of(secret), ShareLink.expires_at > now())
     )
-    if link is None or not link.check.owner.is_active or link.check.content is None:
+    content = link.check.content if link and link.check.owner.is_active else None
+    if link is None or content is None or text_digest(content.text) != link.snapshot["text"]:
         raise MilaanError("This link has expired or was revoked.", "not-found")
     note_read(session, "check", link.check_id, f"link {link.id}")
     sources = visible_sources(session, link.check.owner, link.snapshot["sources"])
-    plain = set(session.scalars(select(Collection.id).filter_by(kind="corpus")))
+    published = _published(session, sources).intersection(link.snapshot["published"])
     return Report(
         check=link.check,
-        content=link.check.content,
+        content=content,
         matches=[StoredMatch(**match) for match in link.snapshot["matches"]],
         choices=Choices(**link.snapshot["choices"]),
         sources=sources,
         documents_searched=link.snapshot["documents_searched"],
         searched=[],
         is_shared=True,
-        withheld=frozenset(
-            key
-            for key, source in sources.items()
-            if source.collection_id not in plain or source.author or not web_address(source)
-        ),
+        withheld=frozenset(sources.keys() - published),
     )
 
 
+def _published(session: Session, sources: dict[int, Source]) -> set[int]:
+    """Any other source may be a student's."""
+    plain = set(session.scalars(select(Collection.id).filter_by(kind="corpus")))
+    return {
+        key
+        for key, source in sources.items()
+        if source.collection_id in plain and web_address(source) and not source.author
+    }
+
+
 def web_address(source: Source) -> str | None:
-    """Where a published source can be read. Whatever has no such address may be a student's."""
+    """Never a `javascript:` address, which a record's metadata could hold."""
     url = source.details.get("url")
     return url if isinstance(url, str) and url.startswith(("http://", "https://")) else None

@@ -52,6 +52,10 @@ class Asked:
     def unfinished(self) -> list[Check]:
         return [check for check in self.checks if not check.is_finished]
 
+    def free(self, checks: Sequence[Check]) -> list[Check]:
+        """Those that the chat may stop, run again or copy: not another's, and not a class's."""
+        return [check for check in checks if check.owner_id == me().id and not check.collection_id]
+
     def report(self, check: Check | None = None) -> Report:
         """By default, of the most similar check. Turns about one check share the work."""
         check = check or self.done[0]

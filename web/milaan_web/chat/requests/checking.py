@@ -22,7 +22,7 @@ def searchable_collections() -> list[Collection]:
 
 def _search_in(asked: Asked, collection: Collection | None) -> None:
     asked.conversation.collection_id = collection.id if collection else None
-    for check in asked.checks:
+    for check in asked.free(asked.checks):
         if check.content is not None:
             check_again(db(), check, collection)
 
@@ -60,12 +60,12 @@ def _try_example(asked: Asked) -> None:
 
 
 def _stop(asked: Asked) -> None:
-    for check in asked.unfinished:
+    for check in asked.free(asked.unfinished):
         cancel(db(), check)
 
 
 def _retry(asked: Asked) -> None:
-    for check in filter(worth_retrying, asked.failed):
+    for check in filter(worth_retrying, asked.free(asked.failed)):
         retry(db(), check)
 
 

@@ -20,10 +20,10 @@ def _were_compared(checks: list[Check]) -> bool:
 
 def _compare(asked: Asked) -> None:
     """What was named or last sent together; else the document in hand and the last other one."""
-    chosen = [check for check in asked.checks if check.content is not None]
+    chosen = [check for check in asked.free(asked.checks) if check.content is not None]
     if _were_compared(chosen):
         return
-    readable = [check for check in documents_of(asked.conversation) if check.content is not None]
+    readable = [check for check in asked.free(documents_of(asked.conversation)) if check.content]
     if len(chosen) == 1:
         chosen = [check for check in readable if check not in chosen][-1:] + chosen
     elif not asked.turn.arguments.get("named"):
@@ -60,7 +60,7 @@ register(
         needs_report=False,
         act=_compare,
         show=_show_pairs,
-        offered=_has_several,
+        offered=lambda asked: bool(asked.free(asked.checks)) and _has_several(asked),
         order=50,
     )
 )

@@ -6,12 +6,13 @@ from typing import Any
 
 from flask_babel import lazy_gettext
 
+from milaan_store.checks.operations import get_check
 from milaan_store.reports.choices import UGC_CHOICES, Choices
 from milaan_store.reports.evidence import evidence_for
 from milaan_store.reports.reviews import choose
 from milaan_web.chat.registry import Asked, Request, always, register
 from milaan_web.chat.vocabulary import folds, vocabulary
-from milaan_web.context import db
+from milaan_web.context import db, me
 
 PASSAGES_EXPLAINED = 3
 
@@ -32,7 +33,7 @@ def _choose(changes: dict[str, Any], asked: Asked) -> None:
     first = asked.done[0]
     before = first.similarity
     for check in asked.done:
-        choose(db(), check, **changes)
+        choose(db(), get_check(db(), me(), check.id, to_change=True), **changes)
     asked.note(before=before, after=first.similarity)
 
 
