@@ -67,9 +67,9 @@ def plan_faults(milaan: Installation, kills: int) -> list:
     return faults
 
 
-def outline(report: dict) -> tuple:
+def outline(report: dict) -> set:
     matches = [(m["source"], m["start"], m["end"]) for m in report["matches"]]
-    return report["documents_searched"], sorted(matches)
+    return {report["documents_searched"], len(matches), *matches}
 
 
 def checks_under_faults(milaan: Installation, expected: list[dict], total: int, kills: int) -> bool:
@@ -111,8 +111,8 @@ def checks_under_faults(milaan: Installation, expected: list[dict], total: int, 
         if check["status"] != "done":
             outcomes[f"failed: {check['error']}"] += 1
         else:
-            same = outline(check["report"]) == outline(expected[number % len(expected)])
-            outcomes["as undisturbed" if same else "different"] += 1
+            differs = outline(check["report"]) ^ outline(expected[number % len(expected)])
+            outcomes[f"differs in {differs}" if differs else "as undisturbed"] += 1
     stored = count(milaan, Check.id > 0)
     print(f"{len(accepted)} accepted, {stored} stored, in {time.monotonic() - started:.0f} s")
     print(f"  {dict(outcomes)}; {count(milaan, Check.attempts > 1)} needed more than one attempt")

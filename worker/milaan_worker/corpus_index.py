@@ -48,9 +48,9 @@ class CorpusIndex:
         return np.setdiff1d(stored, indexed, assume_unique=True)
 
     def catch_up(self, progress: Progress = lambda done, total: None) -> None:
-        missing = self.drop_removed()
-        if len(missing):
-            self.index.add(_analyses_of(missing.tolist(), progress))
+        if missing := self.drop_removed().tolist():
+            _analyse_missing(missing, progress)
+            self.index.add(_stored_analyses(missing, progress))
 
     def _read_keys(self, session: Session) -> None:
         revisions = analyses.revisions(session)
@@ -71,25 +71,30 @@ def corpus_index() -> CorpusIndex:
 _open = cache(CorpusIndex)
 
 
-def _analyses_of(keys: list[int], progress: Progress) -> Iterator[tuple[int, Analysis]]:
-    """The stored analyses, made from the stored text where none is of this version."""
+def _analyse_missing(keys: list[int], progress: Progress) -> None:
+    """From the stored text, where there is no analysis of this version."""
     groups = list(chunks(keys, DOCUMENTS_AT_ONCE))
-    # Workers that analyse again at the same time then mostly find one another's results.
+    # Workers that are at this together then mostly find one another's results.
     random.shuffle(groups)
-    done = 0
-    for group in groups:
-        progress(done, len(keys))
+    for number, group in enumerate(groups):
         with transaction() as session:
-            stored = analyses.load_analyses(session, group, analysis_version())
-            texts = texts_by_key(session, (key for key in group if key not in stored))
-        for key, data in stored.items():
-            yield key, Analysis.from_bytes(data)
-        for batch in batched(texts, lambda key: len(texts[key])):  # noqa: B023
-            made = dict(zip(batch, analyse([texts[key] for key in batch]), strict=True))
+            texts = texts_by_key(session, analyses.lacking(session, group, analysis_version()))
+        for batch in batched(texts.items(), lambda item: len(item[1])):
+            progress(min(number * DOCUMENTS_AT_ONCE, len(keys)), len(keys))
+            some_keys, some_texts = zip(*batch, strict=True)
+            made = dict(zip(some_keys, analyse(some_texts), strict=True))
             with transaction() as session:
                 save(session, made)
-            yield from made.items()
-        done += len(group)
+
+
+def _stored_analyses(keys: list[int], progress: Progress) -> Iterator[tuple[int, Analysis]]:
+    """In the order of the keys, since an index's clusters depend on the order of adding."""
+    for number, group in enumerate(chunks(keys, DOCUMENTS_AT_ONCE)):
+        progress(number * DOCUMENTS_AT_ONCE, len(keys))
+        with transaction() as session:
+            stored = analyses.load_analyses(session, group, analysis_version())
+        for key in sorted(stored):
+            yield key, Analysis.from_bytes(stored[key])
 
 
 def save(session: Session, made: dict[int, Analysis]) -> None:

@@ -29,6 +29,11 @@ def keys_of_documents(session: Session, document_ids: Some[int]) -> np.ndarray:
     return np.array(keys, np.int64)
 
 
+def lacking(session: Session, keys: Some[int], version: str) -> set[int]:
+    query = select(StoredAnalysis.key).filter_by(version=version)
+    return set(keys).difference(session.scalars(query.where(StoredAnalysis.key.in_(keys))))
+
+
 def load_analyses(session: Session, keys: Some[int], version: str) -> dict[int, bytes]:
     query = select(StoredAnalysis.key, StoredAnalysis.data).filter_by(version=version)
     return dict(session.execute(query.where(StoredAnalysis.key.in_(keys))).all())
