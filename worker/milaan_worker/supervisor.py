@@ -48,7 +48,7 @@ def _keep_running(stop: threading.Event) -> None:
             [sys.executable, "-P", "-m", "milaan_worker.process"],
             stdin=subprocess.PIPE,
             env={**os.environ, "MILAAN_WORKER_NAME": name},
-            start_new_session=True,
+            process_group=0,
         ) as process:
             log.info("Worker %s started as process %d", name, process.pid)
             while process.poll() is None and not stop.wait(0.1):
