@@ -472,6 +472,7 @@ def upgrade() -> None:
         )
         batch_op.create_index(batch_op.f("ix_checks_parent_id"), ["parent_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_checks_status"), ["status"], unique=False)
+        batch_op.create_index("ix_checks_status_similarity", ["status", "similarity"], unique=False)
         batch_op.create_index(batch_op.f("ix_checks_upload_id"), ["upload_id"], unique=False)
 
     op.create_table(
