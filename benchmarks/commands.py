@@ -11,7 +11,8 @@ from pathlib import Path
 from benchmarks.planted_set import PlantedSet
 
 
-def timed(title: str, *arguments: object) -> None:
+def timed(title: str, *arguments: object) -> list[str]:
+    """Returns the lines that the command printed."""
     command = [sys.executable, "-m", "milaan_cli", *map(str, arguments)]
     started = time.perf_counter()
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
@@ -26,6 +27,7 @@ def timed(title: str, *arguments: object) -> None:
     print(f"{title:38} {seconds:6.2f} s {processor:6.2f} s CPU {usage.ru_maxrss / 1024:6.0f} MB")
     if arguments[0] == "corpus":
         print(f"  {lines[-1].strip()}")
+    return lines
 
 
 def main() -> None:

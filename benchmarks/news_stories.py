@@ -27,9 +27,11 @@ def news_stories(data: Path) -> list[dict[str, str]]:
 
 
 def _split(text: str) -> Iterator[str]:
+    lines = [line.strip() for line in text.split("\n") if line.strip()]
     story: list[str] = []
-    for line in filter(None, map(str.strip, text.split("\n"))):
-        if _is_headline(line) and count_words(" ".join(story)) >= _LEAST_WORDS:
+    for number, line in enumerate(lines):
+        opens = _is_headline(line) and any(map(_is_prose, lines[number + 1 : number + 3]))
+        if opens and count_words(" ".join(story)) >= _LEAST_WORDS:
             yield "\n\n".join(story)
             story = []
         story.append(line)
@@ -38,5 +40,9 @@ def _split(text: str) -> Iterator[str]:
 
 
 def _is_headline(line: str) -> bool:
-    fits = len(line) in _HEADLINE_CHARACTERS and "।" not in line
+    fits = len(line) in _HEADLINE_CHARACTERS and "।" not in line and line.count(",") < 3
     return fits and not (_SENTENCE_END.search(line) or _TEASER.match(line))
+
+
+def _is_prose(line: str) -> bool:
+    return len(line) > 100 and bool(_SENTENCE_END.search(line))

@@ -7,6 +7,9 @@ CAUSES = {
     "bad-dump": lazy_gettext("This is not a whole MediaWiki dump."),
     "bad-request": lazy_gettext("Milaan could not understand the request."),
     "cancelled": lazy_gettext("It was stopped."),
+    "bad-time": lazy_gettext(
+        "The time of publication could not be read. Write it as 2024-03-09 14:30."
+    ),
     "conflict": lazy_gettext("That clashes with something that is already there."),
     "crashed": lazy_gettext("Reading this file failed."),
     "csrf": lazy_gettext("This page is out of date. Reload it and try again."),
@@ -30,6 +33,7 @@ CAUSES = {
     "missing": lazy_gettext("The file was not found."),
     "no-report": lazy_gettext("This check has no report."),
     "no-text-column": lazy_gettext("The table has no column of text."),
+    "not-a-feed": lazy_gettext("The feed's address gave neither RSS nor Atom."),
     "not-found": lazy_gettext("There is nothing here, or it is not shared with you."),
     "ocr-missing": lazy_gettext("Reading scans is not set up on this server."),
     "papers-not-installed": lazy_gettext("That scorer is not installed on this server."),

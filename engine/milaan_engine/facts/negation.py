@@ -11,7 +11,7 @@ from milaan_engine.text.words import is_devanagari
 # The share of the negated clause's content words that the other sentence must have.
 _SHARED = 0.6
 
-_NEGATORS = folded("""
+NEGATORS = folded("""
 नहीं न ना मत nahi nahin not no never cannot nobody nothing none neither nor nowhere
 dont doesnt didnt isnt wasnt
 """)
@@ -52,7 +52,7 @@ def negation_changed(a: Side, b: Side) -> bool:
 
 
 def _negators(side: Side) -> list[int]:
-    return [at for at, word in enumerate(side.folds) if word in _NEGATORS or word.endswith("n't")]
+    return [at for at, word in enumerate(side.folds) if word in NEGATORS or word.endswith("n't")]
 
 
 def _only_here(side: Side, ours: list[int], other: Side, theirs: list[int]) -> bool:

@@ -27,13 +27,16 @@ _TAGS = {tag: regex.compile(names) for tag, names in AGENCIES.items()}
 _ONE = f"(?P<agency>{'|'.join(AGENCIES.values())})" + r"(?![\p{L}\p{M}])"
 _NAMES = rf"{_ONE}(?:\s?(?:[/,&]|और|व|and)\s?{_ONE})*"
 _PLACE = r"[\p{L}\p{M}]+(?:[ ./-]{1,2}[\p{L}\p{M}]+){0,3}"
+_REGION = r"(?: ?[(\[][\p{L}\p{M} ]{2,30}[)\]]){0,2}"
+# After an abbreviation in brackets the sentence goes on: Andhra Pradesh (AP) has ….
+_NO_ABBREVIATION = r"(?!,? [a-z]| (?:ने|के|की|का|को|से|में)\s)"
 _DATE = r"(?:,\s?(?:[\p{L}\p{M}\d.]+,? ){1,3})"
 _INPUT = r"इनपुट्?स?|स्रोत|सोर्स|साभार|सौजन्य|(?i:(?:with )?inputs?(?: from)?|source|courtesy)"
 _CREDIT = regex.compile(
     "|".join(
         [
             # नयी दिल्ली, 12 मई (भाषा)
-            rf"^[^\S\n]*{_PLACE}{_DATE}?\s?[(\[]{_NAMES}[)\]]",
+            rf"^[^\S\n]*{_PLACE}{_REGION}{_DATE}?\s?[(\[]{_NAMES}[)\]]{_NO_ABBREVIATION}",
             # नई दिल्ली, एएनआइ।
             rf"^[^\S\n]*{_PLACE}\s?[,।|]\s?{_NAMES}[^\S\n]*(?=[।|:.]|$)",
             # एजेंसी, नई दिल्ली

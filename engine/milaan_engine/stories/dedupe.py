@@ -88,16 +88,23 @@ class _Archive:
             first.setdefault(sketch.outline.prints.tobytes() or story.text.encode(), number)
             for number, (story, sketch) in enumerate(zip(stories, sketches, strict=True))
         ]
-        self._words = [int(sketch.outline.lengths.sum()) for sketch in sketches]
+        self._outlines = [sketch.outline for sketch in sketches]
 
     def settle(self, later: int) -> None:
         """Relate a story to its candidates, until it proves to be redundant."""
+        to_beat = float("inf")
         for earlier in self._to_compare(later):
-            if relation := self._relate(earlier, later):
-                self.relations[earlier, later] = relation
-                if relation.is_redundant and earlier not in self.dropped_for:
-                    self.dropped_for[later] = earlier
-                    return
+            # Once it has a duplicate, only a closer one can tell more.
+            lacking = len(np.setdiff1d(self._outlines[later].stems, self._outlines[earlier].stems))
+            relation = self._relate(earlier, later) if lacking < max(1, to_beat) else None
+            if relation is None:
+                continue
+            self.relations[earlier, later] = relation
+            if relation.is_redundant and earlier not in self.dropped_for:
+                self.dropped_for[later] = earlier
+                return
+            if relation.kind == "duplicate":
+                to_beat = lacking
 
     def member(self, story: int, place: Place, order: list[int]) -> Member:
         if story in self.dropped_for:
@@ -122,7 +129,9 @@ class _Archive:
     def _relate(self, earlier: int, later: int) -> Relation | None:
         first, second = self.stories[earlier], self.stories[later]
         if first.text == second.text:
-            whole = Coverage(*[max(1, self._words[later])] * 4)
+            lengths = self._outlines[later].lengths
+            words = max(1, int(lengths.sum()))
+            whole = Coverage(words, words, words, words, len(lengths))
             return Relation("duplicate", whole, whole, adds=False)
         return relate(
             self._profile(earlier),

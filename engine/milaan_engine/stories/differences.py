@@ -4,6 +4,8 @@ import numpy as np
 import regex
 
 from milaan_engine.facts import changed_facts
+from milaan_engine.facts.negation import NEGATORS
+from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Span
 from milaan_engine.stories.kinds import ChangedFact
 from milaan_engine.stories.matching import SentencePair, Side
@@ -39,6 +41,10 @@ def _other_words(story: Profile, number: int, same: np.ndarray, translated: bool
     return [(start, end) for start, end in story.word_spans[story.part(number)][differs].tolist()]
 
 
+def _negators(sentence: Sentence) -> int:
+    return sum(word in NEGATORS or word.endswith("n't") for word in sentence.folds)
+
+
 def says_more(earlier: Side, later: Side, pairs: list[SentencePair], *, same_outlet: bool) -> bool:
     """Whether the later story has a content word that is not in the same place in the earlier.
 
@@ -49,9 +55,11 @@ def says_more(earlier: Side, later: Side, pairs: list[SentencePair], *, same_out
     if not same_outlet:
         own &= ~later.boilerplate[story.owners]
     for pair in pairs:
-        spelt = pair.spellings
-        same = [y for x, y in pair.links if spelt[x, y] and _same_word(pair, x, y)]
+        # Not merely a near spelling: रामपुर and रायपुर are two places.
+        same = [y for x, y in pair.links if pair.spellings[x, y] == 1]
         own[story.bounds[pair.j] + np.array(same, int)] = False
+    if any(_negators(pair.alignment.a) != _negators(pair.alignment.b) for pair in pairs):
+        return True
     if not own.any():
         return False
     headline = _HEADLINE.match(story.text)
@@ -60,8 +68,3 @@ def says_more(earlier: Side, later: Side, pairs: list[SentencePair], *, same_out
     telling = story.traits["number"] | (story.traits["weight"] >= _RARE)
     new = ~np.isin(story.traits["stem"], earlier.story.traits["stem"])
     return bool((own & (~head | (telling & new))).any())
-
-
-def _same_word(pair: SentencePair, x: int, y: int) -> bool:
-    """Not merely a near spelling: रामपुर and रायपुर are two places."""
-    return bool(pair.spellings[x, y] == 1)

@@ -11,7 +11,14 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 
 # Shares of a story's words. Of a pair, one story must reach the first and the other the second.
 DUPLICATE = (0.8, 0.5)
-REWRITE = (0.65, 0.4)
+REWRITE = (0.65, 0.5)
+# A story that stands this much word for word in a far longer one is a part of it, not a rewrite.
+EXCERPT = 0.7
+# Two flashes about one event say the same without either being the other's source.
+SENTENCES = 3
+TRANSLATED_SENTENCES = 2
+# Of the words that a rewrite shares, this much lies outside quotation marks.
+UNQUOTED = 0.3
 # Independent reports share a name with its title, or a sentence of an official statement.
 PARTIAL_WORDS = 30
 PARTIAL_SHARE = 0.2
@@ -27,6 +34,8 @@ class Coverage:
     shared: int
     # Shared outside quotation marks: two reporters may well take down the same speech.
     unquoted: int
+    # How many sentences hold the shared words.
+    sentences: int
 
     @property
     def share(self) -> float:
@@ -111,15 +120,20 @@ def kind_of(a: Coverage, b: Coverage, *, translated: bool) -> Kind | None:
     """None for independent stories. Swapping the two changes nothing."""
     if not translated and _reach((a.copied_share, b.copied_share), DUPLICATE):
         return "duplicate"
-    if (
-        _reach((a.share, b.share), REWRITE)
-        and 2 * a.unquoted + 2 * b.unquoted > a.shared + b.shared
-    ):
+    if _tell_the_same(a, b, translated):
         return "translation" if translated else "rewrite"
     words = min(a.unquoted, b.unquoted)
     if words >= PARTIAL_WORDS and words >= PARTIAL_SHARE * min(a.words, b.words):
         return "partial"
     return None
+
+
+def _tell_the_same(a: Coverage, b: Coverage, translated: bool) -> bool:
+    less, more = sorted((a.copied_share, b.copied_share))
+    is_excerpt = more >= EXCERPT and less < DUPLICATE[1]
+    mostly_quotes = a.unquoted + b.unquoted < UNQUOTED * (a.shared + b.shared)
+    enough = min(a.sentences, b.sentences) >= (TRANSLATED_SENTENCES if translated else SENTENCES)
+    return enough and _reach((a.share, b.share), REWRITE) and not (is_excerpt or mostly_quotes)
 
 
 def _reach(shares: tuple[float, float], least: tuple[float, float]) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from milaan_engine.scorers.default.alignment import Alignment
 from milaan_engine.scorers.default.features import word_features
-from milaan_engine.scorers.default.judge import align, encode, load_judge
+from milaan_engine.scorers.default.judge import align, load_judge
 from milaan_engine.search.analysis import RUN_WORDS
 from milaan_engine.stories.profile import Profile
 
@@ -85,7 +85,7 @@ def _nearest(side: Side, other: Side, least: float) -> list[tuple[int, int]]:
 
 
 def judge_sentences(a: Profile, b: Profile, places: list[tuple[int, int]]) -> list[SentencePair]:
-    """Within one language the words decide. Across two, the transformer helps as in a check."""
+    """By their words alone. A whole story is evidence enough, and the transformer is slow."""
     pairs = []
     for i, j in places:
         first = a.sentence(i)
@@ -93,13 +93,8 @@ def judge_sentences(a: Profile, b: Profile, places: list[tuple[int, int]]) -> li
         pairs.append(SentencePair(i, j, alignment, swapped=alignment.a is not first))
     if not pairs:
         return []
-    judge = load_judge()
     words = np.array([word_features(pair.alignment) for pair in pairs])
-    if a.devanagari == b.devanagari:
-        probabilities = judge.word_label.probabilities(words)
-    else:
-        doubtful = [pair.alignment for pair, d in zip(pairs, judge.doubts(words), strict=True) if d]
-        probabilities, _ = judge.decide(words, encode(doubtful))
+    probabilities = load_judge().word_label.probabilities(words)
     for pair, (same, part, _) in zip(pairs, probabilities.tolist(), strict=True):
         pair.same, pair.reuse = same, same + part
     return pairs

@@ -1,5 +1,6 @@
 """Comparing two stories."""
 
+from collections import Counter
 from itertools import groupby
 
 import numpy as np
@@ -19,6 +20,11 @@ from milaan_engine.stories.profile import Profile
 
 # The judge's probability from which a pair of sentences is reuse.
 _REUSED = 0.6
+# Shorter sentences are alike by chance.
+_LEAST_WORDS = 7
+# With this many changed sentences, and fewer unchanged, two stories fill in one form with other
+# facts, as two days' market reports do.
+_FORM_LINES = 4
 
 
 def relate(
@@ -42,14 +48,16 @@ def relate(
         return None
 
     judged = judge_sentences(earlier, later, places)
-    pairs = [pair for pair in judged if pair.reuse >= _REUSED]
-    shared_a, shared_b = _shared_words(a, b, pairs)
+    shared_a, shared_b = _shared_words(a, b, _reused(judged))
     coverage = _coverage(a, shared_a), _coverage(b, shared_b)
     kind = kind_of(*coverage, translated=translated)
     if kind is None:
         return None
     counterparts = _counterparts(a, b, judged, kind == "duplicate")
     changed = [fact for pair in counterparts if (fact := changed_in(earlier, later, pair))]
+    unchanged = len(counterparts) - len(changed) + int(b.twinned.sum())
+    if kind != "duplicate" and len(changed) >= _FORM_LINES and len(changed) > unchanged:
+        return None
     adds = kind != "duplicate" or says_more(a, b, judged, same_outlet=same_outlet)
     return Relation(kind, *coverage, changed, adds, _spans(a, shared_a), _spans(b, shared_b))
 
@@ -64,7 +72,22 @@ def _at_most(side: Side, sentences: list[int]) -> Coverage:
     near = np.zeros(len(side.story.spans), bool)
     near[sentences] = True
     shared = int(((side.copied | near[side.story.owners]) & side.counted).sum())
-    return Coverage(int(side.counted.sum()), int(side.copied.sum()), shared, shared)
+    return Coverage(int(side.counted.sum()), int(side.copied.sum()), shared, shared, len(near))
+
+
+def _reused(judged: list[SentencePair]) -> list[SentencePair]:
+    """A sentence may have been split in two, but it is not the source of a whole list."""
+    uses_a: Counter[int] = Counter()
+    uses_b: Counter[int] = Counter()
+    pairs = []
+    for pair in sorted(judged, key=lambda pair: -pair.reuse):
+        words = min(len(pair.alignment.a.words), len(pair.alignment.b.words))
+        is_free = uses_a[pair.i] < 2 and uses_b[pair.j] < 2
+        if pair.reuse >= _REUSED and words >= _LEAST_WORDS and is_free:
+            uses_a[pair.i] += 1
+            uses_b[pair.j] += 1
+            pairs.append(pair)
+    return pairs
 
 
 def _shared_words(a: Side, b: Side, pairs: list[SentencePair]) -> tuple[np.ndarray, np.ndarray]:
@@ -85,7 +108,9 @@ def _shared_words(a: Side, b: Side, pairs: list[SentencePair]) -> tuple[np.ndarr
 
 def _coverage(side: Side, shared: np.ndarray) -> Coverage:
     counts = side.counted, side.copied, shared, shared & ~side.story.quoted
-    return Coverage(*(int(words.sum()) for words in counts))
+    sentences = np.count_nonzero(side.story.per_sentence(shared))
+    words, copied, in_common, unquoted = (int(chosen.sum()) for chosen in counts)
+    return Coverage(words, copied, in_common, unquoted, int(sentences))
 
 
 def _counterparts(

@@ -34,7 +34,8 @@ def undescribed(session: Session, collection_id: int) -> Sequence[int]:
 
 def describe(session: Session, document_ids: Sequence[int]) -> None:
     """The caller has its turn, as whoever has just added the documents does."""
-    rows = select(Document, Content, Story).join(Content).outerjoin(Story, Story.id == Document.id)
+    rows = select(Document, Content, Story).join_from(Document, Content)
+    rows = rows.outerjoin(Story, Story.id == Document.id)
     for ids in chunks(document_ids):
         fresh = rows.where(Document.id.in_(ids)).execution_options(populate_existing=True)
         new, changed = [], []

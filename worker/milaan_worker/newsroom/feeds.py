@@ -37,8 +37,9 @@ def read_feed(answer: Answer, data: bytes, outlet: str | None) -> Iterator[Readi
         raise MilaanError(f"The feed has over {MAX_ENTRIES:,} entries.", "too-large")
     host = urlsplit(answer.url).netloc
     outlet = outlet or _plain(parsed.feed.get("title_detail")) or host
-    entries = sorted(parsed.entries[::-1], key=lambda e: dict.get(e, "updated_parsed") or ())
-    for entry in entries:
+    # Feeds list the latest first.
+    parsed.entries.reverse()
+    for entry in sorted(parsed.entries, key=lambda e: dict.get(e, "updated_parsed") or ()):
         metadata = _metadata(entry, outlet, answer.url)
         try:
             text = _text(entry)

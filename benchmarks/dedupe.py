@@ -1,0 +1,149 @@
+"""`milaan dedupe` beside MinHash: python -m benchmarks.dedupe --data FOLDER [PART...]
+
+MinHash needs the `peers` extra.
+"""
+
+import json
+import os
+import resource
+import tempfile
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+from benchmarks.commands import timed
+from benchmarks.news_stories import news_stories
+from fitting.data import records
+from scipy.cluster.hierarchy import DisjointSet
+
+from milaan_engine.text.words import split_words
+
+Record = dict[str, Any]
+Pair = frozenset[str]
+
+# The rule's thresholds were chosen on the days before this one.
+FIRST_MEASURED_DAY = "2020-03-25"
+LABELS = Path(__file__).parent / "sets" / "news-pairs.jsonl"
+WHOLE = ("duplicate", "rewrite")
+SHINGLE_WORDS = 5
+
+
+def run_milaan(title: str, path: Path) -> list[Record]:
+    lines = timed(title, "dedupe", path, "--json")
+    print(f"  {lines[-1].strip()}")
+    return [json.loads(line) for line in lines if line.startswith("{")]
+
+
+def run_milaan_on(title: str, stories: list[Record]) -> list[Record]:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "stories.jsonl"
+        path.write_text("\n".join(map(json.dumps, stories)), "utf-8")
+        return run_milaan(title, path)
+
+
+def run_minhash(stories: Iterable[Record], threshold: float) -> dict[str, str]:
+    """Each story that comes this near an earlier one, with the nearest."""
+    from datasketch import MinHash, MinHashLSH
+
+    started, processor = time.perf_counter(), time.process_time()
+    index, blank = MinHashLSH(threshold), MinHash()
+    hashes, found = {}, {}
+    for story in stories:
+        words = [word.fold for word in split_words(story["text"])]
+        starts = range(max(1, len(words) - SHINGLE_WORDS + 1))
+        own = hashes[story["id"]] = blank.copy()
+        own.update_batch({" ".join(words[at : at + SHINGLE_WORDS]).encode() for at in starts})
+        near = {other: own.jaccard(hashes[other]) for other in sorted(index.query(own))}
+        if near and max(near.values()) >= threshold:
+            found[story["id"]] = max(near, key=near.__getitem__)
+        index.insert(story["id"], own)
+    seconds, processor = time.perf_counter() - started, time.process_time() - processor
+    memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    title = f"MinHash, Jaccard {threshold}"
+    print(f"{title:38} {seconds:6.2f} s {processor:6.2f} s CPU {memory:6.0f} MB")
+    return found
+
+
+def score(called: set[Pair], labels: dict[Pair, str]) -> None:
+    """A labelled pair is found if a chain of called pairs joins its two stories."""
+    joined = DisjointSet(story for pair in [*called, *labels] for story in pair)
+    for pair in called:
+        joined.merge(*pair)
+    verdicts = Counter(labels.get(pair, "unlabelled") for pair in called)
+    right = sum(verdicts[kind] for kind in WHOLE)
+    print(f"  precision {right}/{len(called)}; the called pairs are labelled {dict(verdicts)}")
+    for label in sorted(set(labels.values())):
+        pairs = [pair for pair in labels if labels[pair] == label]
+        print(f"  {label}: {sum(joined.connected(*pair) for pair in pairs)}/{len(pairs)} called")
+    for pair in called - labels.keys():
+        print(f"  unlabelled: {' '.join(sorted(pair))}")
+
+
+def news(data: Path) -> None:
+    stories = [story for story in news_stories(data) if story["published"] >= FIRST_MEASURED_DAY]
+    rows = map(json.loads, LABELS.read_text("utf-8").splitlines())
+    labels = {frozenset((row["a"], row["b"])): row["label"] for row in rows}
+    found = run_milaan_on("milaan dedupe, news", stories)
+    score({frozenset((s["id"], s["source"])) for s in found if s["kind"] in WHOLE}, labels)
+    partial = (frozenset((s["id"], s["source"])) for s in found if s["kind"] == "partial")
+    print(f"  called partial: {dict(Counter(labels.get(pair, 'unlabelled') for pair in partial))}")
+    for threshold in (0.8, 0.5, 0.3):
+        score(set(map(frozenset, run_minhash(stories, threshold).items())), labels)
+
+
+def translations(data: Path) -> None:
+    """NTREX's articles in English and Hindi. Thresholds were chosen on every second one."""
+    articles = defaultdict(list)
+    for row in records(data / "pairs" / "parallel-hi-en.jsonl"):
+        if row["from"].startswith("news-"):
+            articles[row["from"]].append(row)
+    names = list(articles)[1::2]
+    stories = [
+        {"id": f"{language}/{name}", "text": " ".join(row[language] for row in articles[name])}
+        for language in ("en", "hi")
+        for name in names
+    ]
+    found = run_milaan_on("milaan dedupe, translations", news_stories(data) + stories)
+    called = [story for story in found if story["kind"] == "translation"]
+    right = sum(story["id"][2:] == story["source"][2:] for story in called)
+    print(f"  {right} of {len(names)} translations found; {len(called) - right} other pairs called")
+
+
+def wikipedia(data: Path) -> None:
+    path = data / "corpora" / "wikipedia-hi.jsonl.xz"
+    found = {story["id"]: story for story in run_milaan("milaan dedupe, Wikipedia", path)}
+    outcomes = {name: outcome(story) for name, story in found.items()}
+    print(f"  {dict(Counter(outcomes.values()))}")
+    for threshold in (0.8, 0.5):
+        near = run_minhash(records(path), threshold)
+        print(f"  would drop {len(near):,}, which Milaan calls:")
+        print(f"  {dict(Counter(outcomes[name] for name in near))}")
+
+
+def outcome(story: Record) -> str:
+    if story["kind"] != "duplicate":
+        return story["kind"] or "unrelated"
+    return (
+        "dropped"
+        if story["dropped"]
+        else "duplicate, " + ("changed" if story["changes"] else "adds")
+    )
+
+
+PARTS = {part.__name__: part for part in (news, translations, wikipedia)}
+
+
+@click.command(help=__doc__)
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
+@click.argument("parts", nargs=-1, type=click.Choice(list(PARTS)))
+def main(data: Path, parts: tuple[str, ...]) -> None:
+    for name in parts or PARTS:
+        PARTS[name](data)
+        print(f"load average {os.getloadavg()[0]:.1f}")
+
+
+if __name__ == "__main__":
+    main()

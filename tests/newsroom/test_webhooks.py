@@ -1,0 +1,102 @@
+import hmac
+import json
+from base64 import b64decode, b64encode
+
+import pytest
+from sqlalchemy import update
+from tests.newsroom import stories as s
+from tests.servers import on_both_databases
+
+from milaan_store.webhooks.models import Announcement
+from milaan_worker.runner import run_waiting
+
+
+class Receiver:
+    def __init__(self, site, api):
+        self.api, self.status, self.received = api, 204, []
+        site.pages["/hook"] = self.receive
+        added = api.post("/api/v1/webhooks", json={"url": f"{site.url}/hook"}).json
+        self.key = b64decode(added["secret"].removeprefix("whsec_"))
+        self.address = f"/api/v1/webhooks/{added['id']}"
+
+    def receive(self, handler):
+        body = handler.rfile.read(int(handler.headers["Content-Length"]))
+        self.received.append((handler.headers, body))
+        handler.answer(self.status)
+
+    def messages(self, event):
+        for headers, body in self.received:
+            signed = f"{headers['webhook-id']}.{headers['webhook-timestamp']}.".encode() + body
+            signature = b64encode(hmac.digest(self.key, signed, "sha256")).decode()
+            assert headers["webhook-signature"] == f"v1,{signature}"
+        messages = [json.loads(body) for _, body in self.received]
+        return [message["data"] for message in messages if message["type"] == event]
+
+    def latest(self):
+        return self.api.get(f"{self.address}/announcements").json["items"][0]
+
+
+@pytest.fixture
+def receiver(site, api):
+    return Receiver(site, api)
+
+
+def let_the_pause_pass(session):
+    session.execute(update(Announcement).values(due_at=None))
+    session.commit()
+    run_waiting()
+
+
+@on_both_databases
+def test_finished_checks_and_each_new_duplicate_are_announced_once(desk, receiver, api):
+    desk.add(s.WIRE[1], s.WIRE[5])
+    desk.add(s.WIRE[2])
+    desk.add(s.WIRE[3])
+    checks = {data["document"] for data in receiver.messages("check.finished")}
+    assert checks == {"number", "independent", "original", "rewrite"}
+    (duplicate,) = receiver.messages("story.duplicate")
+    assert (duplicate["story"]["name"], duplicate["source"]["name"]) == ("number", "original")
+    assert duplicate["changes"] == ["number"]
+    assert not any("कोसी".encode() in body for _, body in receiver.received)
+    assert "secret" not in api.get("/api/v1/webhooks").json["items"][0]
+
+
+def test_nothing_is_announced_that_the_administrator_may_not_read(
+    receiver, desk_for, api_for, member
+):
+    desk = desk_for(api_for(member))
+    desk.add(s.WIRE[2], s.WIRE[0])
+    assert len(desk.clusters()) == 1
+    assert receiver.received == []
+
+
+def test_a_refused_announcement_is_tried_again_under_the_same_id(receiver, api, session):
+    receiver.status = 503
+    api.post(f"{receiver.address}/ping")
+    run_waiting()
+    assert (len(receiver.received), receiver.latest()["status"]) == (1, "queued")
+    receiver.status = 200
+    let_the_pause_pass(session)
+    assert receiver.latest()["status"] == "done"
+    assert len(receiver.messages("ping")) == 2
+    assert len({headers["webhook-id"] for headers, _ in receiver.received}) == 1
+
+
+def test_what_was_given_up_can_be_sent_again(receiver, api, session):
+    receiver.status = 500
+    api.post(f"{receiver.address}/ping")
+    for _ in range(Announcement.max_attempts + 2):
+        let_the_pause_pass(session)
+    assert len(receiver.received) == Announcement.max_attempts
+    assert receiver.latest()["status"] == "failed"
+    receiver.status = 200
+    api.post(f"{receiver.address}/resend")
+    run_waiting()
+    assert receiver.latest()["status"] == "done"
+
+
+def test_a_private_address_is_not_called_unless_it_is_allowed(receiver, api, site, monkeypatch):
+    monkeypatch.delenv("MILAAN_ALLOWED_NETWORKS")
+    api.post(f"{receiver.address}/ping")
+    run_waiting()
+    assert (receiver.latest()["error"]["code"], site.connections) == ("private-address", 0)
