@@ -15,7 +15,6 @@ from milaan_store.classes.assignments import assignment_named
 from milaan_store.classes.groups import Group
 from milaan_store.classes.models import Assignment
 from milaan_store.classes.results import Results, Row, load_results, progress_of
-from milaan_store.errors import not_found
 from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report
 from milaan_store.reports.evidence import evidence_for
@@ -104,14 +103,12 @@ def print_pair(
     session: Session, user: User, assignment: Assignment, first_id: int, second_id: int
 ) -> None:
     results = load_results(session, user, assignment)
-    first, second = results.by_id.get(first_id), results.by_id.get(second_id)
-    if not first or not second or not second.key:
-        raise not_found("such pair")
-    report = build_report(session, user, first.check).against(second.key)
+    first, second, key = results.pair(first_id, second_id)
+    report = build_report(session, user, first.check).against(key)
     share = percent(report.result.similarity)
     click.secho(one_line(f"{share}% of {first.check.name} is in {second.check.name}"), bold=True)
     for overlap in first.summary.overlaps:
-        if overlap.key == second.key and (source := results.sources.get(overlap.via or 0)):
+        if overlap.key == key and (source := results.sources.get(overlap.via or 0)):
             click.echo(one_line(f"{percent(overlap.share)}% is in the source {source.name} too"))
     for item in evidence_for(session, report, range(1, len(report.result.passages) + 1)):
         click.echo(f"\n{item.number}. {item.match.kind}, {counted(item.words, 'word')}")

@@ -67,6 +67,6 @@ def test_a_teacher_checks_a_class(page):
     page.get_by_role("link", name="91–100%: 4 checks").click()
     expect(page.locator("tbody tr")).to_have_count(4)
     page.locator("tbody a").first.click()
-    page.get_by_role("link", name="← कक्षा 9").click()
+    page.get_by_role("link", name="कक्षा 9").click()
     page.get_by_role("button", name="हिन्दी").click()
-    expect(page.get_by_role("link", name="किसका पाठ किससे मिलता है")).to_be_visible()
+    expect(page.get_by_role("link", name="आपस में मेल")).to_be_visible()

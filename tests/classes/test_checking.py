@@ -12,6 +12,12 @@ CLASS = {
     "Dev": f"{RIVER}\n{OWN[2]}",
     "Esha": OWN[4],
 }
+REWORDED = {
+    "source": RIVER,
+    "reused": "अमरकंटक की पहाड़ियों से निकलने वाली नर्मदा पश्चिम दिशा में बहकर अंत में खंभात की खाड़ी "
+    "में जा मिलती है। बरसात आने से पहले इसके तट पर बसे गाँवों के मछुआरे प्रतिवर्ष अपनी नावों को "
+    "तारकोल से पोत लेते हैं।",
+}
 FIGURES = ("student", "similarity", "from_classmates", "documents_searched", "groups")
 
 
@@ -118,6 +124,13 @@ def test_two_who_copied_one_source_are_not_shown_as_copying_each_other(api, room
     assert room.check("Asha")["report"]["sources"][0]["name"] == "Encyclopaedia"
 
 
+def test_two_with_the_same_rewording_of_a_source_do_share_text(api, room):
+    add_source(api, "Encyclopaedia", REWORDED["source"])
+    room.hand_in(Asha=REWORDED["reused"], Bela=REWORDED["reused"])
+    assert room.row("Asha")["from_sources"] > 0.5
+    assert (None, ["Asha", "Bela"]) in room.groups()
+
+
 def test_an_earlier_year_is_a_source(api, room):
     room.hand_in(Senior=OWN[0])
     this_year = Room(api, "Class 9, a year on")
@@ -127,10 +140,12 @@ def test_an_earlier_year_is_a_source(api, room):
 
 
 def test_what_most_of_the_class_has_is_marked_and_joins_nobody(room):
-    essays = {f"S{n}": f"{LOOM}\n{OWN[n]}" for n in (0, 1, 2, 4)}
+    room.set_template(QUESTION)
+    dictated = f"{QUESTION}\n{LOOM}"
+    essays = {f"S{n}": f"{dictated}\n{OWN[n]}" for n in (0, 1, 2, 4)}
     room.hand_in(**essays)
     assert room.groups() == [(None, sorted(essays))]
-    room.hand_in(S5=f"{LOOM}\n{OWN[3]}", S6=f"{LOOM}\n{OWN[3]}")
+    room.hand_in(S5=f"{dictated}\n{OWN[3]}", S6=f"{dictated}\n{OWN[3]}")
     assert room.groups() == [(None, ["S5", "S6"])]
     first = room.row("S0")
     assert first["class_text"] == first["similarity"] > 0.1

@@ -58,6 +58,13 @@ def test_the_zip_has_the_table_and_every_report(api, room):
     assert all("100%" in archive.read(name).decode() for name in reports)
 
 
+def test_a_pair_gives_both_texts_and_their_matches(api, room):
+    unread, first, second = (row["id"] for row in room.rows())
+    pair = api.get(f"{room.url}/pair?first={first}&second={second}").json
+    assert (pair["report"]["similarity"], pair["second_text"]) == (1, OWN[0])
+    assert api.get(f"{room.url}/pair?first={first}&second={unread}").status_code == 404
+
+
 def test_hidden_names_show_nowhere_and_come_back(api, client, room):
     rows = room.rows(show="awaiting")
     first, check = rows[0]["id"], rows[0]["check_id"]
@@ -128,6 +135,10 @@ def test_files_that_were_checked_in_the_chat_become_an_assignment(api):
     talk.say(files={"9B.zip": moodle({"Asha": OWN[0], "Bela": OWN[0], "Esha": OWN[4]})})
     assert "class-from-these" in talk.settled()["suggestions"]
     assert "9B 3 students" in talk.say(request="class-from-these")["answer"]
+    assert api.get("/api/v1/dashboard").json["checks"] == 3
+    (assignment,) = api.get("/api/v1/assignments").json["items"]
+    api.delete(f"/api/v1/assignments/{assignment['id']}")
+    assert api.get("/api/v1/checks").json["total"] == 0
 
 
 @pytest.mark.parametrize(
@@ -144,6 +155,7 @@ def test_files_that_were_checked_in_the_chat_become_an_assignment(api):
         "class-template": ["this is the question paper", "प्रश्नपत्र", "ignore the template"],
         "class-groups": ["show the groups", "kisne kisse nakal ki"],
         "class-hide-names": ["hide the names", "नाम छिपाओ"],
+        "class-rename": ["correct a name", "नाम सुधारो"],
         "class-show-names": ["show names", "नाम दिखाओ"],
         "dashboard": ["open the dashboard", "डैशबोर्ड दिखाओ", "what is awaiting a verdict?"],
         "check": ["check this assignment"],

@@ -48,7 +48,7 @@ def prepare(outcomes: Sequence[Reading | Failure], student: str | None = None) -
     ]
 
 
-def outcome_of(check: Check) -> Reading | Failure:
+def _outcome_of(check: Check) -> Reading | Failure:
     """What was read for a check that was made outside any assignment."""
     if (content := check.content) is None:
         (author,) = authors_of([check.name])
@@ -117,6 +117,18 @@ def take_in(session: Session, assignment: Assignment, arrivals: Sequence[Arrival
     _erase(session, assignment, [one for one in earlier if _is_mended(one, mended)])
     update_roster(session, assignment)
     return intake
+
+
+def take_in_checks(session: Session, assignment: Assignment, checks: Sequence[Check]) -> None:
+    """Checks that were made outside any assignment. They count as copies from now on, and so
+    are deleted with their submissions."""
+    take_in(session, assignment, prepare([_outcome_of(check) for check in checks]))
+    made = select(Document.digest, Check.id).join_from(Check, Document)
+    own = made.where(Check.collection_id == assignment.collection_id)
+    by_digest = dict(session.execute(own).all())
+    for check in checks:
+        if check.content is not None:
+            check.origin_id = by_digest.get(text_digest(check.content.text))
 
 
 def _is_mended(submission: Submission, readable: set[tuple[int, str]]) -> bool:

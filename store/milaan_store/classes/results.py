@@ -19,6 +19,7 @@ from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.roster import shown_name, submissions_of
 from milaan_store.classes.students import name_key
 from milaan_store.classes.summaries import Summary, keys_by_document, summarise
+from milaan_store.errors import not_found
 from milaan_store.jobs.models import Status
 from milaan_store.reports.models import Review, Verdict, awaits_verdict
 from milaan_store.users.models import User
@@ -109,6 +110,13 @@ class Results:
     @property
     def documents_searched(self) -> int:
         return max((row.check.documents_searched or 0 for row in self.rows), default=0)
+
+    def pair(self, first_id: int, second_id: int) -> tuple[Row, Row, int]:
+        """With the key of the second's text, for `Report.against`."""
+        first, second = self.by_id.get(first_id), self.by_id.get(second_id)
+        if not first or not second or not second.key or first is second:
+            raise not_found("such pair")
+        return first, second, second.key
 
     def table(
         self,

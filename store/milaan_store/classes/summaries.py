@@ -85,7 +85,7 @@ def summarise(check: Check, choices: dict[str, Any], classmates: Collection[int]
     overlaps = [
         Overlap(key, via, words, words / whole)
         for key, own in sorted(inside.items())
-        for via, words in _explain(layout, own, matched & ~common, sources, borrowed).items()
+        for via, words in _explain(layout, own, matched, common, sources, borrowed).items()
         if words >= max(LEAST_RUN, min(LEAST_WORDS, LEAST_SHARE * whole))
     ]
     cited = [share for share in result.sources if share.source in outside and share.words]
@@ -117,6 +117,7 @@ def _explain(
     layout: Layout,
     matches: list[StoredMatch],
     counted: np.ndarray,
+    common: np.ndarray,
     sources: Mapping[int, np.ndarray],
     borrowed: np.ndarray,
 ) -> dict[int | None, int]:
@@ -128,8 +129,10 @@ def _explain(
         # Two people do not reword a source in the very same words.
         own = shared[words] & ~borrowed[words]
         if own.sum() >= max(LEAST_RUN, (words.stop - words.start) / 4):
-            direct[words] = shared[words] & (own | ~_in_long_run(borrowed[words]))
-    explained: dict[int | None, int] = {None: int(direct.sum())}
+            direct[words] = shared[words]
+            for first, last in long_runs(borrowed[words]):
+                direct[words][first:last] = False
+    explained: dict[int | None, int] = {None: int((direct & ~common).sum())}
     left = shared & ~direct
     for key in sorted(sources, key=lambda key: -(sources[key] & left).sum()):
         explained[key] = int((sources[key] & left).sum())
@@ -137,9 +140,7 @@ def _explain(
     return explained
 
 
-def _in_long_run(mask: np.ndarray) -> np.ndarray:
-    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False)).reshape(-1, 2)
-    long = np.zeros_like(mask)
-    for first, last in edges[edges[:, 1] - edges[:, 0] >= LEAST_RUN]:
-        long[first:last] = True
-    return long
+def long_runs(words: np.ndarray) -> np.ndarray:
+    """The first word and the end of each run of `LEAST_RUN` or more."""
+    edges = np.flatnonzero(np.diff(words, prepend=False, append=False)).reshape(-1, 2)
+    return edges[edges[:, 1] - edges[:, 0] >= LEAST_RUN]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from typing import Literal
 
-from sqlalchemy import BigInteger, case, cast, extract, func, literal_column, or_, select
+from sqlalchemy import Integer, case, cast, extract, func, literal_column, or_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.stories.times import IST
@@ -31,8 +31,7 @@ SOURCES_SHOWN = 10
 AWAITING_SHOWN = 8
 LEAST_DAYS = 14
 _MOST_DAYS: dict[Unit, int] = {"day": 45, "week": 45 * 7, "month": 48 * 30}
-_DAY_SECONDS = 86_400
-_EPOCH = date(1970, 1, 1)
+_EPOCH, _JULIAN_EPOCH = date(1970, 1, 1), 2_440_587.5
 # Stand beside the bands of similarity, for checks that have none.
 _FAILED, _WAITING = -1, -2
 
@@ -99,12 +98,12 @@ def figures_of(session: Session, selection: Selection) -> Figures:
 
 
 def _counts(session: Session, selection: Selection) -> list[tuple[date, int, int, int]]:
-    offset = int(IST.utcoffset(None).total_seconds())
-    seconds = cast(func.floor(extract("epoch", Check.created_at)), BigInteger)
+    offset = IST.utcoffset(None)
     if session.get_bind().dialect.name == "sqlite":
-        # Its seconds are whole already, and its floor() is a call into Python.
-        seconds = cast(extract("epoch", Check.created_at), BigInteger)
-    day = ((seconds + offset) // _DAY_SECONDS).label("day")
+        days = func.julianday(Check.created_at, f"{offset.seconds} seconds") - _JULIAN_EPOCH
+    else:
+        days = func.floor((extract("epoch", Check.created_at) + offset.seconds) / 86_400)
+    day = cast(days, Integer).label("day")
     band = case((IS_DONE, BAND), (Check.status == Status.FAILED, _FAILED), else_=_WAITING)
     query = (
         select(day, band.label("band"), func.count(), func.count().filter(IS_AWAITING))

@@ -4,6 +4,10 @@ from sqlalchemy import BigInteger, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
 from milaan_store.base import Base
+from milaan_store.checks.models import Check
+
+# The most similar reports that await a verdict are found without reading the others.
+Index("ix_checks_status_similarity", Check.status, Check.similarity)
 
 
 class Reuse(Base):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, case, false, or_, select
+from sqlalchemy import ColumnElement, Select, and_, case, exists, false, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
@@ -28,8 +28,8 @@ BAND = case(
     else_=BANDS - 1,
 )
 IS_DONE = Check.status == Status.DONE
-_JUDGED = select(Review.check_id).where(Review.verdict.is_not(None))
-IS_AWAITING = and_(IS_DONE, Check.similarity > NEEDS_VERDICT_ABOVE, Check.id.not_in(_JUDGED))
+_JUDGED = exists().where(Review.check_id == Check.id, Review.verdict.is_not(None)).correlate(Check)
+IS_AWAITING = and_(IS_DONE, Check.similarity > NEEDS_VERDICT_ABOVE, ~_JUDGED)
 STATES: dict[str, ColumnElement[bool]] = {
     "awaiting": IS_AWAITING,
     **{
@@ -75,8 +75,8 @@ class Selection:
         # A copy that was made to compare two texts is not a further check.
         conditions = [may_read_check(self.viewer), Check.origin_id.is_(None)]
         if self.collection and self.is_by_source:
-            reusing = select(Reuse.check_id).filter_by(source_collection_id=self.collection.id)
-            conditions.append(or_(Check.id.in_(reusing), Check.collection_id == self.collection.id))
+            of_it = Reuse.source_collection_id == self.collection.id
+            conditions.append(exists().where(of_it, Reuse.check_id == Check.id))
         elif self.collection:
             conditions.append(Check.collection_id == self.collection.id)
         return conditions + self.in_period(Check.created_at)

@@ -7,11 +7,14 @@ from apiflask import Schema, fields, validators
 from flask import Response, stream_with_context
 
 from milaan_engine.errors import MilaanError
+from milaan_store.checks.reports import source_texts
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.as_json import group_json, row_json
 from milaan_store.classes.models import Assignment, HandIn
 from milaan_store.classes.results import FILTERS, ORDERS, Progress, load_results, progress_of
 from milaan_store.corpus.collections import delete_collection, rename_collection
+from milaan_store.reports.as_json import report_as_json
+from milaan_store.reports.building import build_report
 from milaan_web.api.conventions import JobSchema, PageQuery, api_blueprint, page_of
 from milaan_web.classes import exporting
 from milaan_web.classes.views import files_of, owned, viewed
@@ -78,6 +81,16 @@ class SubmissionQuery(TableQuery, PageQuery):
 class CorrectionSchema(Schema):
     student = fields.String(required=True)
     all_files = fields.Boolean(load_default=True)
+
+
+class PairQuery(Schema):
+    first = fields.Integer(required=True)
+    second = fields.Integer(required=True)
+
+
+class PairSchema(Schema):
+    report = fields.Dict(metadata={"description": "The first's, against the second alone."})
+    second_text = fields.String()
 
 
 class ObjectPage(Schema):
@@ -197,6 +210,17 @@ def groups(assignment_id: int, query_data: dict[str, int]) -> Page:
     page = page_of_list(results.groups, **query_data)
     page.items = [group_json(results, group) for group in page.items]
     return page
+
+
+@blueprint.get("/assignments/<int:assignment_id>/pair")
+@blueprint.input(PairQuery, location="query")
+@blueprint.output(PairSchema)
+def pair(assignment_id: int, query_data: dict[str, int]) -> dict[str, Any]:
+    """What one submission shares with another"""
+    results = load_results(db(), me(), viewed(assignment_id))
+    first, _, key = results.pair(query_data["first"], query_data["second"])
+    report = build_report(db(), me(), first.check).against(key)
+    return {"report": report_as_json(report), "second_text": source_texts(db(), [key]).get(key)}
 
 
 @blueprint.put("/assignments/<int:assignment_id>/template")

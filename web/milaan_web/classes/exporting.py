@@ -26,7 +26,7 @@ def table(results: Results, rows: Sequence[Row]) -> tuple[list[str], list[list[o
         gettext("Similarity"),
         *KINDS.values(),
         gettext("From sources"),
-        gettext("From classmates"),
+        gettext("With classmates"),
         gettext("Most of the class has it"),
     ]
     header = [

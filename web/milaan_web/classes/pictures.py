@@ -14,7 +14,7 @@ MOST_LINES = 120
 _RADIUS = 82
 _LINE_HEIGHT = 30
 _LEAST_HEIGHT = 120
-_SHORTENED = regex.compile(r"(\X{14})\X{2}")
+_SHORTENED = regex.compile(r"(\X{12})\X{2}")
 
 
 @dataclass(frozen=True, slots=True)

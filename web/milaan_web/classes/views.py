@@ -128,15 +128,11 @@ def groups(assignment_id: int) -> str:
 def pair(assignment_id: int) -> str:
     assignment = viewed(assignment_id)
     results = load_results(db(), me(), assignment)
-    first, second = (
-        results.by_id.get(request.args.get(n, 0, type=int)) for n in ("first", "second")
-    )
-    if not first or not second or not second.key or first is second:
-        raise not_found("such pair")
+    first, second, key = results.pair(*(request.args.get(n, 0, int) for n in ("first", "second")))
     context: dict[str, Any] = {"results": results, "first": first, "second": second}
     if first.is_done:
-        report = build_report(db(), me(), first.check).against(second.key)
-        text = source_texts(db(), [second.key]).get(second.key, "")
+        report = build_report(db(), me(), first.check).against(key)
+        text = source_texts(db(), [key]).get(key, "")
         context |= {"report": report, "theirs": source_blocks(report, text)}
     return _page("pair", assignment, **context)
 

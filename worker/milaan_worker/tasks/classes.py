@@ -1,5 +1,6 @@
 """An assignment: read what is handed in, update the reports that it touches, sum up the class."""
 
+from collections import defaultdict
 from collections.abc import Set
 from dataclasses import asdict
 from itertools import islice
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_engine.results import Span
 from milaan_store.checks.groups import MAX_DOCUMENTS
-from milaan_store.checks.models import CLASS_TEXT, Check, CheckContent
+from milaan_store.checks.models import CLASS_TEXT, Check, CheckContent, StoredMatch
 from milaan_store.classes import intake
 from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.roster import submissions_of
@@ -22,7 +23,7 @@ from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, retry_all
 from milaan_store.reports.models import Review
 from milaan_store.uploads.operations import erase_unused_uploads
-from milaan_worker.classes.class_text import find_class_text
+from milaan_worker.classes.class_text import ClassText, Matched
 from milaan_worker.classes.latecomers import touched_by_arrivals, touched_by_removals
 from milaan_worker.registry import Attempt, after_check, handles, periodic
 from milaan_worker.uploads import read_upload
@@ -108,17 +109,32 @@ def _sum_up(attempt: Attempt[Assignment]) -> None:
     with transaction() as session:
         readable = _readable(session, session.get_one(Assignment, attempt.job.id))
         texts = texts_by_key(session, readable)
-    passages = find_class_text(texts, {key: one.code for key, one in readable.items()})
+    class_text = ClassText(texts, {key: one.code for key, one in readable.items()})
+    checked = {
+        one.check.id: key for key, one in readable.items() if one.check.status == Status.DONE
+    }
     # In steps, so that a large class does not keep the database to itself.
-    for some in chunks((k for k in readable if readable[k].check.status == Status.DONE), 100):
+    for ids in chunks(checked, 50):
+        with transaction() as session:
+            matches = _matches_of(session, ids)
+        passages = {id_: class_text.passages(checked[id_], matches[id_]) for id_ in ids}
         with attempt.step() as (session, assignment):
-            keys = keys_by_document(session, assignment)
-            own = {readable[key].check_id: key for key in some}
-            rows = select(Check, CheckContent).join(CheckContent).where(Check.id.in_(own))
+            documents = keys_by_document(session, assignment).keys()
+            rows = select(Check, CheckContent).join(CheckContent).where(Check.id.in_(ids))
             for check, content in session.execute(rows).all():
-                _count_classmates(assignment, check, content, keys.keys())
-                if _flag_class_text(content, passages.get(own[check.id], [])):
+                _count_classmates(assignment, check, content, documents)
+                if _flag_class_text(content, passages[check.id]):
                     store_summary(session, check)
+
+
+def _matches_of(session: Session, check_ids: list[int]) -> dict[int, list[Matched]]:
+    query = select(StoredMatch.check_id, StoredMatch.start, StoredMatch.end, StoredMatch.excluded)
+    matches = defaultdict(list)
+    for check_id, start, end, why in session.execute(
+        query.where(StoredMatch.check_id.in_(check_ids))
+    ):
+        matches[check_id].append((start, end, why))
+    return matches
 
 
 def _count_classmates(

@@ -116,7 +116,7 @@ def _from_checks(asked: Asked) -> None:
         _open(asked)
         return
     assignment = _new_assignment(_name_from([check.name for check in loose]))
-    intake.take_in(db(), assignment, intake.prepare([intake.outcome_of(c) for c in loose]))
+    intake.take_in_checks(db(), assignment, loose)
     asked.turn_to([])
     asked.note(collection_id=assignment.collection_id)
 
@@ -194,6 +194,7 @@ register(
 )
 for name, label, act in (
     ("class-groups", lazy_gettext("Who shares text"), _open),
+    ("class-rename", lazy_gettext("Correct a name"), _open),
     ("class-hide-names", lazy_gettext("Hide names"), partial(_hide, True)),
     ("class-show-names", lazy_gettext("Show names"), partial(_hide, False)),
 ):
