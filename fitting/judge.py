@@ -8,7 +8,7 @@ from milaan_engine.fitted.network import Network
 from milaan_engine.scorers.default.judge import LABELS, Judge
 
 # Hindi pairs are few and matter most.
-_WEIGHTS = {"dpil": 1.0, "semrel": 3.0, "stsb": 0.3, "parallel": 0.3}
+_WEIGHTS = {"dpil": 1.0, "semrel": 20.0, "stsb": 0.3, "parallel": 0.3}
 
 
 def fit_judge(pairs: list[Pair], words: np.ndarray, encoded: np.ndarray, used: np.ndarray) -> Judge:
@@ -22,8 +22,8 @@ def fit_judge(pairs: list[Pair], words: np.ndarray, encoded: np.ndarray, used: n
 
     both = np.hstack([words, encoded])
     return Judge(
-        word_label=fit(words, labels, 5),
-        word_score=fit(words, scores, 30),
-        encoder_label=fit(both, labels, 5),
-        encoder_score=fit(both, scores, 30),
+        word_label=fit(words, labels, 12),
+        word_score=fit(words, scores, 300),
+        encoder_label=fit(both, labels, 12),
+        encoder_score=fit(both, scores, 300),
     )

@@ -4,6 +4,7 @@ They share no article, pair or translation with the planted set that the benchma
 """
 
 import random
+from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -39,6 +40,9 @@ class Host:
     text: str
     stretches: list[Stretch]
 
+    def at(self, offset: int) -> Stretch:
+        return self.stretches[bisect_right(self.stretches, offset, key=lambda s: s.start) - 1]
+
 
 def plant(data: Path, seed: int = 0) -> tuple[list[str], list[Host]]:
     """The corpus, whose positions are its keys, and the hosts."""
@@ -63,8 +67,7 @@ def plant(data: Path, seed: int = 0) -> tuple[list[str], list[Host]]:
 
     for item in (*_from_pairs(data, chance), *_edited(spare, chance)):
         host = chance.choice(hosts[item.language])
-        source = None if item.kind == "same-story" else len(corpus)
-        host.insert(chance.randrange(len(host) + 1), (item.text, item.kind, source))
+        host.insert(chance.randrange(len(host) + 1), (item.text, item.kind, len(corpus)))
         corpus.append(item.source)
     return corpus, [_host(parts) for own in hosts.values() for parts in own]
 

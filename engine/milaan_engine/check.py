@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 
@@ -9,25 +10,23 @@ from milaan_engine.checking.candidates import find_candidates
 from milaan_engine.checking.copies import find_copies
 from milaan_engine.checking.passages import join_passages
 from milaan_engine.checking.rewordings import sentence_matches
-from milaan_engine.checking.screen import Lead, find_leads, screen_features
+from milaan_engine.checking.screen import Lead, find_leads, reuse_odds
 from milaan_engine.checking.sources import Sources, SourceTexts
 from milaan_engine.errors import MilaanError
-from milaan_engine.fitted.network import Network
 from milaan_engine.results import Findings, Match, Span, Unchecked
 from milaan_engine.scorers import Scorer
 from milaan_engine.scorers.default import DefaultScorer
 from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Scope, Searcher
-from milaan_engine.text.language import unjudged_passages
+from milaan_engine.text.language import language_of, unjudged_passages
 from milaan_engine.text.sentences import split_sentences
 
 __all__ = ["Scope", "check"]
 
 # A sentence this short says too little to have been taken from anywhere.
 _LEAST_WORDS = 5
-# Log odds of reuse. Under the first a lead is not judged; the second makes a match.
-_WORTH_JUDGING = -1.5
-_MATCH = 0.5
+# Log odds of reuse from which a lead is judged; chosen on `fitting.planting`'s documents.
+_LIKELY = 0.2
 # Sentences whose candidates are held in memory together.
 _STRETCH = 1_000
 
@@ -71,7 +70,9 @@ def gather(text: str, scopes: Sequence[Scope], sources: Sources) -> Evidence:
     starts = np.array(spans)[:, 0]
     judged = np.diff(query.bounds) >= _LEAST_WORDS
     for passage in unchecked:
-        judged[slice(*np.searchsorted(starts, [passage.start, passage.end]))] = False
+        for number in range(*np.searchsorted(starts, [passage.start, passage.end])):
+            sentence = query.sentences[number]
+            judged[number] &= language_of(sentence.text) == "romanised-hindi"
     for searcher in map(Searcher, scopes):
         copies = find_copies(query, searcher, sources)
         wanted = judged.copy()
@@ -83,7 +84,7 @@ def gather(text: str, scopes: Sequence[Scope], sources: Sources) -> Evidence:
             stretch = np.zeros_like(wanted)
             stretch[at : at + _STRETCH] = wanted[at : at + _STRETCH]
             candidates = find_candidates(query, stretch, searcher, sources)
-            evidence.leads += find_leads(query, candidates, copies, searcher.keep)
+            evidence.leads += find_leads(query, candidates, copies, searcher)
     return evidence
 
 
@@ -97,13 +98,9 @@ def _require_checkable(spans: list[Span], unchecked: list[Unchecked]) -> None:
 
 
 def _judged(evidence: Evidence, scorer: Scorer) -> Iterator[Match]:
-    if not evidence.leads:
-        return
     query = evidence.query
-    odds = Network.load("screen")(screen_features(evidence.leads))[:, 0]
-    kept = [(lead, x) for lead, x in zip(evidence.leads, odds, strict=True) if x >= _WORTH_JUDGING]
-    pairs = [(query.sentences[lead.number].text, lead.candidate.sentence.text) for lead, _ in kept]
-    for (lead, screened), comparison in zip(kept, scorer.compare(pairs), strict=True):
-        sure = np.clip(comparison.confidence, 0.02, 0.98)
-        if comparison.label != "NP" and screened + 0.5 * np.log(sure / (1 - sure)) >= _MATCH:
+    leads = list(compress(evidence.leads, reuse_odds(evidence.leads) >= _LIKELY))
+    pairs = [(query.sentences[lead.number].text, lead.candidate.sentence.text) for lead in leads]
+    for lead, comparison in zip(leads, scorer.compare(pairs) if pairs else [], strict=True):
+        if comparison.label != "NP":
             yield from sentence_matches(query, lead, comparison)

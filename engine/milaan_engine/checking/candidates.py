@@ -40,11 +40,12 @@ def find_candidates(
         if ranked[0].fit < _SURE:
             continue
         for (key, there), _ in ranked[0].places[: searcher.keep]:
-            for step in (-1, 1):
+            for step in (-1, 0, 1):
                 if 0 <= number + step < len(wanted) and wanted[number + step]:
-                    # The same sentence too, in case it was split in two.
-                    near = {there, there + step} & set(range(len(searcher.sentence_spans(key))))
-                    places = {SourceSentence(key, place) for place in near}
+                    # Sentences may have been split or merged, so either side can stand still.
+                    near = {there, there + step} if step else {there - 1, there + 1}
+                    count = len(searcher.sentence_spans(key))
+                    places = {SourceSentence(key, place) for place in near if 0 <= place < count}
                     neighbours[number + step] |= places - found[number + step]
     for number, more in _ranked(query, neighbours, searcher, sources).items():
         candidates[number] = sorted(candidates.get(number, []) + more, key=lambda c: -c.fit)
@@ -63,7 +64,7 @@ def _ranked(
             if end:
                 texts[place], starts[place] = text[start:end], start
     distinct = list(set(texts.values()))
-    sentences = dict(zip(distinct, look_up_sentences(distinct), strict=True))
+    sentences = dict(zip(distinct, look_up_sentences(distinct, read_romanised=False), strict=True))
     ranked = {}
     for number, asked in found.items():
         wordings: dict[str, Candidate] = {}

@@ -36,7 +36,7 @@ def find_copies(query: Query, searcher: Searcher, sources: Sources) -> list[Copy
     for text, own in sources.each(runs, attrgetter("key")):
         source_words = split_words(text)
         for run in own:
-            first, last = _extent(run, words, source_words)
+            first, last = _trimmed(query, *_extent(run, words, source_words))
             if _is_evidence(query, first, last):
                 pairs = zip(
                     words[first:last],
@@ -93,6 +93,16 @@ def _extent(run: SourceRun, words: list[Word], source_words: list[Word]) -> tupl
         first -= 1
     while agrees(last):
         last += 1
+    return first, last
+
+
+def _trimmed(query: Query, first: int, last: int) -> tuple[int, int]:
+    """Without the function words by which a copy spills into the sentences beside it."""
+    inner = query.bounds[slice(*np.searchsorted(query.bounds, [first + 1, last]))].tolist()
+    if inner and first not in query.bounds and query.traits["stop"][first : inner[0]].all():
+        first = inner[0]
+    if inner and last not in query.bounds and query.traits["stop"][inner[-1] : last].all():
+        last = inner[-1]
     return first, last
 
 

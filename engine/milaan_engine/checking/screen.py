@@ -9,17 +9,21 @@ import numpy as np
 
 from milaan_engine.checking.candidates import Candidate
 from milaan_engine.checking.copies import Copy
+from milaan_engine.fitted.network import Network
 from milaan_engine.scorers.default.alignment import Alignment
 from milaan_engine.scorers.default.features import word_features
 from milaan_engine.scorers.default.judge import align, load_judge
 from milaan_engine.search.query import Query
+from milaan_engine.search.scope import Searcher
 
-_LEAST_FIT = 0.3
+_LEAST_FIT = 0.29
 _LEAST_TRANSLATED_FIT = 0.24
-_LEAST_MASS = 1.5
+_LEAST_MASS = 1.3
 # A runner-up, or the other half of a merged sentence, fits nearly as well as the best.
 _RUNNER_UP = 0.7
 _RIVAL = 3
+# Among this many sentences, chance resemblances are several times as common.
+_LARGE = 150_000
 # In characters: a sentence or two of the source may have been left out.
 _NEAR = 250
 
@@ -38,13 +42,13 @@ class Lead:
 
 
 def find_leads(
-    query: Query, candidates: dict[int, list[Candidate]], copies: list[Copy], keep: int
+    query: Query, candidates: dict[int, list[Candidate]], copies: list[Copy], searcher: Searcher
 ) -> list[Lead]:
     support = _support(query, candidates, copies)
     return [
         lead
         for number, ranked in sorted(candidates.items())
-        for lead in _leads(query, number, ranked, support, keep)
+        for lead in _leads(query, number, ranked, support, searcher)
     ]
 
 
@@ -52,7 +56,12 @@ def screen_features(leads: list[Lead]) -> np.ndarray:
     words = np.array([word_features(lead.alignment) for lead in leads])
     logits = load_judge().word_label(words)
     reuse = np.logaddexp(logits[:, 0], logits[:, 1]) - logits[:, 2]
-    return np.column_stack([np.clip(reuse, -8, 8), [lead.context for lead in leads]])
+    return np.column_stack([np.clip(reuse, -8, 8), [lead.context for lead in leads], words])
+
+
+def reuse_odds(leads: list[Lead]) -> np.ndarray:
+    """For each lead, the log odds that its sentence was taken from its candidate."""
+    return Network.load("screen")(screen_features(leads))[:, 0] if leads else np.empty(0)
 
 
 def _support(query: Query, candidates: dict[int, list[Candidate]], copies: list[Copy]) -> Support:
@@ -75,13 +84,13 @@ def _leads(
     number: int,
     ranked: list[Candidate],
     support: Support,
-    keep: int,
+    searcher: Searcher,
 ) -> Iterator[Lead]:
     sentence = query.sentences[number]
     for translated in (False, True):
         rivals = [c for c in ranked if (c.sentence.devanagari != sentence.devanagari) == translated]
         least = _LEAST_TRANSLATED_FIT if translated else _LEAST_FIT
-        for candidate in rivals[:keep]:
+        for candidate in rivals[: searcher.keep]:
             if (
                 candidate.fit < max(least, _RUNNER_UP * ranked[0].fit)
                 or candidate.mass < _LEAST_MASS
@@ -100,6 +109,7 @@ def _leads(
                 candidate.fit - max([0.15, *others[_RIVAL - 1 : _RIVAL]]),
                 max(before, after),
                 min(before, after),
+                float(searcher.count > _LARGE),
             ]
             yield Lead(number, candidate, align(sentence, candidate.sentence), context)
 

@@ -9,10 +9,12 @@ from typing import Any
 import numpy as np
 
 from milaan_engine.model.lexicon import Entries, load_lexicon
+from milaan_engine.model.romanised import in_devanagari
 from milaan_engine.results import Span
 from milaan_engine.text.folds import fold
-from milaan_engine.text.numbers import find_numbers
-from milaan_engine.text.words import WORD, word_spans
+from milaan_engine.text.language import language_of
+from milaan_engine.text.numbers import read_numbers
+from milaan_engine.text.words import WORD, Word, word_spans
 
 
 @dataclass(eq=False)
@@ -28,6 +30,10 @@ class Sentence:
     @cached_property
     def spans(self) -> list[Span]:
         return word_spans(self.text)
+
+    def typed(self, position: int) -> str:
+        """The word as it stands in the text; `words` has romanised Hindi in Devanagari."""
+        return self.text[slice(*self.spans[position])]
 
     @cached_property
     def folds(self) -> list[str]:
@@ -50,7 +56,8 @@ class Sentence:
     def values(self) -> np.ndarray:
         """For each word, the value of the number that it is part of, or NaN."""
         values = np.full(len(self.words), np.nan)
-        for number in find_numbers(self.text):
+        words = [Word(*span, word) for span, word in zip(self.spans, self.folds, strict=True)]
+        for number in read_numbers(self.text, words):
             inside = [number.start <= start < number.end for start, _ in self.spans]
             values[inside] = number.value
         return values
@@ -61,8 +68,11 @@ def is_mostly_devanagari(devanagari: Any, words: Any) -> Any:
     return 3 * devanagari >= words
 
 
-def look_up_sentences(texts: Sequence[str]) -> list[Sentence]:
+def look_up_sentences(texts: Sequence[str], *, read_romanised: bool = True) -> list[Sentence]:
     words = [WORD.findall(text) for text in texts]
+    for text, own in zip(texts, words, strict=True):
+        if read_romanised and language_of(text) == "romanised-hindi":
+            own[:] = map(in_devanagari, own)
     entries = load_lexicon().look_up(list(chain.from_iterable(words)))
     sentences, first = [], 0
     for text, own in zip(texts, words, strict=True):

@@ -9,6 +9,8 @@ from milaan_engine.search.query import Hits, Query, View
 _BUDGET = 3_000
 # Two ordinary words; one word in common, however rare, is a topic.
 _LEAST_WEIGHT = 1.1
+_LEAST_SHARE = 0.22
+_ENOUGH_WEIGHT = 2.5
 
 
 def search_terms(view: View, query: Query, wanted: np.ndarray, count: int) -> Hits:
@@ -20,6 +22,8 @@ def search_terms(view: View, query: Query, wanted: np.ndarray, count: int) -> Hi
     read = order[spent <= _BUDGET * view.dilution]
     owners, weights, starts, lengths = owners[read], weights[read], starts[read], lengths[read]
 
+    masses = np.add.reduceat(query.traits["weight"], query.bounds[:-1])
+    least = np.clip(_LEAST_SHARE * masses, _LEAST_WEIGHT, _ENOUGH_WEIGHT)
     parts = []
     for block in postings.blocks(lengths, owners):
         term, rows = postings.gather(view.segment.terms, starts[block], lengths[block])
@@ -27,6 +31,7 @@ def search_terms(view: View, query: Query, wanted: np.ndarray, count: int) -> Hi
         term, rows = term[allowed], rows[allowed]
         pairs, pair = np.unique(owners[block][term] << 32 | rows, return_inverse=True)
         scores = np.bincount(pair, weights[block][term])
-        pairs, scores = pairs[scores >= _LEAST_WEIGHT], scores[scores >= _LEAST_WEIGHT]
+        enough = scores >= least[pairs >> 32]
+        pairs, scores = pairs[enough], scores[enough]
         parts.append(Hits.best([Hits(pairs >> 32, pairs & 0xFFFFFFFF, scores)], count))
     return Hits.best(parts, count)

@@ -12,6 +12,7 @@ from milaan_engine.results import Span
 from milaan_engine.search import analysis
 from milaan_engine.search.postings import best_per_query
 from milaan_engine.search.segment import Segment
+from milaan_engine.text.words import WORD
 
 
 class Query:
@@ -26,7 +27,8 @@ class Query:
         self.vectors = analysis.sentence_vectors(entries, self.bounds)
         self.devanagari = analysis.mostly_devanagari(self.traits, self.bounds)
         self.terms = analysis.sentence_terms(self.traits, self.bounds, asking=True)
-        self.runs = analysis.run_hashes(self.traits["fold"])
+        # Copies are copies as typed, romanised Hindi too.
+        self.runs = analysis.run_hashes(load_lexicon().look_up(WORD.findall(text)).traits["fold"])
 
 
 @dataclass(eq=False)

@@ -17,6 +17,9 @@ from milaan_engine.search.query import Hits, Query, View
 _BY_TERMS = 8
 _BY_SAME_SCRIPT = 4
 _BY_OTHER_SCRIPT = 8
+# A hit under this share of the best one's score is not worth fetching.
+_NEARLY_BY_TERMS = 0.6
+_NEARLY_BY_VECTORS = 0.85
 
 
 class SourceSentence(NamedTuple):
@@ -49,6 +52,7 @@ class Searcher:
             for segment in scope.index.segments
         ]
         self._views = [view for view in views if view.documents.any()]
+        self.count = sum(view.count for view in self._views)
         self._spans: dict[int, np.ndarray] = {}
 
     def sentence_spans(self, key: int) -> np.ndarray:
@@ -64,24 +68,33 @@ class Searcher:
         found: dict[int, set[SourceSentence]] = defaultdict(set)
         if not self._views or not wanted.any():
             return found
-        total = sum(view.count for view in self._views)
         by_terms = max(_BY_TERMS, self.keep)
-        ways = [([search_terms(view, query, wanted, by_terms) for view in self._views], by_terms)]
+        ways = [
+            (
+                [search_terms(view, query, wanted, by_terms) for view in self._views],
+                by_terms,
+                _NEARLY_BY_TERMS,
+            )
+        ]
         for crossing, count in ((False, _BY_SAME_SCRIPT), (True, _BY_OTHER_SCRIPT)):
             hits = [
-                search_vectors(view, query, wanted, crossing, count, view.count / total)
+                search_vectors(view, query, wanted, crossing, count, view.count / self.count)
                 for view in self._views
             ]
-            ways.append((hits, count))
-        for hits, count in ways:
-            for asked, sentence in self._best(hits, count):
+            ways.append((hits, count, _NEARLY_BY_VECTORS))
+        for hits, count, nearly in ways:
+            for asked, sentence in self._best(hits, count, nearly):
                 found[asked].add(sentence)
         return found
 
-    def _best(self, hits: list[Hits], count: int) -> Iterator[tuple[int, SourceSentence]]:
+    def _best(
+        self, hits: list[Hits], count: int, nearly: float
+    ) -> Iterator[tuple[int, SourceSentence]]:
         asked, rows, scores = map(np.concatenate, zip(*hits, strict=True))
         views = np.repeat(np.arange(len(hits)), [len(hit.rows) for hit in hits])
         best = best_per_query(asked, scores, count)
+        leaders = best[np.searchsorted(asked[best], asked[best])]
+        best = best[scores[best] >= nearly * scores[leaders]]
         for number, view in enumerate(self._views):
             own, segment = best[views[best] == number], view.segment
             documents = np.searchsorted(segment.sentence_bounds, rows[own], side="right") - 1

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import regex
 
-INVISIBLE = r"\p{Cf}\u034f\ufe00-\ufe0f"
+INVISIBLE = r"\p{Cf}\p{Default_Ignorable_Code_Point}"
 
 # Cyrillic and Greek letters that are drawn like Latin ones.
 LOOK_ALIKES = str.maketrans(

@@ -8,10 +8,12 @@ from milaan_engine.results import Span
 from milaan_engine.text.folds import INVISIBLE, fold
 
 _LETTER = r"[\p{L}\p{M}\p{Nd}]"
+# Unicode calls these letters, but they show nothing.
+_FILLER = r"[\u115f\u1160\u3164\uffa0]"
 # Keyboards without a danda make people type l or I for it.
 LATIN_DANDA = r"[lI](?<=[\u0900-\u0963] ?.)(?![\p{L}\p{Nd}'’])"
 WORD = regex.compile(
-    rf"(?!{LATIN_DANDA})[\p{{L}}\p{{Nd}}]{_LETTER}*+"
+    rf"(?!{LATIN_DANDA}|{_FILLER})[\p{{L}}\p{{Nd}}]{_LETTER}*+"
     rf"(?:(?:[{INVISIBLE}]++|[.,](?<=\d.)(?=\d)|['’](?<=[a-zA-Z].)(?=[a-z])){_LETTER}++)*+"
 )
 

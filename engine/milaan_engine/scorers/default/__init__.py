@@ -55,13 +55,12 @@ def _comparison(
     a, b = alignment.a, alignment.b
     links = alignment.links()
     changes = changed_facts(a.text, b.text, links)
-    confidence = float(probabilities[:2].sum())
-    label = LABELS[probabilities[:2].argmax() if confidence >= 0.5 else 2]
+    label = LABELS[probabilities[:2].argmax() if probabilities[2] <= 0.5 else 2]
     if "negation" in changes or "roles" in changes:
         label, score = "SP" if label == "P" else label, min(score, _CONTRADICTION)
     elif sorted(a.folds) == sorted(b.folds):
-        label, confidence = "P", 1.0
+        label = "P"
         score = 5.0 if a.folds == b.folds else score
     if first is not a:
         links = sorted((Link(link.b, link.a, link.kind) for link in links), key=lambda x: x.a)
-    return Comparison(round(float(score), 2), label, links, changes, confidence)
+    return Comparison(round(float(score), 2), label, links, changes)

@@ -95,7 +95,7 @@ class Alignment:
     def _kind(self, i: int, j: int) -> LinkKind:
         a, b = self.a, self.b
         if a.folds[i] == b.folds[j]:
-            return same_fold_kind(a.words[i], b.words[j])
+            return same_fold_kind(a.typed(i), b.typed(j))
         if a.traits["stem"][i] == b.traits["stem"][j]:
             return "inflection"
         crosses = a.traits["devanagari"][i] != b.traits["devanagari"][j]

@@ -4,12 +4,18 @@ from itertools import pairwise
 from math import log
 
 import numpy as np
-from rapidfuzz.distance import LCSseq
+from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from milaan_engine.model.encoder import Encoding
 from milaan_engine.model.pieces import unit
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.scorers.default.alignment import Alignment
+from milaan_engine.text.sentences import split_sentences
+from milaan_engine.text.word_lists import folded
+
+# One of these closes most clauses.
+_AUXILIARIES = folded("है हैं था थे थी थीं is are was were has have had will")
+_RARE = 0.8
 
 
 def word_features(alignment: Alignment) -> list[float]:
@@ -18,14 +24,19 @@ def word_features(alignment: Alignment) -> list[float]:
     linked_a, linked_b = np.zeros(len(a.words)), np.zeros(len(b.words))
     for i, j in alignment.pairs:
         linked_a[i] = linked_b[j] = alignment.similarities[i, j]
-    in_order = LCSseq.similarity(a.traits["stem"].tolist(), b.traits["stem"].tolist())
     features = [
         float(alignment.translated),
         float(a.devanagari and b.devanagari),
         log(a.mass / b.mass),
         log(len(a.words) / len(b.words)),
+        log(1 + a.weights @ linked_a),
         float(unit(a.weights @ a.entries.vectors) @ unit(b.weights @ b.entries.vectors)),
+        Prefix.similarity(a.folds, b.folds) / len(a.words),
+        Postfix.similarity(a.folds, b.folds) / len(a.words),
+        sum(p[1] < q[1] for p, q in pairwise(alignment.pairs)) / max(1, len(alignment.pairs) - 1),
+        *_added_sentences(a, b, linked_b > 0),
     ]
+    in_order = LCSseq.similarity(a.traits["stem"].tolist(), b.traits["stem"].tolist())
     shares = zip(
         _overlap(set(pairwise(a.folds)), set(pairwise(b.folds))),
         _overlap(_letter_triples(a), _letter_triples(b)),
@@ -34,21 +45,46 @@ def word_features(alignment: Alignment) -> list[float]:
     )
     sides = ((a, linked_a, 1), (b, linked_b, 0))
     for (sentence, linked, axis), shared in zip(sides, shares, strict=True):
-        weights, unlinked = sentence.weights, linked == 0
-        first, last = densest_stretch(weights, ~unlinked)
         features += [
             *shared,
-            log(1 + sentence.mass),
             in_order / len(sentence.words),
             _mean(sentence, alignment.spellings.max(axis=axis)),
             _mean(sentence, alignment.similarities.max(axis=axis)),
             _mean(sentence, linked),
-            log(1 + weights @ unlinked),
-            log(1 + _longest_gap(weights, unlinked)),
-            weights[first:last].sum() / sentence.mass,
-            float((sentence.traits["number"] & unlinked).any()),
+            *_left_over(sentence, linked == 0),
         ]
     return features
+
+
+def _added_sentences(a: Sentence, b: Sentence, linked: np.ndarray) -> tuple[float, float]:
+    """How many more sentences `b` has, and the linked share of the least linked one."""
+    ends = [end for _, end in split_sentences(b.text)]
+    owners = np.searchsorted(ends, [start for start, _ in b.spans], side="right")
+    shares = np.bincount(owners, b.weights * linked) / (np.bincount(owners, b.weights) + 1e-6)
+    return min(2, max(0, len(ends) - len(split_sentences(a.text)))), shares.min()
+
+
+def _left_over(sentence: Sentence, unlinked: np.ndarray) -> list[float]:
+    """The sentence's make-up, and where it says what the other does not."""
+    weights, stop = sentence.weights, sentence.traits["stop"]
+    first, last = densest_stretch(weights, ~unlinked)
+    amounts = [
+        sentence.mass,
+        weights @ unlinked,
+        _longest_gap(weights, unlinked),
+        weights[:first].sum(),
+        weights[last:].sum(),
+        np.count_nonzero(unlinked & (weights > _RARE)),
+        sum(word in _AUXILIARIES for word in sentence.folds),
+    ]
+    return [
+        *(log(1 + amount) for amount in amounts),
+        weights[first:last].sum() / sentence.mass,
+        np.count_nonzero(stop) / len(stop),
+        # Hindi ends on its verb.
+        np.count_nonzero(unlinked[~stop][-2:]),
+        float((sentence.traits["number"] & unlinked).any()),
+    ]
 
 
 def encoder_features(alignment: Alignment, a: Encoding, b: Encoding) -> list[float]:
