@@ -71,7 +71,7 @@ def signed_in() -> FlaskClient:
 
 @click.command()
 @click.option("--data", required=True, type=click.Path(exists=True, path_type=Path))
-@click.option("--articles", default=30_150, show_default=True)
+@click.option("--articles", default=10_000, show_default=True)
 def main(data: Path, articles: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.environ["MILAAN_HOME"] = folder
