@@ -81,6 +81,11 @@ def time_thesis(page: Page, thesis: str) -> None:
         page.evaluate(PAINTED)
 
     show("thesis, report opens", [seconds(open_report) for _ in range(5)])
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+    open_report()
+    metrics = {m["name"]: m["value"] for m in devtools.send("Performance.getMetrics")["metrics"]}
+    click.echo(f"thesis, the browser's processor time to open it: {metrics['TaskDuration']:.2f} s")
     click.echo(f"thesis, passages: {page.locator('.passage[id]').count()}")
 
     def choose() -> None:
