@@ -110,7 +110,6 @@ def measure_speed(corpus: Path, paragraphs: list[str], scratch: Path) -> None:
     long = pypdfium2.PdfDocument(scratch / "long.pdf")
     for name, source, pages in [
         ("200 pages with a text layer", long, list(range(200))),
-        ("500 pages with a text layer", long, list(range(500))),
         ("10 scanned pages", scan, [0] * 10),
     ]:
         part = pypdfium2.PdfDocument.new()
@@ -141,7 +140,7 @@ def measure_speed(corpus: Path, paragraphs: list[str], scratch: Path) -> None:
 def main(data: Path, files: Path | None) -> None:
     corpus = data / "corpora/wikipedia-hi.jsonl.xz"
     articles = [one.text for one in islice(read_path(corpus), 3000) if isinstance(one, Reading)]
-    paragraphs = [line for text in articles for line in text.splitlines() if len(line) > 200][:3400]
+    paragraphs = [line for text in articles for line in text.splitlines() if len(line) > 200][:1500]
     with tempfile.TemporaryDirectory() as scratch:
         measure_recall(files or data.parent / "files/public", paragraphs[:40], Path(scratch))
         measure_speed(corpus, paragraphs, Path(scratch))

@@ -1,5 +1,5 @@
 import html
-import shutil
+from itertools import product
 
 import pytest
 from tests.reading.samples import (
@@ -22,39 +22,24 @@ from milaan_engine.reading import parts, read_bytes
 
 
 @pytest.fixture(scope="module")
-def printed():
+def printed(browser):
     """The essay as Chromium prints it on small pages, by font and number of columns."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    # Playwright allows one instance a thread, and the browser tests may hold this thread's.
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(_print_essay).result()
-
-
-def _print_essay():
-    from playwright.sync_api import sync_playwright
-
     body = "".join(f"<p>{html.escape(paragraph)}</p>" for paragraph in PARAGRAPHS)
     margins = dict.fromkeys(["top", "bottom", "left", "right"], "2cm")
     head = "<p style='font-size:9px;margin:auto'>Annual essays, page <i class=pageNumber></i></p>"
     documents = {}
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
-        for font in ("Sans", "Serif"):
-            for columns in ("auto", "2"):
-                style = (
-                    f"font:18px Noto {font} Devanagari;column-count:{columns};text-align:justify"
-                )
-                page.set_content(f"<!doctype html><div style='{style}'>{body}</div>")
-                documents[font, columns] = page.pdf(
-                    width="18cm",
-                    height="14cm",
-                    margin=margins,
-                    display_header_footer=True,
-                    header_template=head,
-                    footer_template="<p class=pageNumber style='font-size:9px;margin:auto'></p>",
-                )
+    with browser.new_page() as page:
+        for font, columns in product(["Sans", "Serif"], ["auto", "2"]):
+            style = f"font:18px Noto {font} Devanagari;column-count:{columns};text-align:justify"
+            page.set_content(f"<!doctype html><div style='{style}'>{body}</div>")
+            documents[font, columns] = page.pdf(
+                width="18cm",
+                height="14cm",
+                margin=margins,
+                display_header_footer=True,
+                header_template=head,
+                footer_template="<p class=pageNumber style='font-size:9px;margin:auto'></p>",
+            )
     return documents
 
 

@@ -10,7 +10,7 @@ def folds(text):
 
 
 @pytest.mark.parametrize("text", [PARAGRAPHS[1], ENGLISH], ids=["hindi", "english"])
-@pytest.mark.parametrize("character", "\u200b\u200c\u200d\u2060\ufeff\xad\u034f\u200e")
+@pytest.mark.parametrize("character", "\u200b\u200c\u200d\u2060\ufeff\xad\u034f\u200e\u3164")
 def test_invisible_characters_are_flagged_and_change_no_word(text, character):
     reading = read_text("a", " ".join(w[0] + character + w[1:] for w in text.split()))
     assert [flag.code for flag in reading.flags] == ["invisible-characters"]

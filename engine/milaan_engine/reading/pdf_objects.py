@@ -7,6 +7,7 @@ from typing import Any
 
 from pypdfium2 import raw as pdfium
 
+from milaan_engine.reading.pdf_sieve import sieve
 from milaan_engine.reading.runs import SMALLEST_LEGIBLE_POINTS, is_white
 
 Box = tuple[float, float, float, float]
@@ -32,7 +33,9 @@ class TextObject:
 
 @dataclass(slots=True)
 class Survey:
-    area: float
+    page: Any
+    # Visible text: the places of what the sieve passed, and the rest of it in `plain`.
+    ordinary: list[int] = field(default_factory=list)
     shapes: int = 0
     pictures: set[Box] = field(default_factory=set)
     plain: list[TextObject] = field(default_factory=list)
@@ -42,7 +45,8 @@ class Survey:
 
     @property
     def picture_share(self) -> float:
-        return sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in self.pictures) / self.area
+        area = max(self.page.get_width() * self.page.get_height(), 1)
+        return sum((x1 - x0) * (y1 - y0) for x0, y0, x1, y1 in self.pictures) / area
 
     def lies_on_a_picture(self, text: TextObject) -> bool:
         box = text.box
@@ -50,16 +54,18 @@ class Survey:
 
     def boxes_of_text_besides(self, others: list[TextObject]) -> set[Box]:
         left_out = set(map(id, others))
-        return {text.box for text in self.plain + self.white if id(text) not in left_out}
+        boxes = {_bounds(pdfium.FPDFPage_GetObject(self.page.raw, n)) for n in self.ordinary}
+        return boxes | {text.box for text in self.plain + self.white if id(text) not in left_out}
 
 
 def survey_page(page: Any) -> Survey:
-    survey = Survey(max(page.get_width() * page.get_height(), 1))
-    # pypdfium2's own iterator is several times as slow, and a page can have an object a glyph.
-    handle = page.raw
-    for index in range(pdfium.FPDFPage_CountObjects(handle)):
-        item = pdfium.FPDFPage_GetObject(handle, index)
-        _note(survey, item, item)
+    survey = Survey(page)
+    for index, is_ordinary in enumerate(sieve(page)):
+        if is_ordinary:
+            survey.ordinary.append(index)
+        else:
+            item = pdfium.FPDFPage_GetObject(page.raw, index)
+            _note(survey, item, item)
     return survey
 
 

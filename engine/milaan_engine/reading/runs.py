@@ -8,6 +8,7 @@ from typing import NamedTuple
 Colour = tuple[int, int, int]
 
 SMALLEST_LEGIBLE_POINTS = 3
+PALEST_INK = 239
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +52,7 @@ def without_echoes(runs: Iterable[Run]) -> list[Run]:
 
 
 def is_white(colour: Colour | None) -> bool:
-    return colour is not None and min(colour) >= 240
+    return colour is not None and min(colour) > PALEST_INK
 
 
 def is_shade(colour: Colour | None) -> bool:
