@@ -140,6 +140,6 @@ def test_backup_refuses_an_empty_installation_and_a_taken_name(home, tmp_path):
     (tmp_path / "thesis.db").write_text("mine")
     assert run("backup", tmp_path / "thesis.db").exit_code == 1
     assert (tmp_path / "thesis.db").read_text() == "mine"
-    assert "No such file" in run("backup", tmp_path / "nowhere/b.db").stderr
+    assert "No such file" in run("backup", f"{tmp_path}/nowhere/").stderr
     assert run("backup", tmp_path).exit_code == 0
     assert len(list(tmp_path.glob("milaan-*.db"))) == 1

@@ -19,14 +19,15 @@ from milaan_store.errors import outage
 
 
 @click.command("backup")
-@click.argument("path", default=".", type=click.Path(allow_dash=True, path_type=Path))
-def command(path: Path) -> None:
+@click.argument("given", metavar="[PATH]", default=".", type=click.Path(allow_dash=True))
+def command(given: str) -> None:
     """Save accounts, documents, checks and waiting work to PATH, as they stand at one instant.
 
     In a folder, the file is named after the time. PATH may be - for standard output.
     No file is ever overwritten.
     """
-    if path.is_dir():
+    path = Path(given)
+    if path.is_dir() or given.endswith("/"):
         path /= f"milaan-{now():%Y%m%d-%H%M%S}.db"
     to_output = path == Path("-")
     if to_output and sys.stdout.isatty():

@@ -11,6 +11,7 @@ from milaan_store.backup.restoring import restore_backup
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Document
 from milaan_store.users.models import User
+from milaan_worker.corpus_index import corpus_index
 
 
 @click.command("restore")
@@ -28,6 +29,7 @@ def command(backup: IO[bytes], replace: bool) -> None:
             replace=replace,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
         )
+    corpus_index().drop_removed()
     with db.transaction() as session:
         counts = [
             counted(session.scalars(select(func.count()).select_from(model)).one(), noun)
