@@ -148,7 +148,7 @@ class Benchmark:
             row(name, *(f"{c.score:.1f} {c.label}" for c in comparisons))
 
     def speed(self) -> None:
-        row("scorer", "sentences a second", "a CPU second", "STS-B Pearson", "Spearman")
+        row("scorer", "sentences a second", "a CPU second")
         for number, name in enumerate(("default", *SCORERS)):
             scorer = load_scorer(name)
             scorer.compare(self.semrel.gold.texts[:2])
@@ -157,9 +157,12 @@ class Benchmark:
             wall, cpu = time.perf_counter(), time.process_time()
             scorer.compare(pairs)
             spent = (time.perf_counter() - wall, time.process_time() - cpu)
-            scores = [comparison.score for comparison in scorer.compare(self.stsb.gold.texts)]
-            rates = (round(2 * len(pairs) / seconds) for seconds in spent)
-            row(name, *rates, *correlations(scores, self.stsb.gold.answers))
+            row(name, *(round(2 * len(pairs) / seconds) for seconds in spent))
+
+    def default(self) -> None:
+        """It was fitted to DPIL and SemRel, so only STS-B can measure it."""
+        scores = [comparison.score for comparison in load_scorer().compare(self.stsb.gold.texts)]
+        row("default: STS-B Pearson, Spearman", *correlations(scores, self.stsb.gold.answers))
 
     def plots(self) -> None:
         """Figures 1 and 2 of Bhargava et al."""
@@ -232,7 +235,7 @@ class Benchmark:
         return np.array([comparison.label for comparison in system.classify(self._table[test])])
 
 
-SECTIONS = ("parser", "scores", "labelling", "bits", "examples", "speed", "plots")
+SECTIONS = ("parser", "scores", "labelling", "bits", "examples", "speed", "default", "plots")
 
 
 @click.command()

@@ -27,8 +27,6 @@ class Comparison:
     label: Label
     links: list[Link]
     changes: list[Change] = field(default_factory=list)
-    # How sure the scorer is, 0 to 1, that the label is P or SP.
-    confidence: float = 1.0
 
 
 @dataclass(slots=True)

@@ -90,7 +90,6 @@ texts = st.one_of(st.lists(pieces, max_size=10).map(" ".join), st.text(max_size=
 def test_any_text_gets_a_result_that_does_not_depend_on_the_order(scorer, name, a, b):
     forward, backward = scorer(name).compare([(a, b), (b, a)])
     assert 0 <= forward.score <= 5
-    assert 0 <= forward.confidence <= 1
     assert (forward.score, forward.label) == (backward.score, backward.label)
     assert {(x.a, x.b) for x in forward.links} == {(x.b, x.a) for x in backward.links}
     assert all(a[slice(*x.a)] and b[slice(*x.b)] for x in forward.links)

@@ -50,7 +50,7 @@ def command(
                     print_json({"error": pair.message})
             elif as_json:
                 found = next(comparisons)
-                rounded = {"score": round(found.score, 3), "confidence": round(found.confidence, 3)}
+                rounded = {"score": round(found.score, 3)}
                 print_json(asdict(found) | rounded)
             else:
                 _show(pair, next(comparisons))

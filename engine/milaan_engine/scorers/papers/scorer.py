@@ -76,7 +76,7 @@ def stem_links(first: Tree, second: Tree) -> list[Link]:
 def _finish(pair: tuple[str, str], trees: TreePair, verdict: Comparison) -> Comparison:
     first, second = ([token.fold for token in tree if token.is_word] for tree in trees)
     if not first or not second:
-        return Comparison(0.0, "NP", [], confidence=0.0)
+        return Comparison(0.0, "NP", [])
     by_stem = stem_links(*trees)
     if first == second:
         verdict = Comparison(5.0, "P", by_stem)

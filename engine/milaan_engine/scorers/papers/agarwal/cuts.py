@@ -8,8 +8,6 @@ import numpy as np
 from milaan_engine.results import Label
 
 _CANDIDATES = np.arange(1, 101) / 20
-# The change in score over which the odds of a match grow by a factor of e.
-_SOFTNESS = 0.5
 # A false accusation is worse than a miss.
 _FALSE_MATCH_COST = 2
 
@@ -22,9 +20,6 @@ class Cuts(NamedTuple):
 
     def label(self, score: float) -> Label:
         return "P" if score >= self.full else "SP" if score >= self.partial else "NP"
-
-    def confidence(self, score: float) -> float:
-        return float(1 / (1 + np.exp((self.partial - score) / _SOFTNESS)))
 
 
 def fit_cuts(scores: Sequence[float], labels: Sequence[str]) -> Cuts:

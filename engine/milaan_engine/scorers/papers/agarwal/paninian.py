@@ -8,6 +8,7 @@ from milaan_engine.scorers.papers.tokens import Token, Tree
 from milaan_engine.text.folds import fold
 from milaan_engine.text.stems import stem
 from milaan_engine.text.stop_words import is_stop_word
+from milaan_engine.text.word_lists import folded
 from milaan_engine.text.words import is_devanagari
 
 Category = Literal["verb", "noun", "adjective", "adverb"]
@@ -62,11 +63,11 @@ _POSTPOSITIONS = {
     "ras": "साथ सहित समेत",
 }
 _BY_POSTPOSITION = {
-    fold(word): label for label, words in _POSTPOSITIONS.items() for word in words.split()
+    word: label for label, words in _POSTPOSITIONS.items() for word in folded(words)
 }
 RELATIONS = sorted({*_BY_DEPREL.values(), *_POSTPOSITIONS, "k4a", "mod"})
 _WITHIN_CHUNK = ("nmod", "nmod__adj")
-_LIGHT_VERBS = frozenset(("कर", "हो", "है", "था", "दे", "ले", "जा", "रह", "आ", "लग"))
+_LIGHT_VERBS = folded("कर हो है था दे ले जा रह आ लग")
 _FUNCTION_DEPRELS = ("aux", "auxpass", "cop", "case", "mark", "fixed")
 
 
@@ -124,9 +125,9 @@ def to_paninian(tree: Tree, lift_conjuncts: bool = False) -> Sentence:
     return sentence
 
 
-def verb_root(folded: str) -> str:
+def verb_root(lemma: str) -> str:
     """Treebanks and WordNet differ on whether a verb's lemma is उड़ or उड़ना."""
-    return folded.removesuffix("ना") if len(folded) > 3 or folded == "आना" else folded
+    return lemma.removesuffix("ना") if len(lemma) > 3 or lemma == "आना" else lemma
 
 
 def _lemma(token: Token, category: Category) -> str:

@@ -76,6 +76,5 @@ class AlignmentSystem:
             first, second = ({token.span: token for token in tree} for tree in trees)
             spans = [(pair.first[i].span, pair.second[j].span) for i, j in sorted(alignment)]
             links = [Link(a, b, link_kind(first[a], second[b])) for a, b in spans]
-            label, confidence = self.cuts.label(score), self.cuts.confidence(score)
-            comparisons.append(Comparison(score, label, links, confidence=confidence))
+            comparisons.append(Comparison(score, self.cuts.label(score), links))
         return comparisons

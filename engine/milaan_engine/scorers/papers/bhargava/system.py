@@ -54,7 +54,7 @@ class BitsSystem:
             chances = dict(zip(self._model.classes_.tolist(), row, strict=True))
             score = sum(_SCORES[label] * chance for label, chance in chances.items())
             label = max(chances, key=chances.__getitem__)
-            comparisons.append(Comparison(score, label, [], confidence=1 - chances["NP"]))
+            comparisons.append(Comparison(score, label, []))
         return comparisons
 
     def judge(self, pairs: Sequence[TreePair]) -> list[Comparison]:
