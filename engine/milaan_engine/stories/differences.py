@@ -14,13 +14,15 @@ from milaan_engine.stories.profile import Profile
 # A first line that ends without a full stop, and a place before the first words: लखनऊ :
 _HEADLINE = regex.compile(r"\s*+[^\n]{1,200}(?<![।|.]\s*)\n")
 _DATELINE = regex.compile(r"\s*+(?:[\p{L}\p{M}]++,? ?){1,3}+\s*+[:।|]")
-# A headline may be worded afresh, but a word this rare is a name.
+# A word of this weight is so rare that it is most likely a name.
 _RARE = 0.85
 
 
 def changed_in(earlier: Profile, later: Profile, pair: SentencePair) -> ChangedFact | None:
     alignment = pair.alignment
     changes = changed_facts(alignment.a.text, alignment.b.text, alignment.links())
+    if "name" not in changes and _rare_word_gave_way(alignment.a, alignment.b):
+        changes.append("name")
     if not changes:
         return None
     same = np.array([(x, y) for x, y in pair.links if pair.spellings[x, y]], int).reshape(-1, 2)
@@ -30,6 +32,22 @@ def changed_in(earlier: Profile, later: Profile, pair: SentencePair) -> ChangedF
         later.spans[pair.j],
         _other_words(earlier, pair.i, same[:, 0], alignment.translated),
         _other_words(later, pair.j, same[:, 1], alignment.translated),
+    )
+
+
+def _rare_word_gave_way(a: Sentence, b: Sentence) -> bool:
+    """Amid the same words, one very rare word for another is a name that no list has."""
+
+    def by_frame(sentence: Sentence) -> dict[tuple[str, ...], int]:
+        traits, padded = sentence.traits, ["", "", *sentence.folds, "", ""]
+        rare = (traits["weight"] >= _RARE) & ~traits["number"]
+        places = np.flatnonzero(rare).tolist()
+        return {(*padded[at : at + 2], *padded[at + 3 : at + 5]): at for at in places}
+
+    ours, theirs = by_frame(a), by_frame(b)
+    return any(
+        all(a.traits[key][ours[frame]] != b.traits[key][theirs[frame]] for key in ("sound", "stem"))
+        for frame in ours.keys() & theirs.keys()
     )
 
 

@@ -43,8 +43,8 @@ class SentencePair:
     alignment: Alignment
     swapped: bool
     # The judge's probabilities of the same meaning, and of the same or a part of it.
-    same: float = 0.0
-    reuse: float = 0.0
+    same: float = 1.0
+    reuse: float = 1.0
 
     @property
     def links(self) -> list[tuple[int, int]]:
@@ -84,17 +84,19 @@ def _nearest(side: Side, other: Side, least: float) -> list[tuple[int, int]]:
     return pairs
 
 
-def judge_sentences(a: Profile, b: Profile, places: list[tuple[int, int]]) -> list[SentencePair]:
+def judge_sentences(a: Side, b: Side, places: list[tuple[int, int]]) -> list[SentencePair]:
     """By their words alone. A whole story is evidence enough, and the transformer is slow."""
-    pairs = []
+    pairs, doubtful = [], []
     for i, j in places:
-        first = a.sentence(i)
-        alignment = align(first, b.sentence(j))
+        first = a.story.sentence(i)
+        alignment = align(first, b.story.sentence(j))
         pairs.append(SentencePair(i, j, alignment, swapped=alignment.a is not first))
-    if not pairs:
-        return []
-    words = np.array([word_features(pair.alignment) for pair in pairs])
-    probabilities = load_judge().word_label.probabilities(words)
-    for pair, (same, part, _) in zip(pairs, probabilities.tolist(), strict=True):
-        pair.same, pair.reuse = same, same + part
+        # Two copied sentences count already, and are aligned only for their changed facts.
+        if not (a.copied[a.story.part(i)].any() and b.copied[b.story.part(j)].any()):
+            doubtful.append(pairs[-1])
+    if doubtful:
+        words = np.array([word_features(pair.alignment) for pair in doubtful])
+        probabilities = load_judge().word_label.probabilities(words)
+        for pair, (same, part, _) in zip(doubtful, probabilities.tolist(), strict=True):
+            pair.same, pair.reuse = same, same + part
     return pairs

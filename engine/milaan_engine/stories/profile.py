@@ -1,7 +1,7 @@
 """A story with its words looked up, ready to be compared."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 
@@ -28,6 +28,7 @@ class Profile:
     words: list[str]
     bounds: np.ndarray
     entries: Entries
+    _sentences: dict[int, Sentence] = field(default_factory=dict)
 
     @property
     def traits(self) -> np.ndarray:
@@ -89,9 +90,14 @@ class Profile:
         return slice(self.bounds[number], self.bounds[number + 1])
 
     def sentence(self, number: int) -> Sentence:
-        part, entries = self.part(number), self.entries
-        own = Entries(entries.traits[part], entries.rows[part], entries.table)
-        return Sentence(self.text[slice(*self.spans[number])], self.words[part], own)
+        if number not in self._sentences:
+            part, text = self.part(number), self.text[slice(*self.spans[number])]
+            self._sentences[number] = Sentence(text, self.words[part], _part(self.entries, part))
+        return self._sentences[number]
+
+
+def _part(entries: Entries, part: slice) -> Entries:
+    return Entries(entries.traits[part], entries.rows[part], entries.table)
 
 
 def profile(texts: Sequence[str]) -> list[Profile]:
@@ -106,7 +112,6 @@ def profile(texts: Sequence[str]) -> list[Profile]:
     for number, text in enumerate(texts):
         part = slice(first, first + len(words[number]))
         bounds = np.cumsum([0, *map(len, sentences[number])])
-        own = Entries(entries.traits[part], entries.rows[part], entries.table)
-        profiles.append(Profile(text, spans[number], words[number], bounds, own))
+        profiles.append(Profile(text, spans[number], words[number], bounds, _part(entries, part)))
         first = part.stop
     return profiles

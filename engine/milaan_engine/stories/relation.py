@@ -20,6 +20,9 @@ from milaan_engine.stories.profile import Profile
 
 # The judge's probability from which a pair of sentences is reuse.
 _REUSED = 0.6
+# A changed fact lowers that probability. Between whole stories, this share of linked words will do.
+_COUNTERPART = 0.5
+_COUNTERPART_IN_STEP = 0.35
 # Shorter sentences are alike by chance.
 _LEAST_WORDS = 7
 # With this many changed sentences, and fewer unchanged, two stories fill in one form with other
@@ -47,13 +50,13 @@ def relate(
     if kind_of(*at_most, translated=translated) is None:
         return None
 
-    judged = judge_sentences(earlier, later, places)
+    judged = judge_sentences(a, b, places)
     shared_a, shared_b = _shared_words(a, b, _reused(judged))
     coverage = _coverage(a, shared_a), _coverage(b, shared_b)
     kind = kind_of(*coverage, translated=translated)
     if kind is None:
         return None
-    counterparts = _counterparts(a, b, judged, kind == "duplicate")
+    counterparts = _counterparts(a, b, judged, kind != "partial")
     changed = [fact for pair in counterparts if (fact := changed_in(earlier, later, pair))]
     unchanged = len(counterparts) - len(changed) + int(b.twinned.sum())
     if kind != "duplicate" and len(changed) >= _FORM_LINES and len(changed) > unchanged:
@@ -121,9 +124,12 @@ def _counterparts(
     Two lines of a list may be alike but for a number, and neither is a change of the other.
     """
     taken_a, taken_b = a.twinned.copy(), b.twinned.copy()
+    sure = {(pair.i, pair.j) for pair in judged if pair.reuse >= _REUSED}
     chosen = []
     for pair in sorted(judged, key=lambda pair: -_likeness(pair)):
-        is_reuse = pair.reuse >= _REUSED or (lenient and _likeness(pair) >= 0.6)
+        in_step = not sure.isdisjoint([(pair.i - 1, pair.j - 1), (pair.i + 1, pair.j + 1)])
+        least = _COUNTERPART_IN_STEP if in_step else _COUNTERPART
+        is_reuse = pair.reuse >= _REUSED or (lenient and _likeness(pair) >= least)
         if is_reuse and not (taken_a[pair.i] or taken_b[pair.j]):
             taken_a[pair.i] = taken_b[pair.j] = True
             chosen.append(pair)
@@ -132,7 +138,8 @@ def _counterparts(
 
 def _likeness(pair: SentencePair) -> float:
     alignment = pair.alignment
-    return 2 * len(alignment.pairs) / (len(alignment.a.words) + len(alignment.b.words))
+    a, b = alignment.a, alignment.b
+    return float(sum(a.weights[i] + b.weights[j] for i, j in alignment.pairs)) / (a.mass + b.mass)
 
 
 def _spans(side: Side, shared: np.ndarray) -> list[Span]:
