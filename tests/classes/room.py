@@ -4,6 +4,7 @@ import json
 import zipfile
 from io import BytesIO
 from pathlib import Path
+from zlib import crc32
 
 from milaan_worker.runner import run_waiting
 
@@ -30,7 +31,9 @@ def zipped(files):
 def moodle(essays):
     """A ZIP as Moodle writes it. A student's number follows from the name, as in a new download."""
     folder = "{}_{}_assignsubmission_file/essay.txt"
-    return zipped({folder.format(name, sum(name.encode())): text for name, text in essays.items()})
+    return zipped(
+        {folder.format(name, crc32(name.encode())): text for name, text in essays.items()}
+    )
 
 
 def attached(files):

@@ -42,15 +42,26 @@ def test_the_result_is_the_same_in_any_order_of_upload(api):
 
 
 def test_a_late_essay_updates_only_the_reports_it_touches_and_keeps_verdicts(room):
-    room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4])
+    room.set_template(QUESTION)
+    own = {"Asha": OWN[0], "Chetan": OWN[1], "Esha": OWN[4]}
+    essays = {name: f"{QUESTION}\n{text}" for name, text in own.items()}
+    room.hand_in(**essays)
     room.judge("Asha", "fine", "Spoke to her.")
     before = room.check("Esha")
-    late = room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4], Bela=OWN[0])
+    late = room.hand_in(**essays, Bela=essays["Asha"])
     assert (late["added"], late["unchanged"]) == (1, 3)
     asha, after = room.row("Asha"), room.check("Esha")
     assert (asha["similarity"], asha["verdict"], asha["note"]) == (1, "fine", "Spoke to her.")
     assert after["finished_at"] == before["finished_at"]
     assert (before["documents_searched"], after["documents_searched"]) == (2, 3)
+
+
+def test_a_passage_that_a_crowd_has_already_makes_no_report_again(room):
+    room.hand_in(**{f"S{number:02}": LOOM for number in range(14)})
+    before = room.check("S00")["finished_at"]
+    room.hand_in(Late=LOOM)
+    assert room.check("S00")["finished_at"] == before
+    assert set(room.scores().values()) == {1}
 
 
 @on_both_databases

@@ -17,7 +17,9 @@ from milaan_store.corpus.documents import texts_by_key
 from milaan_store.db import chunks
 from milaan_store.jobs.models import Status
 from milaan_worker.attempt import Attempt
+from milaan_worker.checking import PEERS_KEPT
 from milaan_worker.corpus_index import corpus_index
+from milaan_worker.scopes import plan_search
 
 
 def touched_by_arrivals(
@@ -37,17 +39,20 @@ def touched_by_arrivals(
         # Looking from the newcomers' side would cost as much as checking the others.
         return {one.check.id for one in behind.values()}
 
-    corpus_index().catch_up(partial(attempt.report, "indexing"))
+    corpus = corpus_index()
+    corpus.catch_up(partial(attempt.report, "indexing"))
     touched: set[int] = set()
     for done, key in enumerate(arrivals):
         attempt.report("comparing", done, len(arrivals))
         unaware = [k for k, one in behind.items() if one.knows_key < key and k not in touched]
-        scope = Scope(corpus_index().index, np.array(unaware, np.int64), keep=len(unaware))
+        scope = Scope(corpus.index, np.array(unaware, np.int64), PEERS_KEPT)
+        plan = plan_search(session, submissions[key].check, corpus.keys)
+        given = [Scope(corpus.index, sources.keys) for sources in plan.scopes if sources.excluded]
         # A text that cannot be checked can still be a source, and then nothing tells whose.
         near = set(unaware)
         with suppress(MilaanError):
             text = texts_by_key(session, [key]).get(key, "")
-            near = near_sources(text, scope, partial(texts_by_key, session))
+            near = near_sources(text, scope, given, partial(texts_by_key, session))
         touched |= near
         attempt.give_way()
     return {behind[key].check.id for key in touched}
