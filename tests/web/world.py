@@ -31,6 +31,7 @@ QUERIES = {
     "dashboard_api.chart_csv": ["chart"],
     "reports.pair": ["source"],
     "classes.pair": ["first", "second"],
+    "assignments_api.pair": ["first", "second"],
 }
 
 
