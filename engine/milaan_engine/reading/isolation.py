@@ -117,10 +117,10 @@ def _answer(
     with contextlib.suppress(ValueError):
         resource.setrlimit(resource.RLIMIT_AS, (memory, resource.getrlimit(resource.RLIMIT_AS)[1]))
     # The alarm ends a hung child whose parent was killed and so cannot.
-    signal.alarm(2 * seconds)
+    signal.alarm(seconds + 60)
     try:
         for result in reader(*arguments):
-            signal.alarm(2 * seconds)
+            signal.alarm(seconds + 60)
             pipe.send(("result", result))
         pipe.send(("end", None))
     except MilaanError as error:
