@@ -26,6 +26,7 @@ Pair = frozenset[str]
 
 # The rule's thresholds were chosen on the days before this one.
 FIRST_MEASURED_DAY = "2020-03-25"
+FIRST_WIRE_DAY = "2020-05-04"
 LABELS = Path(__file__).parent / "sets" / "news-pairs.jsonl"
 WHOLE = ("duplicate", "rewrite")
 SHINGLE_WORDS = 5
@@ -39,9 +40,13 @@ def run_milaan(title: str, path: Path) -> list[Record]:
 
 def run_milaan_on(title: str, stories: list[Record]) -> list[Record]:
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "stories.jsonl"
-        path.write_text("\n".join(map(json.dumps, stories)), "utf-8")
-        return run_milaan(title, path)
+        return run_milaan(title, written(stories, folder))
+
+
+def written(stories: list[Record], folder: str) -> Path:
+    path = Path(folder) / "stories.jsonl"
+    path.write_text("\n".join(map(json.dumps, stories)), "utf-8")
+    return path
 
 
 def run_minhash(stories: Iterable[Record], threshold: float) -> dict[str, str]:
@@ -133,7 +138,19 @@ def outcome(story: Record) -> str:
     )
 
 
-PARTS = {part.__name__: part for part in (news, translations, wikipedia)}
+def wire(data: Path) -> None:
+    """The same stories, each with a check, as a newsroom takes them."""
+    stories = [story for story in news_stories(data) if story["published"] >= FIRST_WIRE_DAY]
+    by_dedupe = {s["id"]: s["kind"] for s in run_milaan_on("milaan dedupe, the same", stories)}
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["MILAAN_HOME"] = home
+        timed(f"newsroom add, {len(stories)} stories", "newsroom", "add", written(stories, home))
+        lines = timed("newsroom stories", "newsroom", "stories", "--json")
+    kinds = Counter((by_dedupe[s["id"]], s["kind"]) for s in map(json.loads, lines))
+    print(f"  by dedupe and by the wire: {dict(kinds)}")
+
+
+PARTS = {part.__name__: part for part in (news, translations, wikipedia, wire)}
 
 
 @click.command(help=__doc__)

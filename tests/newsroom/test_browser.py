@@ -37,10 +37,10 @@ def test_the_newsrooms_job(editor, site):
         "#files", {"name": "wire.jsonl", "mimeType": "text/plain", "buffer": lines}
     )
     say(page, "put these on the wire")
-    expect(page.get_by_text("wire has 1 cluster of stories")).to_be_visible()
+    expect(page.locator("#thread")).to_contain_text("wire has 1 cluster of stories")
     expect(page.locator(".timeline li").first).to_contain_text("Kosi Samachar")
     say(page, "एजेंसी की ख़बरें दिखाओ")
-    expect(page.get_by_text("wire has 3 stories from agencies")).to_be_visible()
+    expect(page.locator("#thread")).to_contain_text("wire has 3 stories from agencies")
 
     page.get_by_role("link", name="Newsrooms").click()
     page.get_by_role("link", name="Webhooks").click()

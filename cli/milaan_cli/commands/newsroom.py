@@ -17,10 +17,12 @@ from milaan_store.audit.recording import note_read
 from milaan_store.corpus.collections import document_counts
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks, transaction
+from milaan_store.jobs.leases import is_waiting
 from milaan_store.newsroom import browsing, feeds, operations
 from milaan_store.newsroom.browsing import ANY_AGENCY, NO_AGENCY, ORIGINAL, Filter
 from milaan_store.newsroom.models import Feed, Story
 from milaan_store.newsroom.operations import DEFAULT_NEWSROOM
+from milaan_store.webhooks.models import Announcement
 
 named = click.option("--newsroom", "name", default=DEFAULT_NEWSROOM, show_default=True)
 json_lines = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
@@ -78,7 +80,9 @@ def _work_off(newsroom: Collection) -> bool:
                 done = session.scalar(placed.where(Story.stage == "placed"))
                 total = document_counts(session, [newsroom.id])[newsroom.id]
                 bar.update(task, completed=done, total=total)
-                return not browsing.is_busy(session, newsroom)
+                if browsing.is_busy(session, newsroom):
+                    return False
+                return not session.scalar(select(Announcement.id).where(is_waiting(Announcement)))
 
         work_until(is_done)
     with transaction() as session:

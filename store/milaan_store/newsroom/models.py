@@ -89,7 +89,7 @@ class Story(Base):
 
     @property
     def status(self) -> str:
-        if self.stage != "placed" and self.check and self.check.status == Status.FAILED:
+        if self.stage == "checking" and (self.check is None or self.check.status == Status.FAILED):
             return "failed"
         return "done" if self.stage == "placed" else "checking"
 

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_engine.reading import Reading
+from milaan_engine.results import Unchecked
 from milaan_engine.stories.boilerplate import LEAST_STORIES, find_boilerplate
 from milaan_engine.stories.profile import Profile, profile
 from milaan_engine.stories.sketch import Outline
@@ -32,15 +34,17 @@ def take_in(attempt: Attempt[Intake]) -> None:
     """All the boilerplate is looked for before the first of these stories is checked."""
     collection_id = attempt.job.collection_id
     with transaction() as session:
-        new = select(Story.id).filter_by(collection_id=collection_id, stage="new")
-        story_ids = session.scalars(new.order_by(Story.published_at, Story.id)).all()
-    for ids in chunks(story_ids, _BATCH):
+        new = select(Story.id, Story.described_at).filter_by(
+            collection_id=collection_id, stage="new"
+        )
+        versions = dict(session.execute(new.order_by(Story.published_at, Story.id)).all())
+    for ids in chunks(versions, _BATCH):
         _find_boilerplate(attempt, _store_sentences(attempt, ids))
-    priority = Priority.BULK if len(story_ids) > _BULK else Priority.NORMAL
-    for ids in chunks(story_ids, _BATCH):
+    priority = Priority.BULK if len(versions) > _BULK else Priority.NORMAL
+    for some in chunks(versions.items(), _BATCH):
         with attempt.step() as (session, _):
             take_turns(session, collection_id)
-            _submit(session, session.get_one(Collection, collection_id), ids, priority)
+            _submit(session, session.get_one(Collection, collection_id), dict(some), priority)
 
 
 def profiles_of(session: Session, story_ids: Sequence[int]) -> list[tuple[Story, Profile]]:
@@ -113,18 +117,32 @@ def _find_boilerplate(attempt: Attempt[Intake], prints: dict[str, set[int]]) -> 
                 enqueue(session, Placing(story_id=story_id))
 
 
-def _submit(session: Session, newsroom: Collection, ids: list[int], priority: Priority) -> None:
+def _submit(
+    session: Session, newsroom: Collection, sifted: dict[int, datetime], priority: Priority
+) -> None:
     # Fellow stories get a search of their own, in which a passage keeps more sources.
     search = Search(extra=[ExtraScope(collection_ids=[newsroom.id])])
     rows = select(Story, Content.text).join(Content, Content.key == Story.key)
-    for story, text in session.execute(rows.where(Story.id.in_(ids), Story.stage == "new")).all():
+    new = rows.where(Story.id.in_(sifted), Story.stage == "new").order_by(Story.published_at)
+    for story, text in session.execute(new).all():
+        # A later version has an intake of its own.
+        if story.described_at != sifted[story.id]:
+            continue
         story.stage = "checking"
         if story.check_id is None:
-            reading = Reading(story.document.name, text[:MAX_TEXT_LENGTH], story.document.details)
             options = CheckOptions(
                 search, priority=priority, document_id=story.id, collection_id=newsroom.id
             )
+            reading = _reading(story, text)
             story.check_id = submit_reading(session, newsroom.owner, reading, options).id
         elif session.get_one(Check, story.check_id).status == Status.DONE:
             # Only its details are new.
             enqueue(session, Placing(story_id=story.id))
+
+
+def _reading(story: Story, text: str) -> Reading:
+    reading = Reading(story.document.name, text[:MAX_TEXT_LENGTH], story.document.details)
+    if len(text) > MAX_TEXT_LENGTH:
+        reason = f"Only its first {MAX_TEXT_LENGTH:,} characters were checked"
+        reading.unchecked.append(Unchecked(MAX_TEXT_LENGTH, MAX_TEXT_LENGTH, "too-large", reason))
+    return reading
