@@ -24,9 +24,9 @@ from sqlalchemy import func, select
 from tests.installation import Installation
 from tests.servers import wait_until
 
-from milaan_engine.text.sentences import split_sentences
+from milaan_store import db
 from milaan_store.checks.models import Check
-from milaan_store.corpus.models import Document
+from milaan_store.corpus.models import Content, Document
 
 COMMON_WORDS = 300
 LIKE_FREQUENCY = 500
@@ -38,7 +38,6 @@ class Corpus:
         self.texts = texts
         counts = Counter(word for text in texts.values() for word in WORD.findall(text))
         self.ranked = [word for word, _ in counts.most_common()][COMMON_WORDS:]
-        self.sentence_hashes: list[np.ndarray] = []
 
     def swaps(self, seed: int) -> dict[str, str]:
         swaps = {}
@@ -52,27 +51,28 @@ class Corpus:
 
     def write_round(self, number: int, path: Path) -> None:
         swaps = self.swaps(number) if number else {}
-        hashes = []
         with path.open("w", encoding="utf-8") as file:
             for name, real in self.texts.items():
                 parts = WORD.split(real)
                 text = "".join(map(swaps.get, parts, parts))
-                hashes += [hash(text[start:end]) for start, end in split_sentences(text)]
                 record = {"id": f"{name}~{number}" if number else name, "text": text}
                 print(json.dumps(record, ensure_ascii=False), file=file)
-        self.sentence_hashes.append(np.array(hashes))
 
 
-def timed_add(home: Path, path: Path) -> tuple[float, float, float]:
+def timed(*arguments: object) -> tuple[float, float, float]:
     """Wall seconds, processor seconds and the largest process's peak in GB."""
-    command = [sys.executable, "-m", "milaan_cli", "corpus", "add", str(path)]
+    command = [sys.executable, "-m", "milaan_cli", *map(str, arguments)]
     started = time.monotonic()
-    environment = os.environ | {"MILAAN_HOME": str(home)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit("Adding failed.")
+        raise SystemExit(f"{command} failed.")
     return time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 2**20
+
+
+def stored_sentences() -> int:
+    with db.transaction() as session:
+        return session.scalar(select(func.sum(Document.sentence_count)))
 
 
 def build(planted: PlantedSet, folder: Path, sentences: int) -> None:
@@ -81,12 +81,15 @@ def build(planted: PlantedSet, folder: Path, sentences: int) -> None:
     number = 0
     while total < sentences:
         corpus.write_round(number, folder / "round.jsonl")
-        wall, processor, peak = timed_add(folder / "web", folder / "round.jsonl")
-        total += len(corpus.sentence_hashes[-1])
+        wall, processor, peak = timed("corpus", "add", folder / "round.jsonl")
+        total = stored_sentences()
         print(f"| {total:,} | {wall:.1f} | {processor:.1f} | {peak:.2f} |", flush=True)
         number += 1
     (folder / "round.jsonl").unlink()
-    print(f"Distinct sentences: {len(np.unique(np.concatenate(corpus.sentence_hashes))):,}")
+    with db.transaction() as session:
+        texts = select(Content.text, Content.sentences).execution_options(yield_per=1000)
+        hashes = (hash(text[a:b]) for text, spans in session.execute(texts) for a, b in spans)
+        print(f"Distinct sentences: {len(np.unique(np.fromiter(hashes, np.int64))):,}")
 
 
 def processor_seconds(process_id: int) -> float:
@@ -122,8 +125,7 @@ def spread(values: list[float]) -> str:
 
 def measure_checks(planted: PlantedSet, folder: Path, count: int) -> None:
     with Installation(folder) as milaan:
-        with milaan.session() as session:
-            sentences = session.scalar(select(func.sum(Document.sentence_count)))
+        sentences = stored_sentences()
         first, *texts = thousand_word_texts(planted, count + 1)
         seconds = check_through_api(milaan, "first", first)
         print(f"{sentences:,} sentences. The first check, with the worker's start: {seconds:.1f} s")
@@ -157,6 +159,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = (options.keep or Path(scratch)).absolute()
         folder.mkdir(exist_ok=True)
+        os.environ.update(MILAAN_HOME=str(folder / "web"), MILAAN_DATABASE_URL="")
+        os.environ.pop("MILAAN_BROKER_URL", None)
         if not (folder / "web").exists():
             build(planted, folder, options.sentences)
         measure_checks(planted, folder, options.checks)

@@ -61,7 +61,8 @@ def checks_a_second(planted: PlantedSet, workers: int, texts: list[str]) -> floa
         tempfile.TemporaryDirectory() as folder,
         Installation(Path(folder), workers, **ONE_CORE) as milaan,
     ):
-        os.environ["MILAAN_BROKER_URL"] = milaan.redis.url
+        # Submitting wakes a worker through this process's own settings.
+        os.environ.update(MILAAN_BROKER_URL=milaan.redis.url, MILAAN_HOME=f"{folder}/web")
         milaan.run("corpus", "add", planted.corpus_file)
         with milaan.session() as session:
             wait_until(lambda: len(live_workers(session)) == workers)
