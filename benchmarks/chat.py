@@ -26,7 +26,7 @@ from milaan_store.corpus.models import Collection
 from milaan_store.users.models import User
 
 OPEN_CHATS = 50
-# The pause between two polls of a chat whose check takes long.
+# The pause between two polls of a chat that has waited 20 seconds.
 POLL_SECONDS = 2
 PAINTED = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
 
@@ -138,7 +138,7 @@ def time_beside_open_chats(page: Page, live: Live, user: User) -> None:
 
     show("another page, alone", other_page())
     for at in range(OPEN_CHATS):
-        threading.Thread(target=poll, args=(at,)).start()
+        threading.Thread(target=poll, args=(at,), daemon=True).start()
     time.sleep(2 * POLL_SECONDS)
     show(f"another page, beside {OPEN_CHATS} chats in mid-check", other_page())
     over.set()

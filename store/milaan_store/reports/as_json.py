@@ -11,7 +11,7 @@ from milaan_store.reports.choices import match_key
 def report_as_json(report: Report) -> dict[str, Any]:
     """The JSON of `milaan check`, under the reviewer's exclusions and with the review."""
     result, review = report.result, report.review
-    document = report_json(report.check, report.sources)
+    document = report_json(report.check, report.sources, report.matches)
     for entry, match, reason in zip(
         document["matches"], report.matches, result.excluded, strict=True
     ):

@@ -32,7 +32,7 @@ async function follow() {
   let shown = "";
   for (let first; (first = thread.querySelector("[data-pending]")); ) {
     // Quick while a short check may be about to finish, then easier on the server.
-    await pause(document.hidden ? 3000 : Math.min(2000, 100 + (Date.now() - started) / 10));
+    await pause(document.hidden ? 4000 : Math.min(4000, 100 + (Date.now() - started) / 10));
     let html;
     try {
       html = await (await send(`${location.pathname}/turns?first=${first.dataset.turn}`)).text();
