@@ -8,7 +8,7 @@ from fitting.data import HELD_OUT_FOLDS
 from fitting.judge import fit_judge
 from fitting.pairs import pair_features, read_pairs
 from fitting.planting import plant
-from fitting.screen import fit_screen, index_texts, screen_examples
+from fitting.screen import fit_screens, index_texts, labelled_leads
 from fitting.words import fit_frequencies, fit_projection
 from milaan_engine import fitted
 
@@ -26,7 +26,8 @@ def main(data: Path, keep_words: bool) -> None:
     for name, network in asdict(judge).items():
         fitted.save(name, network)
     corpus, hosts = plant(data)
-    fitted.save("screen", asdict(fit_screen(*screen_examples(corpus, index_texts(corpus), hosts))))
+    for name, screen in fit_screens(labelled_leads(corpus, index_texts(corpus), hosts)).items():
+        fitted.save(name, asdict(screen))
 
 
 main()

@@ -20,3 +20,9 @@ def records(path: Path) -> Iterator[dict[str, Any]]:
 def translations(data: Path) -> list[dict[str, Any]]:
     rows = records(data / "pairs/parallel-hi-en.jsonl")
     return [row for row in rows if not row["from"].startswith(HELD_OUT_TRANSLATIONS)]
+
+
+def rewordings() -> list[list[str]]:
+    """Model-written triples: a source, its rewording, an independent sentence on the topic."""
+    _, *blocks = (Path(__file__).parent / "rewordings.txt").read_text("utf-8").split("\n\n")
+    return [block.splitlines() for block in blocks]

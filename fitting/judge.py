@@ -8,7 +8,7 @@ from milaan_engine.fitted.network import Network
 from milaan_engine.scorers.default.judge import LABELS, Judge
 
 # Hindi pairs are few and matter most.
-_WEIGHTS = {"dpil": 1.0, "semrel": 20.0, "stsb": 0.3, "parallel": 0.3}
+_WEIGHTS = {"dpil": 1.0, "semrel": 20.0, "stsb": 0.3, "parallel": 0.3, "written": 1.5}
 
 
 def fit_judge(pairs: list[Pair], words: np.ndarray, encoded: np.ndarray, used: np.ndarray) -> Judge:

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from rich.progress import track
 
-from fitting.data import records, translations
+from fitting.data import records, rewordings, translations
 from milaan_engine.model.sentence import look_up_sentences
 from milaan_engine.scorers.default.features import word_features
 from milaan_engine.scorers.default.judge import align, encode
@@ -38,6 +38,12 @@ def read_pairs(data: Path) -> list[Pair]:
         # Between these, the score does not say whether one sentence holds the other.
         label = "P" if row["score"] >= 4.2 else "NP" if row["score"] <= 2.4 else None
         pairs.append(Pair(row["a"], row["b"], "stsb", label, row["score"]))
+    # DPIL's paraphrases keep most of their words; a careful plagiarist keeps few.
+    for source, reworded, independent in rewordings():
+        pairs += [
+            Pair(source, reworded, "written", "P"),
+            Pair(source, independent, "written", "NP"),
+        ]
     pairs += _translation_pairs(translations(data))
     return [pair for pair in pairs if count_words(pair.a) and count_words(pair.b)]
 

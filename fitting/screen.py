@@ -9,16 +9,18 @@ from rich.progress import track
 from fitting.networks import fit_network
 from fitting.planting import Host, Stretch
 from milaan_engine.check import Scope, gather
-from milaan_engine.checking.screen import Lead, screen_features
+from milaan_engine.checking.leads import Lead
+from milaan_engine.checking.screen import are_doubtful, screen_features, settling_features
 from milaan_engine.checking.sources import Sources
 from milaan_engine.fitted.network import Network
 from milaan_engine.search.analysis import Analysis, analyse
 from milaan_engine.search.index import Index
 
 _BATCH = 500
+_OPENING = 25
 # A lead that fits this well is reuse, even though it was not planted.
 _REAL_REUSE = 0.7
-_BORROWED = 0.45
+_BORROWED = 0.5
 
 
 def index_texts(corpus: list[str]) -> Scope:
@@ -31,42 +33,58 @@ def index_texts(corpus: list[str]) -> Scope:
     return Scope(index, index.keys())
 
 
-def host_scopes(whole: Scope, hosts: list[Host]) -> Iterator[Scope]:
-    """Only a host's own sources are searched, because DPIL repeats sentences between pairs.
+def host_scopes(corpus: list[str], whole: Scope, hosts: list[Host]) -> Iterator[Scope]:
+    """Every other host gets a small corpus, so that the screen suits both sizes.
 
-    Every other host gets a small corpus, so that the screen suits both sizes.
+    Other hosts' sources supply more sentences on the same events. DPIL repeats sentences between
+    pairs, so those that repeat one of this host's are left out.
     """
-    own = [[s.source for s in host.stretches if s.source is not None] for host in hosts]
-    background = np.setdiff1d(whole.allowed, np.concatenate(own))
-    for number, sources in enumerate(own):
-        yield Scope(whole.index, np.append(background[:: 1 if number % 2 else 20], sources))
+    pairs = {
+        s.source: (host.text[s.start : s.end][:_OPENING], corpus[s.source][:_OPENING])
+        for host in hosts
+        for s in host.stretches
+        if s.source is not None
+    }
+    background = np.setdiff1d(whole.allowed, list(pairs))
+    for number, host in enumerate(hosts):
+        sources = [s.source for s in host.stretches if s.source is not None]
+        taken = {opening for key in sources for opening in pairs[key]}
+        others = [key for key, pair in pairs.items() if taken.isdisjoint(pair)][number % 3 :: 3]
+        some = background if number % 2 else background[::20]
+        yield Scope(whole.index, np.concatenate([some, others, sources]).astype(np.int64))
 
 
-def screen_examples(
-    corpus: list[str], whole: Scope, hosts: list[Host]
-) -> tuple[np.ndarray, np.ndarray]:
+def labelled_leads(corpus: list[str], whole: Scope, hosts: list[Host]) -> dict[Lead, bool]:
     sources = Sources(lambda keys: {key: corpus[key] for key in keys})
-    features, reused = [], []
-    for host, scope in zip(track(hosts, "Searching"), host_scopes(whole, hosts), strict=True):
+    labelled = {}
+    for host, scope in zip(
+        track(hosts, "Searching"), host_scopes(corpus, whole, hosts), strict=True
+    ):
         evidence = gather(host.text, [scope], sources)
-        # Wikipedia's articles do copy one another; less of such a host is called innocent.
         borrows = any(host.at((m.start + m.end) // 2).source is None for m in evidence.copies)
-        spans = evidence.query.spans
-        truths = [_truth(host.at(spans[lead.number][0]), lead, borrows) for lead in evidence.leads]
-        known = [truth is not None for truth in truths]
-        if any(known):
-            features.append(screen_features(list(compress(evidence.leads, known))))
-            reused += compress(truths, known)
-    return np.vstack(features), np.array(reused)
+        for lead in evidence.leads:
+            truth = _truth(host.at(evidence.query.spans[lead.number][0]), lead, borrows)
+            if truth is not None:
+                labelled[lead] = truth
+    return labelled
 
 
 def _truth(stretch: Stretch, lead: Lead, borrows: bool) -> bool | None:
-    if stretch.source is None:
-        return None if lead.candidate.fit >= (_BORROWED if borrows else _REAL_REUSE) else False
     if any(place.key == stretch.source for place, _ in lead.candidate.places):
         return stretch.kind != "same-story"
-    return None
+    # Wikipedia's articles copy one another, and so do DPIL's reports of one event.
+    suspect = borrows or stretch.kind != "original"
+    return None if lead.candidate.fit >= (_BORROWED if suspect else _REAL_REUSE) else False
 
 
-def fit_screen(features: np.ndarray, reused: np.ndarray) -> Network:
-    return fit_network(features, reused, np.ones(len(reused)), penalty=10, hidden=8)
+def fit_screens(labelled: dict[Lead, bool]) -> dict[str, Network]:
+    def fit(features: np.ndarray, reused: np.ndarray) -> Network:
+        return fit_network(features, reused, np.ones(len(reused)), penalty=10, hidden=8)
+
+    leads, reused = list(labelled), np.array(list(labelled.values()))
+    features = screen_features(leads)
+    word_screen = fit(features, reused)
+    odds = word_screen(features)[:, 0]
+    doubtful = are_doubtful(odds)
+    settling = settling_features(list(compress(leads, doubtful)), odds[doubtful])
+    return {"word_screen": word_screen, "encoder_screen": fit(settling, reused[doubtful])}

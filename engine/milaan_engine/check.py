@@ -8,9 +8,10 @@ import numpy as np
 
 from milaan_engine.checking.candidates import find_candidates
 from milaan_engine.checking.copies import find_copies
+from milaan_engine.checking.leads import Lead, find_leads
 from milaan_engine.checking.passages import join_passages
 from milaan_engine.checking.rewordings import sentence_matches
-from milaan_engine.checking.screen import Lead, find_leads, reuse_odds
+from milaan_engine.checking.screen import settled_odds
 from milaan_engine.checking.sources import Sources, SourceTexts
 from milaan_engine.errors import MilaanError
 from milaan_engine.results import Findings, Match, Span, Unchecked
@@ -26,7 +27,7 @@ __all__ = ["Scope", "check"]
 # A sentence this short says too little to have been taken from anywhere.
 _LEAST_WORDS = 5
 # Log odds of reuse from which a lead is judged; chosen on `fitting.planting`'s documents.
-_LIKELY = 0.2
+_LIKELY = 0.7
 # Sentences whose candidates are held in memory together.
 _STRETCH = 1_000
 
@@ -99,7 +100,7 @@ def _require_checkable(spans: list[Span], unchecked: list[Unchecked]) -> None:
 
 def _judged(evidence: Evidence, scorer: Scorer) -> Iterator[Match]:
     query = evidence.query
-    leads = list(compress(evidence.leads, reuse_odds(evidence.leads) >= _LIKELY))
+    leads = list(compress(evidence.leads, settled_odds(evidence.leads) >= _LIKELY))
     pairs = [(query.sentences[lead.number].text, lead.candidate.sentence.text) for lead in leads]
     for lead, comparison in zip(leads, scorer.compare(pairs) if pairs else [], strict=True):
         if comparison.label != "NP":

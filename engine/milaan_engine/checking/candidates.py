@@ -1,6 +1,7 @@
 """Candidate sources for each sentence, ranked by how well their words align."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,7 +16,11 @@ from milaan_engine.search.scope import Searcher, SourceSentence
 # Unrelated words are this alike.
 _CHANCE = 0.25
 # The neighbours of a hit this good become candidates for the sentence's neighbours.
-_SURE = 0.5
+_SURE = 0.45
+_SURE_TRANSLATION = 0.35
+# A hit this good may be one half of a merged sentence that is this much longer.
+_HALF = 0.24
+_LONGER = 1.2
 
 
 @dataclass(eq=False)
@@ -36,20 +41,37 @@ def find_candidates(
     found = searcher.sentences(query, wanted)
     candidates = _ranked(query, found, searcher, sources)
     neighbours = defaultdict(set)
-    for number, ranked in candidates.items():
-        if ranked[0].fit < _SURE:
-            continue
-        for (key, there), _ in ranked[0].places[: searcher.keep]:
-            for step in (-1, 0, 1):
-                if 0 <= number + step < len(wanted) and wanted[number + step]:
-                    # Sentences may have been split or merged, so either side can stand still.
-                    near = {there, there + step} if step else {there - 1, there + 1}
-                    count = len(searcher.sentence_spans(key))
-                    places = {SourceSentence(key, place) for place in near if 0 <= place < count}
-                    neighbours[number + step] |= places - found[number + step]
+    for number, (best, *_) in candidates.items():
+        for place, _ in best.places[: searcher.keep]:
+            count = len(searcher.sentence_spans(place.key))
+            for step, there, length in _beside(query.sentences[number], best):
+                near, asker = SourceSentence(place.key, place.number + there, length), number + step
+                inside = 0 <= near.number <= count - length and 0 <= asker < len(wanted)
+                if inside and wanted[asker] and near not in found[asker]:
+                    neighbours[asker].add(near)
     for number, more in _ranked(query, neighbours, searcher, sources).items():
         candidates[number] = sorted(candidates.get(number, []) + more, key=lambda c: -c.fit)
-    return candidates
+    return {number: list(_distinct(ranked)) for number, ranked in candidates.items()}
+
+
+def _distinct(ranked: list[Candidate]) -> Iterator[Candidate]:
+    """A sentence and the pairs that hold it are one candidate: the best of them."""
+    taken: set[tuple[int, int]] = set()
+    for candidate in ranked:
+        own = {(p.key, p.number + i) for p, _ in candidate.places for i in range(p.length)}
+        if taken.isdisjoint(own):
+            taken |= own
+            yield candidate
+
+
+def _beside(sentence: Sentence, best: Candidate) -> Iterator[tuple[int, int, int]]:
+    """What else a hit suggests: a step in the query, a step in the source, and a length."""
+    if best.fit >= _HALF and sentence.mass >= _LONGER * best.sentence.mass:
+        yield from ((0, -1, 2), (0, 0, 2))
+    translated = sentence.devanagari != best.sentence.devanagari
+    if best.fit >= (_SURE_TRANSLATION if translated else _SURE):
+        # The source stands still where its sentence was split in two.
+        yield from ((-1, -1, 1), (-1, 0, 1), (1, 0, 1), (1, 1, 1))
 
 
 def _ranked(
@@ -59,7 +81,7 @@ def _ranked(
     for text, places in sources.each(set().union(*found.values()), lambda place: place.key):
         spans = searcher.sentence_spans(places[0].key)
         for place in places:
-            start, end = spans[place.number].tolist()
+            start, end = int(spans[place.number, 0]), int(spans[place.number + place.length - 1, 1])
             # An empty span was erased from the index since the search.
             if end:
                 texts[place], starts[place] = text[start:end], start

@@ -1,6 +1,7 @@
 """Copies: chains of shared runs, confirmed and extended on the source's own words."""
 
 from dataclasses import dataclass
+from itertools import islice
 from operator import attrgetter
 
 import numpy as np
@@ -12,11 +13,14 @@ from milaan_engine.scorers.default.alignment import same_fold_kind
 from milaan_engine.search.analysis import RUN_STEP
 from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Searcher, SourceRun
-from milaan_engine.text.words import Word, split_words
+from milaan_engine.text.folds import fold
+from milaan_engine.text.words import WORD, Word, split_words
 
 # Honest writers share shorter or emptier runs by chance.
 LEAST_WORDS = 8
 LEAST_MASS = 3.0
+# In words: a copy goes on past its chain where its runs are too common to be listed.
+_REACH = 100
 _FULL_STOP = regex.compile(r" ?[।॥|.?!]")
 
 
@@ -34,25 +38,22 @@ def find_copies(query: Query, searcher: Searcher, sources: Sources) -> list[Copy
     words = split_words(query.text) if runs else []
     copies = []
     for text, own in sources.each(runs, attrgetter("key")):
-        source_words = split_words(text)
+        # Finding where words lie is quick; only those round a run are folded.
+        reach = max(run.last + run.shift for run in own) + _REACH
+        found = list(islice(WORD.finditer(text), reach))
         for run in own:
-            first, last = _trimmed(query, *_extent(run, words, source_words))
+            first, last = _trimmed(query, *_extent(run, words, found))
             if _is_evidence(query, first, last):
-                pairs = zip(
-                    words[first:last],
-                    source_words[first + run.shift : last + run.shift],
-                    strict=True,
-                )
                 links = [
-                    Link(
-                        a[:2],
-                        b[:2],
-                        same_fold_kind(query.text[a.start : a.end], text[b.start : b.end]),
-                    )
-                    for a, b in pairs
+                    _link(query.text, words[i], found[i + run.shift]) for i in range(first, last)
                 ]
                 copies.append(Copy(first, last, _match(query.text, text, run.key, links)))
     return copies
+
+
+def _link(text: str, word: Word, source_word: regex.Match[str]) -> Link:
+    kind = same_fold_kind(text[word.start : word.end], source_word[0])
+    return Link((word.start, word.end), source_word.span(), kind)
 
 
 def _longest(query: Query, searcher: Searcher) -> list[SourceRun]:
@@ -80,11 +81,13 @@ def _is_evidence(query: Query, first: int, last: int) -> bool:
     return len(weights) >= LEAST_WORDS and weights.sum() >= LEAST_MASS
 
 
-def _extent(run: SourceRun, words: list[Word], source_words: list[Word]) -> tuple[int, int]:
+def _extent(
+    run: SourceRun, words: list[Word], source_words: list[regex.Match[str]]
+) -> tuple[int, int]:
     def agrees(position: int) -> bool:
         there = position + run.shift
         inside = 0 <= position < len(words) and 0 <= there < len(source_words)
-        return inside and words[position].fold == source_words[there].fold
+        return inside and words[position].fold == fold(source_words[there][0])
 
     # Hashes can collide, so every word is compared. Starting in the middle passes over a
     # collision at either end of a true chain.
@@ -97,13 +100,17 @@ def _extent(run: SourceRun, words: list[Word], source_words: list[Word]) -> tupl
 
 
 def _trimmed(query: Query, first: int, last: int) -> tuple[int, int]:
-    """Without the function words by which a copy spills into the sentences beside it."""
+    """Without the function word or two by which a copy spills into the sentences beside it."""
     inner = query.bounds[slice(*np.searchsorted(query.bounds, [first + 1, last]))].tolist()
-    if inner and first not in query.bounds and query.traits["stop"][first : inner[0]].all():
+    if inner and first not in query.bounds and _is_spill(query, first, inner[0]):
         first = inner[0]
-    if inner and last not in query.bounds and query.traits["stop"][inner[-1] : last].all():
+    if inner and last not in query.bounds and _is_spill(query, inner[-1], last):
         last = inner[-1]
     return first, last
+
+
+def _is_spill(query: Query, first: int, last: int) -> bool:
+    return last - first <= 2 and bool(query.traits["stop"][first:last].all())
 
 
 def _match(text: str, source_text: str, key: int, links: list[Link]) -> Match:

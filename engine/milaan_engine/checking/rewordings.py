@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from milaan_engine.checking.screen import Lead
+from milaan_engine.checking.leads import Lead
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Comparison, Link, Match, MatchKind, Span
 from milaan_engine.scorers.default.features import densest_stretch

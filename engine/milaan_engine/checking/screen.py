@@ -1,55 +1,34 @@
-"""Which candidates are worth judging: their words, their rivals and their neighbours."""
+"""Which leads are reuse. The words and the context settle most; the transformer the rest."""
 
-from collections import defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass
-from math import log
+from itertools import compress
 
 import numpy as np
 
-from milaan_engine.checking.candidates import Candidate
-from milaan_engine.checking.copies import Copy
+from milaan_engine.checking.leads import Lead
 from milaan_engine.fitted.network import Network
-from milaan_engine.scorers.default.alignment import Alignment
 from milaan_engine.scorers.default.features import word_features
-from milaan_engine.scorers.default.judge import align, load_judge
-from milaan_engine.search.query import Query
-from milaan_engine.search.scope import Searcher
+from milaan_engine.scorers.default.judge import encode, load_judge
 
-_LEAST_FIT = 0.29
-_LEAST_TRANSLATED_FIT = 0.24
-_LEAST_MASS = 1.3
-# A runner-up, or the other half of a merged sentence, fits nearly as well as the best.
-_RUNNER_UP = 0.7
-_RIVAL = 3
-# Among this many sentences, chance resemblances are several times as common.
-_LARGE = 150_000
-# In characters: a sentence or two of the source may have been left out.
-_NEAR = 250
-
-# By sentence number and source key: the stretches of that source that fit, and how well.
-Support = dict[tuple[int, int], list[tuple[int, int, float]]]
+# Log odds between which a lead is worth the transformer's time.
+_DOUBTFUL = (-2.5, 2.0)
 
 
-@dataclass(eq=False)
-class Lead:
-    """A sentence of the query and a candidate that might be its source."""
-
-    number: int
-    candidate: Candidate
-    alignment: Alignment
-    context: list[float]
+def reuse_odds(leads: list[Lead]) -> np.ndarray:
+    """For each lead, the log odds that its sentence was taken from its candidate."""
+    return Network.load("word_screen")(screen_features(leads))[:, 0] if leads else np.empty(0)
 
 
-def find_leads(
-    query: Query, candidates: dict[int, list[Candidate]], copies: list[Copy], searcher: Searcher
-) -> list[Lead]:
-    support = _support(query, candidates, copies)
-    return [
-        lead
-        for number, ranked in sorted(candidates.items())
-        for lead in _leads(query, number, ranked, support, searcher)
-    ]
+def settled_odds(leads: list[Lead]) -> np.ndarray:
+    """The same, with the transformer's view of the doubtful ones."""
+    odds = reuse_odds(leads)
+    if (doubtful := are_doubtful(odds)).any():
+        features = settling_features(list(compress(leads, doubtful)), odds[doubtful])
+        odds[doubtful] = Network.load("encoder_screen")(features)[:, 0]
+    return odds
+
+
+def are_doubtful(odds: np.ndarray) -> np.ndarray:
+    return (odds > _DOUBTFUL[0]) & (odds < _DOUBTFUL[1])
 
 
 def screen_features(leads: list[Lead]) -> np.ndarray:
@@ -59,73 +38,6 @@ def screen_features(leads: list[Lead]) -> np.ndarray:
     return np.column_stack([np.clip(reuse, -8, 8), [lead.context for lead in leads], words])
 
 
-def reuse_odds(leads: list[Lead]) -> np.ndarray:
-    """For each lead, the log odds that its sentence was taken from its candidate."""
-    return Network.load("screen")(screen_features(leads))[:, 0] if leads else np.empty(0)
-
-
-def _support(query: Query, candidates: dict[int, list[Candidate]], copies: list[Copy]) -> Support:
-    support = defaultdict(list)
-    for number, ranked in candidates.items():
-        for candidate in ranked:
-            for place, start in candidate.places:
-                end = start + len(candidate.sentence.text)
-                support[number, place.key].append((start, end, candidate.fit))
-    for copy in copies:
-        first, last = np.searchsorted(query.bounds, [copy.first, copy.last - 1], side="right") - 1
-        for number in range(first, last + 1):
-            match = copy.match
-            support[number, match.source].append((match.source_start, match.source_end, 0.9))
-    return support
-
-
-def _leads(
-    query: Query,
-    number: int,
-    ranked: list[Candidate],
-    support: Support,
-    searcher: Searcher,
-) -> Iterator[Lead]:
-    sentence = query.sentences[number]
-    for translated in (False, True):
-        rivals = [c for c in ranked if (c.sentence.devanagari != sentence.devanagari) == translated]
-        least = _LEAST_TRANSLATED_FIT if translated else _LEAST_FIT
-        for candidate in rivals[: searcher.keep]:
-            if (
-                candidate.fit < max(least, _RUNNER_UP * ranked[0].fit)
-                or candidate.mass < _LEAST_MASS
-            ):
-                continue
-            # Other versions of the source are no sign that the wording is common.
-            others = [c.fit for c in rivals if c.fit < 0.9 * candidate.fit or c.fit < 0.5]
-            before, after = (_neighbour(candidate, support, number, step) for step in (-1, 1))
-            context = [
-                float(translated),
-                candidate.fit,
-                log(candidate.mass),
-                log(sentence.mass),
-                log(candidate.sentence.mass),
-                ranked[0].fit - candidate.fit,
-                candidate.fit - max([0.15, *others[_RIVAL - 1 : _RIVAL]]),
-                max(before, after),
-                min(before, after),
-                float(searcher.count > _LARGE),
-            ]
-            yield Lead(number, candidate, align(sentence, candidate.sentence), context)
-
-
-def _neighbour(
-    candidate: Candidate,
-    support: Support,
-    number: int,
-    step: int,
-) -> float:
-    """How well the next or previous sentence fits the text beside the candidate."""
-    fits = [0.0]
-    for place, start in candidate.places:
-        end = start + len(candidate.sentence.text)
-        for other_start, other_end, fit in support.get((number + step, place.key), ()):
-            gap = other_start - end if step > 0 else start - other_end
-            if gap < _NEAR and (other_end >= end if step > 0 else other_start <= start):
-                fits.append(fit)
-    return max(fits)
+def settling_features(leads: list[Lead], odds: np.ndarray) -> np.ndarray:
+    encoded = encode([lead.alignment for lead in leads])
+    return np.column_stack([odds, [lead.context for lead in leads], encoded])

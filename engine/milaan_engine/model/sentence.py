@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from milaan_engine.model.lexicon import Entries, load_lexicon
+from milaan_engine.model.pieces import unit
 from milaan_engine.model.romanised import in_devanagari
 from milaan_engine.results import Span
 from milaan_engine.text.folds import fold
@@ -47,6 +48,10 @@ class Sentence:
     def mass(self) -> float:
         """How much the sentence says: the sum of its words' weights."""
         return float(self.weights.sum())
+
+    @cached_property
+    def vector(self) -> np.ndarray:
+        return unit(self.weights @ self.entries.vectors)
 
     @cached_property
     def devanagari(self) -> bool:

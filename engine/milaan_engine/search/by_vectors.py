@@ -8,9 +8,9 @@ from milaan_engine.search.analysis import VECTOR_SCALE
 from milaan_engine.search.query import Hits, Query, View
 
 # Vectors that a sentence is compared with; with fewer allowed, the scan is exact.
-_BUDGET_SAME_SCRIPT = 8_000
+_BUDGET_SAME_SCRIPT = 20_000
 _BUDGET_OTHER_SCRIPT = 64_000
-_LEAST_SAME_SCRIPT = 0.5
+_LEAST_SAME_SCRIPT = 0.44
 _LEAST_OTHER_SCRIPT = 0.36
 _BLOCK = 4_096
 

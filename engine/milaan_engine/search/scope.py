@@ -25,6 +25,8 @@ _NEARLY_BY_VECTORS = 0.85
 class SourceSentence(NamedTuple):
     key: int
     number: int
+    # Two, where the query's sentence may have merged them.
+    length: int = 1
 
 
 class SourceRun(NamedTuple):

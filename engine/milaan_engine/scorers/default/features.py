@@ -7,7 +7,6 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
 from milaan_engine.model.encoder import Encoding
-from milaan_engine.model.pieces import unit
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.scorers.default.alignment import Alignment
 from milaan_engine.text.sentences import split_sentences
@@ -30,7 +29,7 @@ def word_features(alignment: Alignment) -> list[float]:
         log(a.mass / b.mass),
         log(len(a.words) / len(b.words)),
         log(1 + a.weights @ linked_a),
-        float(unit(a.weights @ a.entries.vectors) @ unit(b.weights @ b.entries.vectors)),
+        float(a.vector @ b.vector),
         Prefix.similarity(a.folds, b.folds) / len(a.words),
         Postfix.similarity(a.folds, b.folds) / len(a.words),
         sum(p[1] < q[1] for p, q in pairwise(alignment.pairs)) / max(1, len(alignment.pairs) - 1),
