@@ -197,9 +197,9 @@ def honest(data: Path) -> None:
 def order(data: Path) -> None:
     """One upload against many. Pairs of reworded or translated sentences are dealt out."""
     pairs = [(row["source"], row["reused"]) for row in records(SETS / "reuse.jsonl")]
-    dpil = (row for row in records(data / "pairs/dpil-hi.jsonl") if row["fold"] == 0)
+    dpil = (row for row in records(data / "pairs/dpil-hi.jsonl") if row["fold"] == 1)
     pairs += [(row["a"], row["b"]) for row in islice(dpil, 120)]
-    chance = random.Random(1)
+    chance = random.Random(2)
     names = [f"Student {number:04}" for number in range(60)]
     essays = dict.fromkeys(names, "")
     for sides in pairs:

@@ -142,6 +142,15 @@ def test_two_with_the_same_rewording_of_a_source_do_share_text(api, room):
     assert (None, ["Asha", "Bela"]) in room.groups()
 
 
+def test_checking_again_finds_a_source_that_came_later(api, room):
+    room.hand_in(Asha=OWN[0], Zoya="")
+    add_source(api, "Encyclopaedia", OWN[0])
+    api.post(f"{room.url}/check")
+    room.settle()
+    assert room.scores() == {"Asha": 1, "Zoya": None}
+    assert room.row("Zoya")["error"]["code"] == "empty"
+
+
 def test_an_earlier_year_is_a_source(api, room):
     room.hand_in(Senior=OWN[0])
     this_year = Room(api, "Class 9, a year on")

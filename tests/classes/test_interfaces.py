@@ -59,9 +59,11 @@ def test_the_zip_has_the_table_and_every_report(api, room):
 
 
 def test_a_pair_gives_both_texts_and_their_matches(api, room):
-    unread, first, second = (row["id"] for row in room.rows())
+    room.hand_in(Third=OWN[0])
+    unread, first, second, _ = (row["id"] for row in room.rows())
     pair = api.get(f"{room.url}/pair?first={first}&second={second}").json
     assert (pair["report"]["similarity"], pair["second_text"]) == (1, OWN[0])
+    assert {match["source"] for match in pair["report"]["matches"]} == {"Third · essay.txt"}
     assert api.get(f"{room.url}/pair?first={first}&second={unread}").status_code == 404
 
 

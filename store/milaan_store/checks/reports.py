@@ -80,8 +80,11 @@ def load_report(session: Session, viewer: User, check: Check) -> dict[str, Any]:
     return report_json(check, sources)
 
 
-def report_json(check: Check, sources: Mapping[int, Source]) -> dict[str, Any]:
-    content = check.content
+def report_json(
+    check: Check, sources: Mapping[int, Source], matches: Iterable[StoredMatch] | None = None
+) -> dict[str, Any]:
+    """With all the check's matches, unless some are given."""
+    content, matches = check.content, check.matches if matches is None else matches
     if content is None or check.similarity is None:
         raise MilaanError(f"{check.name} has no report", "no-report")
     return {
@@ -93,7 +96,7 @@ def report_json(check: Check, sources: Mapping[int, Source]) -> dict[str, Any]:
         "words": check.word_count,
         "documents_searched": check.documents_searched,
         "scorer": check.scorer,
-        "matches": [_match_json(match, sources.get(match.source)) for match in check.matches],
+        "matches": [_match_json(match, sources.get(match.source)) for match in matches],
         "unchecked": content.unread + content.unjudged,
         "flags": content.flags,
         "pages": content.pages,

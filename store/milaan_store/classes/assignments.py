@@ -7,7 +7,7 @@ import zipfile
 from collections.abc import Sequence
 from typing import IO
 
-from sqlalchemy import Select, delete, select
+from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
@@ -119,7 +119,8 @@ def _packed(files: Sequence[File]) -> File:
 
 
 def check_again(session: Session, assignment: Assignment) -> None:
-    """For when the corpus has grown. Verdicts and exclusions stay."""
-    readable = Check.document_id.is_not(None)
-    retry_all(session, Check, (Check.collection_id == assignment.collection_id) & readable)
+    """For when the corpus has grown, or the scorer is another. Verdicts and exclusions stay."""
+    readable = (Check.collection_id == assignment.collection_id) & Check.document_id.is_not(None)
+    session.execute(update(Check).where(readable).values(scorer=assignment.collection.scorer))
+    retry_all(session, Check, readable)
     retry(session, assignment)

@@ -1,5 +1,6 @@
 """Which reports a late or withdrawn submission puts out of date. Only those are made again."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
@@ -8,7 +9,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from milaan_engine.checking.nearness import near_sources
+from milaan_engine.checking.nearness import near_sources, rival_sources
 from milaan_engine.errors import MilaanError
 from milaan_engine.search.scope import Scope
 from milaan_store.checks.models import Check, StoredMatch
@@ -55,7 +56,36 @@ def touched_by_arrivals(
             near = near_sources(text, scope, given, partial(texts_by_key, session))
         touched |= near
         attempt.give_way()
+    others = {key: one for key, one in behind.items() if key not in touched}
+    touched |= _with_new_rivals(attempt, session, others, submissions)
     return {behind[key].check.id for key in touched}
+
+
+def _with_new_rivals(
+    attempt: Attempt[Assignment],
+    session: Session,
+    behind: Mapping[int, Submission],
+    everyone: Mapping[int, Submission],
+) -> set[int]:
+    """The keys of those whose rewordings of a classmate must be weighed again."""
+    judged = select(StoredMatch.check_id, StoredMatch.source, StoredMatch.start, StoredMatch.end)
+    judged = judged.where(StoredMatch.kind != "copied", StoredMatch.excluded.is_(None))
+    keys = {one.check.id: key for key, one in behind.items()}
+    passages = defaultdict(list)
+    for ids in chunks(keys):
+        for check_id, source, start, end in session.execute(
+            judged.where(StoredMatch.check_id.in_(ids))
+        ):
+            if source in everyone:
+                passages[keys[check_id]].append((start, end))
+    found = set()
+    for done, (key, text) in enumerate(texts_by_key(session, passages).items()):
+        attempt.report("comparing", done, len(passages))
+        classmates = [k for k, one in everyone.items() if one.code != behind[key].code]
+        scope = Scope(corpus_index().index, np.array(classmates, np.int64), PEERS_KEPT)
+        if max(rival_sources(text, passages[key], scope), default=0) > behind[key].knows_key:
+            found.add(key)
+    return found
 
 
 def touched_by_removals(session: Session, assignment: Assignment, present: set[int]) -> set[int]:
