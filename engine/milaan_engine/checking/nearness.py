@@ -9,7 +9,10 @@ import numpy as np
 from milaan_engine.check import gather
 from milaan_engine.checking.screen import reuse_odds
 from milaan_engine.checking.sources import Sources, SourceTexts
-from milaan_engine.search.scope import Scope
+from milaan_engine.results import Span
+from milaan_engine.search.query import Query
+from milaan_engine.search.scope import Scope, Searcher
+from milaan_engine.text.sentences import split_sentences
 
 # Log odds of reuse. Far under those of a match, since the other side sees another context.
 _NEAR = -3.0
@@ -35,3 +38,14 @@ def near_sources(
     for lead in compress(evidence.leads, reuse_odds(evidence.leads) >= _NEAR):
         keys |= {place.key for place, _ in lead.candidate.places}
     return keys
+
+
+def rival_sources(text: str, passages: Sequence[Span], scope: Scope) -> set[int]:
+    """The keys that the search offers for these passages.
+
+    A rewording is a match only if it stands out from its rivals, so a new rival can undo one.
+    """
+    spans = split_sentences(text)
+    wanted = np.array([any(a < end and b > start for a, b in passages) for start, end in spans])
+    found = Searcher(scope).sentences(Query(text, spans), wanted)
+    return {place.key for places in found.values() for place in places}
