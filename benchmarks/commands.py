@@ -1,7 +1,12 @@
-"""Whole commands, from a cold start: python -m benchmarks.commands --data FOLDER"""
+"""Whole commands from a cold start, and the planted set's score, beside LaBSE's speed.
+
+python -m benchmarks.commands --data FOLDER, with the `peers` extra.
+"""
 
 import argparse
+import json
 import os
+import random
 import subprocess
 import sys
 import tempfile
@@ -9,6 +14,11 @@ import time
 from pathlib import Path
 
 from benchmarks.planted_set import PlantedSet
+
+from milaan_engine.model.setup import REPOSITORY
+from milaan_engine.text.sentences import split_sentences
+
+PEER_SAMPLE = 400
 
 
 def timed(title: str, *arguments: object) -> list[str]:
@@ -30,6 +40,29 @@ def timed(title: str, *arguments: object) -> list[str]:
     return lines
 
 
+def print_score(planted: PlantedSet, lines: list[str]) -> None:
+    figures = planted.score([json.loads(line) for line in lines if line.startswith("{")])
+    print("  " + ", ".join(f"{name} {value:.4f}" for name, value in figures.items()))
+
+
+def time_peer(planted: PlantedSet) -> None:
+    """sentence-transformers encoding the same sentences, from a sample, with its model loaded."""
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(REPOSITORY, device="cpu")
+    model.encode(["warm"])
+    sets = {"submissions": planted.submissions, "planted corpus": planted.corpus}
+    for name, texts in (sets | {"large corpus": planted.large_corpus}).items():
+        sentences = [text[a:b] for text in texts.values() for a, b in split_sentences(text)]
+        sample = random.Random(0).sample(sentences, PEER_SAMPLE)
+        started = time.perf_counter()
+        # Small batches pad a sample about as little as the default pads a whole, sorted corpus.
+        model.encode(sample, batch_size=16)
+        rate = PEER_SAMPLE / (time.perf_counter() - started)
+        count = len(sentences)
+        print(f"LaBSE, {name}: {count} sentences, {rate:.1f} a second, {count / rate:.0f} s")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
@@ -43,8 +76,10 @@ def main() -> None:
             os.environ["MILAAN_HOME"] = home
             timed(f"corpus add, {name} corpus", "corpus", "add", *files)
             timed("check, one submission", "check", one, "--json")
-            timed("check, all, --apart", "check", planted.submissions_folder, "--json", "--apart")
-            timed("check, all", "check", planted.submissions_folder, "--json")
+            everything = ("check", planted.submissions_folder, "--json")
+            print_score(planted, timed("check, all, --apart", *everything, "--apart"))
+            timed("check, all", *everything)
+    time_peer(planted)
     print(f"load average {os.getloadavg()[0]:.1f}")
 
 

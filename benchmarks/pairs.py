@@ -30,9 +30,8 @@ def by_fold(pairs: list[Pair]) -> dict[Pair, Comparison]:
 
 
 def print_correlations(name: str, gold: list[float], scores: list[float]) -> None:
-    print(
-        f"{name}: Spearman {spearmanr(gold, scores)[0]:.3f}, Pearson {pearsonr(gold, scores)[0]:.3f}"
-    )
+    spearman, pearson = spearmanr(gold, scores)[0], pearsonr(gold, scores)[0]
+    print(f"{name}: Spearman {spearman:.3f}, Pearson {pearson:.3f}")
 
 
 def print_cross_validated(pairs: list[Pair]) -> None:

@@ -8,17 +8,7 @@ from typing import Any
 
 from fitting.data import records
 
-from milaan_engine.text.sentences import split_sentences
-
 Report = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Passage:
-    document: str
-    start: int
-    end: int
-    text: str
 
 
 @dataclass
@@ -55,11 +45,3 @@ class PlantedSet:
     def score(self, reports: list[Report]) -> dict[str, float]:
         tool = runpy.run_path(str(self.data.parent / "tools/score_planted.py"))
         return tool["score"](list(records(self.data / "planted/truth.jsonl")), reports)
-
-
-def sentences_of(texts: dict[str, str]) -> list[Passage]:
-    return [
-        Passage(name, start, end, text[start:end])
-        for name, text in texts.items()
-        for start, end in split_sentences(text)
-    ]

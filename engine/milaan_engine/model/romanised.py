@@ -11,19 +11,11 @@ from milaan_engine.model.setup import ensure_model
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.words import is_devanagari
 
-_CONSONANTS = dict(
-    zip(
-        "कखगघङचछजझञटठडढणतथदधनपफबभमयरलळवशषसह",
-        "k kh g gh n ch ch j jh n t th d dh n t th d dh n p f b bh m y r l l v sh sh s h".split(),  # noqa: SIM905
-        strict=True,
-    )
-)
-_VOWELS = dict(
-    zip(
-        "अआइईउऊऋएऐओऔािीुूृेैोौं", "a a i i u u ri e ai o au a i i u u ri e ai o au n".split(), strict=True
-    )  # noqa: SIM905
-)
-_LETTERS = str.maketrans(_CONSONANTS | _VOWELS | {"्": ""})
+_SPELLINGS = """
+    कk खkh गg घgh ङn चch छch जj झjh ञn टt ठth डd ढdh णn तt थth दd धdh नn पp फf बb भbh मm यy रr लl
+    ळl वv शsh षsh सs हh अa आa इi ईi उu ऊu ऋri एe ऐai ओo औau ाa िi ीi ुu ूu ृri ेe ैai ोo ौau ंn ्
+"""
+_LETTERS = str.maketrans({entry[0]: entry[1:] for entry in _SPELLINGS.split()})
 _INHERENT_VOWEL = regex.compile("(?<=[क-ह])(?=[क-हं])")
 _HABITS = {"aa": "a", "ee": "i", "oo": "u", "w": "v", "ph": "f", "z": "j", "q": "k", "chh": "ch"}
 _HABIT = regex.compile("|".join(_HABITS))

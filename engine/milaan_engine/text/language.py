@@ -56,7 +56,10 @@ _JUDGED = {"hi", "bh", "en", "sco", "un"}
 
 _COPYING_ONLY = "Checked for copying only: rewording and translation are not judged in {}."
 _VERDICTS: dict[Language, tuple[str, str]] = {
-    "romanised-hindi": ("copying-only", _COPYING_ONLY.format("romanised Hindi")),
+    "romanised-hindi": (
+        "copying-only",
+        "Romanised Hindi is checked for copying, but only roughly for rewording.",
+    ),
     "marathi": ("copying-only", _COPYING_ONLY.format("Marathi")),
     "nepali": ("copying-only", _COPYING_ONLY.format("Nepali")),
     "sanskrit": ("copying-only", _COPYING_ONLY.format("Sanskrit")),
