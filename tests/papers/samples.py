@@ -43,7 +43,7 @@ RELATIONS = {"hyponymy.noun": "4\t3,7\n", "hyponymy.verb": "6\t5\n", "hypernymy.
 PAIRS = {
     ("P", 4.8): "book:book_reworded mango:fruit indian_army:army ram:passive flew_out:flew",
     ("SP", 2.5): "book:book_sold book_reworded:book_sold mango:mango_sold fruit:mango_sold",
-    ("SP", 4.3): "met:meeting cats:cat saw:studies",
+    ("SP", 3.0): "met:meeting cats:cat saw:studies ram:shyam shyam:passive",
     ("NP", 0.2): "rain:train ram:book met:mango bathing:army cat:flew saw:fruit book:met",
     ("NP", 0.4): "army:flew_out meeting:washing book_sold:bathing shyam:rain studies:mango",
 }

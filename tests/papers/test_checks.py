@@ -1,13 +1,13 @@
 """A real check, in which each scorer judges what the search finds."""
 
 import pytest
+from tests.papers.samples import TEXT
+from tests.texts import CHESS, COMET, LOOM, RIVER
 
 from milaan_engine.check import Scope, check
 from milaan_engine.scorers.papers.resources.layout import SCORERS
 from milaan_engine.search.analysis import analyse
 from milaan_engine.search.index import Index
-from tests.papers.samples import TEXT
-from tests.texts import CHESS, COMET, LOOM, RIVER
 
 SOURCES = {1: f"{RIVER} {TEXT['book']}", 2: LOOM, 3: COMET}
 

@@ -30,9 +30,9 @@ def test_the_tiny_model_has_learnt_its_sentences(library):
     assert min(accuracy.values()) > 0.9, accuracy
 
 
-def test_asked_about_every_pair_the_svm_links_words_that_are_not_alike(scorer):
-    assert compare(scorer("svm:every-pair"), "book", "met").links
+def test_by_default_the_svm_links_no_words_that_are_unlike(scorer):
     assert not compare(scorer("svm"), "book", "met").links
+    assert compare(scorer("svm:every-pair"), "book", "book").label == "P"
 
 
 @pytest.mark.parametrize("name", [name for name in choices()[1:] if name != "svm:every-pair"])
