@@ -34,6 +34,8 @@ def dropped(texts, outlet="one"):
         (s.NEGATED, "duplicate", ["negation"], False),
         (s.ORIGINAL.replace("सोनापुर जिले", "मधुपुर जिले"), "duplicate", ["name"], False),
         (s.ORIGINAL.replace("निजी कंपनी", "सरकारी कंपनी"), "duplicate", None, False),
+        (s.ORIGINAL.replace("उस पार", "इस पार"), "duplicate", None, False),
+        (s.ORIGINAL.replace("बताया कि", "बताया,"), "duplicate", [], True),
         (s.UPDATED, "duplicate", [], False),
         (s.REWRITE, "rewrite", [], False),
         (s.REWRITE.replace("12", "40"), "rewrite", ["number"], False),
@@ -41,7 +43,7 @@ def dropped(texts, outlet="one"):
         (s.TRANSLATION.replace("12", "40"), "translation", ["number"], False),
         (s.ROUND_UP, "partial", [], False),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_each_kind_is_named_and_only_a_plain_duplicate_is_dropped(text, kind, changes, is_dropped):
     member = second_of(s.ORIGINAL, text)

@@ -5,15 +5,19 @@ import regex
 
 from milaan_engine.facts import changed_facts
 from milaan_engine.facts.negation import NEGATORS
+from milaan_engine.model.frequencies import hashes
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Span
 from milaan_engine.stories.kinds import ChangedFact
 from milaan_engine.stories.matching import SentencePair, Side
 from milaan_engine.stories.profile import Profile
+from milaan_engine.text.word_lists import folded
 
 # A first line that ends without a full stop, and a place before the first words: लखनऊ :
 _HEADLINE = regex.compile(r"\s*+[^\n]{1,200}(?<![।|.]\s*)\n")
 _DATELINE = regex.compile(r"\s*+(?:[\p{L}\p{M}]++,? ?){1,3}+\s*+[:।|]")
+# Sub-editors add and drop these freely. Other function words matter: से पहले, के बाद.
+_IDLE = hashes(folded("कि ही भी तो और व एवं तथा the a an that and"))
 # A word of this weight is so rare that it is most likely a name.
 _RARE = 0.85
 
@@ -64,12 +68,12 @@ def _negators(sentence: Sentence) -> int:
 
 
 def says_more(earlier: Side, later: Side, pairs: list[SentencePair], *, same_outlet: bool) -> bool:
-    """Whether the later story has a content word that is not in the same place in the earlier.
+    """Whether the later story has a word that is not in the same place in the earlier.
 
     A headline, a dateline, an agency's credit and another outlet's boilerplate do not count.
     """
     story = later.story
-    own = ~later.verbatim & ~story.credits & ~story.traits["stop"]
+    own = ~later.verbatim & ~story.credits & ~np.isin(story.traits["fold"], _IDLE)
     if not same_outlet:
         own &= ~later.boilerplate[story.owners]
     for pair in pairs:

@@ -22,6 +22,8 @@ UNQUOTED = 0.3
 # Independent reports share a name with its title, or a sentence of an official statement.
 PARTIAL_WORDS = 30
 PARTIAL_SHARE = 0.2
+# They also give some of the same facts in like words, so without copying it takes more.
+REWORDED_PARTIAL_SHARE = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,7 +125,8 @@ def kind_of(a: Coverage, b: Coverage, *, translated: bool) -> Kind | None:
     if _tell_the_same(a, b, translated):
         return "translation" if translated else "rewrite"
     words = min(a.unquoted, b.unquoted)
-    if words >= PARTIAL_WORDS and words >= PARTIAL_SHARE * min(a.words, b.words):
+    least = PARTIAL_SHARE if min(a.copied, b.copied) >= PARTIAL_WORDS else REWORDED_PARTIAL_SHARE
+    if words >= PARTIAL_WORDS and words >= least * min(a.words, b.words):
         return "partial"
     return None
 

@@ -16,7 +16,7 @@ _KEYS = {
     "agency": ("agency",),
 }
 _LONGEST = {"url": 2000}
-_HEADLINE_CHARACTERS = 140
+_HEADLINE_CHARACTERS = 120
 
 
 def has_id(reading: Reading) -> bool:
@@ -36,4 +36,4 @@ def headline_of(text: str, metadata: dict[str, Any]) -> str:
     line = " ".join(text.lstrip()[: 2 * _HEADLINE_CHARACTERS].partition("\n")[0].split())
     if len(line) <= _HEADLINE_CHARACTERS:
         return line
-    return f"{line[:_HEADLINE_CHARACTERS].rsplit(' ', 1)[0]} …"
+    return f"{line[:_HEADLINE_CHARACTERS].rsplit(' ', 1)[0]}…"

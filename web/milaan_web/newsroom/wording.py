@@ -4,7 +4,6 @@ from datetime import datetime
 
 from flask_babel import format_datetime, gettext, lazy_gettext
 
-from milaan_engine.stories.times import IST
 from milaan_store.newsroom.browsing import ORIGINAL
 
 KINDS = {
@@ -22,6 +21,7 @@ CHANGES = {
     "negation": lazy_gettext("A negation differs"),
     "roles": lazy_gettext("Roles are swapped"),
 }
+_ZONES = {"+0530": "IST", "+0000": "UTC"}
 _AGENCIES = {
     "Bhasha": lazy_gettext("Bhasha"),
     "Varta": lazy_gettext("Varta"),
@@ -37,7 +37,7 @@ def agency(tag: str) -> str:
 def zoned(time: datetime) -> str:
     """In the zone that the outlet gave, whatever the viewer's."""
     offset = time.strftime("%z")
-    zone = "IST" if time.utcoffset() == IST.utcoffset(None) else f"UTC{offset[:3]}:{offset[3:5]}"
+    zone = _ZONES.get(offset, f"UTC{offset[:3]}:{offset[3:5]}")
     return f"{format_datetime(time.replace(tzinfo=None), 'd MMM y, HH:mm', rebase=False)} {zone}"
 
 
