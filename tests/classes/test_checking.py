@@ -1,8 +1,13 @@
+import numpy as np
 import pytest
 from tests.classes.room import OWN, QUESTION, Room, add_source
 from tests.servers import on_both_databases
 from tests.texts import CHESS, LOOM, RIVER
 
+from milaan_engine.checking.nearness import rival_sources
+from milaan_engine.search.analysis import analyse
+from milaan_engine.search.index import Index
+from milaan_engine.search.scope import Scope
 from milaan_worker.tasks.classes import notice_deletions
 
 CLASS = {
@@ -149,6 +154,14 @@ def test_checking_again_finds_a_source_that_came_later(api, room):
     room.settle()
     assert room.scores() == {"Asha": 1, "Zoya": None}
     assert room.row("Zoya")["error"]["code"] == "empty"
+
+
+def test_the_rivals_of_a_passage_are_the_texts_that_come_near_it():
+    index = Index(None)
+    index.add(zip((1, 2), analyse([RIVER, LOOM]), strict=True))
+    text, scope = f"{REWORDED['reused']}\n{LOOM}", Scope(index, np.array([1, 2]))
+    assert rival_sources(text, [(0, 10)], scope) == {1}
+    assert rival_sources(text, [(0, len(text))], scope) == {1, 2}
 
 
 def test_an_earlier_year_is_a_source(api, room):
