@@ -10,9 +10,9 @@ import io
 import json
 import random
 import tempfile
-import threading
 import time
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -84,14 +84,15 @@ def checks_under_faults(milaan: Installation, expected: list[dict], total: int, 
     def reach(goal: int) -> None:
         def reached() -> bool:
             nonlocal seen_finished
+            if sender.done():
+                sender.result()
             seen_finished = finished(milaan)
             return seen_finished >= min(goal, total)
 
         wait_until(reached, PATIENCE)
 
     started = time.monotonic()
-    sender = threading.Thread(target=send, daemon=True)
-    sender.start()
+    sender = ThreadPoolExecutor(1).submit(send)
     faults = plan_faults(milaan, kills)
     pauses: dict[str, list[float]] = {}
     for number, (name, fault) in enumerate(faults, 1):
@@ -103,7 +104,7 @@ def checks_under_faults(milaan: Installation, expected: list[dict], total: int, 
         reach(finished(milaan) + 1)
         pauses.setdefault(name, []).append(time.monotonic() - ended)
     reach(total)
-    sender.join()
+    sender.result()
 
     outcomes: Counter[str] = Counter()
     for number, check_id in enumerate(accepted):

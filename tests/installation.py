@@ -133,17 +133,17 @@ class Installation:
             assert response.status < 400 or response.status == 503, (response.status, data)
             return response.status < 400 and json.loads(data)
 
-        return wait_until(answer)
+        return wait_until(answer, 600)
 
     def submit(self, name, text):
         return self.request("POST", "/checks", {"name": name, "text": text})["id"]
 
     def kill_worker(self, number=0):
         supervisor = self.supervisors[number % len(self.supervisors)]
-        kill(wait_until(supervisor.workers).values())
+        kill(wait_until(supervisor.workers, 600).values())
 
     def kill_web(self):
-        kill(wait_until(self.web.process_ids)[:1])
+        kill(wait_until(self.web.process_ids, 600)[:1])
 
     def kill_everything(self):
         kill([process_id for process in self.processes for process_id in process.process_ids()])
