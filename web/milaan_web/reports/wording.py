@@ -7,6 +7,7 @@ from typing import Any
 from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
 
 from milaan_engine.exclusions import percent as whole_percent
+from milaan_engine.scorers import DEFAULT
 from milaan_store.checks.models import CLASS_TEXT, Check
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
@@ -183,6 +184,9 @@ def cautions(report: Report) -> list[Caution]:
     if scanned := [page["number"] for page in content.pages if page["ocr"]]:
         detail = gettext("Some words may have been misread.")
         found.append(Caution(gettext("Read by OCR"), f"{_pages(scanned)} {detail}"))
+    if (scorer := report.check.scorer) != DEFAULT:
+        detail = gettext("It is made for Hindi alone, and does not find translations.")
+        found.append(Caution(gettext("Judged by the scorer %(name)s", name=scorer), detail))
     for code in dict.fromkeys(report.result.refused + report.ugc.refused):
         detail = gettext("Leaving them out would remove more than half of the text.")
         found.append(Caution(gettext("%(what)s still count", what=reason(code)), detail))
