@@ -25,7 +25,9 @@ class Page:
         return ceil(self.total / self.per_page)
 
 
-def paginate(query: Select[Any], page: int | None = None, per_page: int = PER_PAGE) -> Page:
+def paginate(
+    query: Select[*tuple[Any, ...]], page: int | None = None, per_page: int = PER_PAGE
+) -> Page:
     """Without `page`, the address's `?page=` says which. A query of several columns gives rows."""
     total = db().scalar(select(func.count()).select_from(query.order_by(None).subquery())) or 0
     if page is None:

@@ -26,7 +26,7 @@ DAY = click.DateTime(["%Y-%m-%d"])
 def command(since: datetime | None, until: datetime | None, as_json: bool, **only: Any) -> None:
     """Print the audit log, the newest entry first."""
     with as_administrator() as (session, user):
-        days = {"since": since and since.date(), "until": until and until.date()}
+        days: dict[str, Any] = {"since": since and since.date(), "until": until and until.date()}
         query = events(user, **days, **only).execution_options(yield_per=500)
         for some in session.scalars(query).partitions():
             for entry in entries(session, user, some):

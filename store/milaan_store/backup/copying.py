@@ -42,7 +42,8 @@ def replace_rows(source: Connection, target: Connection, progress: Progress) -> 
             query = select(table).execution_options(yield_per=ROWS_AT_ONCE)
             for rows in source.execute(query).mappings().partitions():
                 # RETURNING makes one statement of many rows.
-                target.execute(insert(table).returning(*table.primary_key), rows).all()
+                statement = insert(table).returning(*table.primary_key)
+                target.execute(statement, [dict(row) for row in rows]).all()
                 done += len(rows)
                 progress(done, total)
     # Matches and the audit log name rows that are gone, so no id may be given out again.

@@ -87,7 +87,7 @@ FILTERS: dict[str, Callable[[Row], bool]] = {
     "classmates": lambda row: row.closest is not None,
     "flagged": lambda row: bool(row.summary.cautions),
     "unreadable": lambda row: row.is_failed,
-    **{v.value: lambda row, verdict=v: row.verdict == verdict for v in Verdict},  # type: ignore[misc]
+    **{v.value: lambda row, verdict=v: row.verdict == verdict for v in Verdict},
 }
 
 

@@ -45,7 +45,8 @@ def health_of(session: Session, viewer: User) -> Health:
     unfinished = select(Check.status, func.count(), func.min(Check.created_at)).where(
         Check.status.in_(UNFINISHED), may_read_check(viewer)
     )
-    own = {status: rest for status, *rest in session.execute(unfinished.group_by(Check.status))}
+    rows = session.execute(unfinished.group_by(Check.status))
+    own = {status: (count, oldest) for status, count, oldest in rows}
     (queued, since), (running, _) = (own.get(status, (0, None)) for status in UNFINISHED)
     return Health(
         workers=len(heartbeats),

@@ -56,11 +56,13 @@ class Selection:
 
     @property
     def start(self) -> datetime | None:
-        return self.first_day and datetime.combine(self.first_day, time(), IST)
+        return datetime.combine(self.first_day, time(), IST) if self.first_day else None
 
     @property
     def end(self) -> datetime | None:
-        return self.last_day and datetime.combine(self.last_day, time(), IST) + timedelta(1)
+        return (
+            datetime.combine(self.last_day + timedelta(1), time(), IST) if self.last_day else None
+        )
 
     @property
     def is_by_source(self) -> bool:
@@ -101,11 +103,11 @@ def reports_of(
     band: int | None = None,
     source: int | None = None,
     state: str | None = None,
-) -> Select[Any]:
+) -> Select[Check, str | None]:
     """Each check with its verdict: the newest first, or the most similar of those awaiting one."""
     query = select(Check, Review.verdict).outerjoin(Review).where(*selection.checks())
     if band is not None:
-        query = query.where(IS_DONE, band == BAND)
+        query = query.where(IS_DONE, BAND.in_([band]))
     if source is not None:
         reusing = Check.id.in_(select(Reuse.check_id).filter_by(source=source))
         is_visible = visible_sources(session, selection.viewer, [source])

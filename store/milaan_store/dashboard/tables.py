@@ -80,12 +80,12 @@ def dashboard_json(figures: Figures, health: Health) -> dict[str, Any]:
     }
 
 
-def report_rows(session: Session, reports: Select[Any]) -> Iterator[tuple[Any, ...]]:
+def report_rows(session: Session, reports: Select[*tuple[Any, ...]]) -> Iterator[tuple[Any, ...]]:
     """Of a query from `reports_of`, in the order of `REPORT_COLUMNS`."""
     columns = (Check.id, Check.name, Check.created_at, Check.status, Check.similarity)
     plain = reports.with_only_columns(
         *columns, Check.documents_searched, Review.verdict, Check.error
     )
     for id_, name, created_at, status, similarity, *rest in session.execute(plain):
-        shown = percent(similarity) if status == Status.DONE else None
+        shown = percent(similarity) if status == Status.DONE and similarity is not None else None
         yield id_, name, created_at.astimezone(IST).isoformat(" ", "seconds"), status, shown, *rest

@@ -13,13 +13,14 @@ class Channel(filesystem.Channel):
     # Fan-out needs a table file, and one that is left half written stops every later start.
     supports_fanout = False
 
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    # kombu's own base classes disagree on the argument's name.
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         """A reader must never meet a message that is still being written."""
         folder = Path(self.data_folder_out)
         folder.mkdir(exist_ok=True)
         draft = folder / uuid.uuid4().hex
         try:
-            draft.write_text(dumps(message), encoding="utf-8")
+            draft.write_text(dumps(payload), encoding="utf-8")
             draft.rename(f"{draft}.{queue}.msg")
         finally:
             draft.unlink(missing_ok=True)

@@ -272,7 +272,6 @@ def download_zip(assignment_id: int) -> Response:
             "The class is still being checked. Try again when it is done.", "conflict"
         )
 
-    @stream_with_context
     def parts() -> Any:
         results = load_results(db(), me(), viewed(assignment_id))
         yield from exporting.zip_parts(db(), me(), results)
@@ -280,5 +279,7 @@ def download_zip(assignment_id: int) -> Response:
     name = quote(file_name(assignment.name, "zip"))
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
     return Response(
-        parts(), mimetype="application/zip", headers=headers | {"Cache-Control": "no-store"}
+        stream_with_context(parts()),
+        mimetype="application/zip",
+        headers=headers | {"Cache-Control": "no-store"},
     )

@@ -30,7 +30,7 @@ blueprint = Blueprint(
     static_folder="static",
     static_url_path="/static/classes",
 )
-blueprint.add_app_template_global(wording, "class_wording")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(class_wording=wording))
 
 ROWS_A_PAGE = 200
 GROUPS_A_PAGE = 24

@@ -25,7 +25,7 @@ blueprint = Blueprint(
     static_folder="static",
     static_url_path="/static/dashboard",
 )
-blueprint.add_app_template_global(charts, "charts")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(charts=charts))
 
 STATES = {
     "awaiting": lazy_gettext("Awaiting a verdict"),

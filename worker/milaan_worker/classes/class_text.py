@@ -29,7 +29,7 @@ class ClassText:
         for key, runs in self._runs.items():
             by_student[students[key]].append(runs)
         each = [np.unique(np.concatenate(own)) for own in by_student.values()]
-        hashes, counts = np.unique(np.concatenate(each or [[]]), return_counts=True)
+        hashes, counts = np.unique(np.concatenate(each or [np.empty(0)]), return_counts=True)
         self._common = hashes[counts >= max(LEAST_STUDENTS, len(by_student) // 2 + 1)]
 
     def passages(self, key: int, matches: Sequence[Matched]) -> list[Span]:

@@ -81,7 +81,7 @@ def _left_over(sentence: Sentence, unlinked: np.ndarray) -> list[float]:
         weights[first:last].sum() / sentence.mass,
         np.count_nonzero(stop) / len(stop),
         # Hindi ends on its verb.
-        np.count_nonzero(unlinked[~stop][-2:]),
+        float(unlinked[~stop][-2:].sum()),
         float((sentence.traits["number"] & unlinked).any()),
     ]
 
