@@ -42,7 +42,7 @@ class Line:
 
 def print_cluster(lines: Sequence[Line]) -> None:
     for number, line in enumerate(lines):
-        time = line.published and line.published.isoformat(" ", "minutes")
+        time = line.published.isoformat(" ", "minutes") if line.published else None
         about = ", ".join(filter(None, [line.outlet, time, *line.agencies]))
         heading = click.style(one_line(line.name), bold=not number)
         heading += one_line(f" ({about})" if about else "")

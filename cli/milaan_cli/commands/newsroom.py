@@ -29,7 +29,10 @@ json_lines = click.option("--json", "as_json", is_flag=True, help="One JSON obje
 
 
 def filtered(function: Callable[..., None]) -> Callable[..., None]:
-    day = {"type": click.DateTime(["%Y-%m-%d"]), "callback": lambda _, __, t: t and t.date()}
+    day: dict[str, Any] = {
+        "type": click.DateTime(["%Y-%m-%d"]),
+        "callback": lambda _, __, t: t and t.date(),
+    }
     agencies = click.Choice([ANY_AGENCY, NO_AGENCY, *AGENCIES], case_sensitive=False)
     for option in (
         click.option("--until", help="The last day, in India.", **day),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
-from sqlalchemy import ColumnElement, Select, exists, func, or_, select
+from sqlalchemy import ColumnElement, Select, exists, func, or_, select, true
 from sqlalchemy.orm import Session, aliased, selectinload
 
 from milaan_engine.stories.kinds import QuotedFact, Relation
@@ -118,8 +118,9 @@ def is_busy(session: Session, newsroom: Collection) -> bool:
         return query.filter_by(collection_id=newsroom.id)
 
     # One statement, since each of these jobs hands on to the next as it ends.
-    stages = [(FeedPoll, Feed), (Import,), (Intake,), (Check,), (Placing, Story)]
-    return bool(session.scalar(select(or_(*(unfinished(*stage).exists() for stage in stages)))))
+    stages = [unfinished(FeedPoll, Feed), *map(unfinished, (Import, Intake, Check))]
+    stages.append(unfinished(Placing, Story))
+    return bool(session.scalar(select(true()).where(or_(*(stage.exists() for stage in stages)))))
 
 
 def failed_stories(newsroom: Collection) -> Select[Story]:

@@ -38,7 +38,8 @@ def describe(session: Session, document_ids: Sequence[int]) -> None:
     rows = rows.outerjoin(Story, Story.id == Document.id)
     for ids in chunks(document_ids):
         fresh = rows.where(Document.id.in_(ids)).execution_options(populate_existing=True)
-        new, changed = [], []
+        new: list[int] = []
+        changed: list[int] = []
         for document, content, story in session.execute(fresh).all():
             if story is None:
                 new.append(document.id)

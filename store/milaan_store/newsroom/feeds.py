@@ -1,6 +1,7 @@
 """RSS and Atom feeds. Only an administrator decides which addresses the server calls."""
 
 from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
@@ -51,7 +52,11 @@ def add_feed(
     parse_address(url)
     if not 1 <= minutes <= MAX_MINUTES:
         raise MilaanError(f"A feed is polled every 1 to {MAX_MINUTES:,} minutes.", "invalid")
-    chosen = {"outlet": (outlet or "").strip() or None, "minutes": minutes, "validators": {}}
+    chosen: dict[str, Any] = {
+        "outlet": (outlet or "").strip() or None,
+        "minutes": minutes,
+        "validators": {},
+    }
     new = upsert(session, Feed).values(collection_id=newsroom.id, url=url, **chosen)
     stored = new.on_conflict_do_update(index_elements=["collection_id", "url"], set_=chosen)
     feed = session.get_one(Feed, session.scalar(stored.returning(Feed.id)), populate_existing=True)

@@ -32,7 +32,7 @@ blueprint = Blueprint(
     static_folder="static",
     static_url_path="/static/newsroom",
 )
-blueprint.add_app_template_global(wording, "news_wording")
+blueprint.record_once(lambda state: state.app.jinja_env.globals.update(news_wording=wording))
 
 CLUSTERS_PER_PAGE = 20
 STORY_FIELDS = ("text", "title", "outlet", "author", "url", "published")

@@ -35,7 +35,7 @@ def _meant(asked: Asked, among: list[Collection]) -> Collection | None:
     """The one that is named, or else the last that the conversation spoke of."""
     by_id = {newsroom.id: newsroom for newsroom in among}
     turns = [turn for turn in asked.conversation.turns if turn.id <= asked.turn.id]
-    spoken = (by_id.get(turn.arguments.get("collection_id")) for turn in reversed(turns))
+    spoken = (by_id.get(turn.arguments.get("collection_id", 0)) for turn in reversed(turns))
     return asked.collection(among) or next(filter(None, spoken), None)
 
 
@@ -131,7 +131,12 @@ def _show_webhooks(_asked: Asked) -> dict[str, Any]:
 
 
 def _question(name: str, label: Any, **options: Any) -> Request:
-    chosen = {"template": TEMPLATE, "act": _choose, "show": _show, "order": 85} | options
+    chosen: dict[str, Any] = {
+        "template": TEMPLATE,
+        "act": _choose,
+        "show": _show,
+        "order": 85,
+    } | options
     return Request(name, label, about="nothing", needs_report=False, **chosen)
 
 
