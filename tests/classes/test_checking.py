@@ -8,6 +8,7 @@ from milaan_engine.checking.nearness import rival_sources
 from milaan_engine.search.analysis import analyse
 from milaan_engine.search.index import Index
 from milaan_engine.search.scope import Scope
+from milaan_worker.classes import latecomers
 from milaan_worker.tasks.classes import notice_deletions
 
 CLASS = {
@@ -46,6 +47,19 @@ def test_the_result_is_the_same_in_any_order_of_upload(api):
     assert (scores["Asha"], scores["Bela"], scores["Esha"]) == (1, 1, 0)
 
 
+@pytest.fixture
+def as_a_large_class(monkeypatch):
+    monkeypatch.setattr(latecomers, "CHECKED_WHOLE", 0)
+
+
+def test_a_late_essay_has_a_usual_class_checked_again(room):
+    room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4])
+    before = room.check("Esha")["finished_at"]
+    room.hand_in(Bela=OWN[0])
+    assert room.check("Esha")["finished_at"] > before
+
+
+@pytest.mark.usefixtures("as_a_large_class")
 def test_a_late_essay_updates_only_the_reports_it_touches_and_keeps_verdicts(room):
     room.set_template(QUESTION)
     own = {"Asha": OWN[0], "Chetan": OWN[1], "Esha": OWN[4]}
@@ -61,6 +75,7 @@ def test_a_late_essay_updates_only_the_reports_it_touches_and_keeps_verdicts(roo
     assert (before["documents_searched"], after["documents_searched"]) == (2, 3)
 
 
+@pytest.mark.usefixtures("as_a_large_class")
 def test_a_passage_that_a_crowd_has_already_makes_no_report_again(room):
     room.hand_in(**{f"S{number:02}": LOOM for number in range(14)})
     before = room.check("S00")["finished_at"]

@@ -1,4 +1,4 @@
-"""Which reports a late or withdrawn submission puts out of date. Only those are made again."""
+"""Which reports a late or withdrawn submission puts out of date."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -22,6 +22,10 @@ from milaan_worker.checking import PEERS_KEPT
 from milaan_worker.corpus_index import corpus_index
 from milaan_worker.scopes import plan_search
 
+# Any text can tip a doubtful rewording in another, so only checking all again is exact.
+# Past this many files that takes minutes, and only the reports near a newcomer are made again.
+CHECKED_WHOLE = 200
+
 
 def touched_by_arrivals(
     attempt: Attempt[Assignment], session: Session, submissions: Mapping[int, Submission]
@@ -36,8 +40,8 @@ def touched_by_arrivals(
     }
     known = min((one.knows_key for one in behind.values()), default=newest)
     arrivals = [key for key in submissions if key > known]
-    if len(arrivals) >= len(behind):
-        # Looking from the newcomers' side would cost as much as checking the others.
+    # With many newcomers, looking from their side would cost as much as checking the others.
+    if len(submissions) <= CHECKED_WHOLE or len(arrivals) >= len(behind):
         return {one.check.id for one in behind.values()}
 
     corpus = corpus_index()
