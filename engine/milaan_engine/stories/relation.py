@@ -28,6 +28,7 @@ _LEAST_WORDS = 7
 # With this many changed sentences, and fewer unchanged, two stories fill in one form with other
 # facts, as two days' market reports do.
 _FORM_LINES = 4
+_STEP = 8
 
 
 def relate(
@@ -43,14 +44,9 @@ def relate(
     a = side_of(earlier, _either(earlier, later, *boilerplate), later)
     b = side_of(later, _either(later, earlier, *boilerplate[::-1]), earlier)
     translated = earlier.devanagari != later.devanagari
-    places = nearest_sentences(a, b)
-
-    # Most pairs are told apart here, before any sentence is aligned.
-    at_most = [_at_most(side, [place[n] for place in places]) for n, side in enumerate((a, b))]
-    if kind_of(*at_most, translated=translated) is None:
+    judged = _judged_while_possible(a, b, translated)
+    if judged is None:
         return None
-
-    judged = judge_sentences(a, b, places)
     shared_a, shared_b = _shared_words(a, b, _reused(judged))
     coverage = _coverage(a, shared_a), _coverage(b, shared_b)
     kind = kind_of(*coverage, translated=translated)
@@ -69,6 +65,29 @@ def _either(story: Profile, other: Profile, ours: np.ndarray, theirs: np.ndarray
     """A footer is boilerplate also where it was copied along with the story."""
     marks = ours | np.isin(story.prints, other.prints[theirs])
     return ours if marks.all() else marks
+
+
+def _judged_while_possible(a: Side, b: Side, translated: bool) -> list[SentencePair] | None:
+    """None as soon as the sentences that may still be reused are too few for any kind.
+
+    Most stories are told apart before any sentence is aligned, and most others halfway.
+    """
+    places = nearest_sentences(a, b)
+    hopeful = {(i, j) for i, j in places if _are_long_enough(a.story, i, b.story, j)}
+    judged: list[SentencePair] = []
+    step = max(_STEP, len(places) // _STEP)
+    for at in range(0, len(places) + 1, step):
+        at_most = [_at_most(side, [place[n] for place in hopeful]) for n, side in enumerate((a, b))]
+        if kind_of(*at_most, translated=translated) is None:
+            return None
+        pairs = judge_sentences(a, b, places[at : at + step])
+        hopeful -= {(pair.i, pair.j) for pair in pairs if pair.reuse < _REUSED}
+        judged += pairs
+    return judged
+
+
+def _are_long_enough(a: Profile, i: int, b: Profile, j: int) -> bool:
+    return bool(min(a.lengths[i], b.lengths[j]) >= _LEAST_WORDS)
 
 
 def _at_most(side: Side, sentences: list[int]) -> Coverage:
