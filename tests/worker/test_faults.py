@@ -64,3 +64,16 @@ def test_every_accepted_check_gets_exactly_one_result(tmp_path, workers, faults)
         assert [len(report["matches"]) for report in reports] == [1] * len(accepted) + [0, 1]
         assert {report["documents_searched"] for report in reports} == {2}
         assert "नर्मदा" not in milaan.log()
+
+
+def test_a_worker_that_hears_nothing_while_jobs_wait_is_replaced(tmp_path):
+    source = tmp_path / "river.txt"
+    source.write_text(RIVER, "utf-8")
+    with Installation(tmp_path, 1) as milaan:
+        milaan.run("corpus", "add", source)
+        milaan.redis.stop()
+        check_id = milaan.submit("essay", RIVER)
+        wait_until(lambda: "got no message from the broker" in milaan.log())
+        milaan.redis.start()
+        report = wait_until(lambda: milaan.request("GET", f"/checks/{check_id}")["report"])
+        assert report["similarity"] == 1

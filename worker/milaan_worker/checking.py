@@ -15,6 +15,7 @@ from milaan_engine.results import Findings
 from milaan_engine.scorers.registry import load_scorer
 from milaan_engine.search.analysis import analyse
 from milaan_engine.search.index import Index
+from milaan_engine.search.postings import are_among
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.db import transaction
@@ -122,7 +123,7 @@ def _run(session: Session, subjects: Sequence[Subject]) -> list[Result | MilaanE
     )
     # Never report on a part of the corpus as if it were the whole.
     indexed = corpus.index.keys()
-    if not all(np.isin(scope.keys, indexed).all() for plan in plans for scope in plan.scopes):
+    if not all(are_among(scope.keys, indexed).all() for plan in plans for scope in plan.scopes):
         raise _CorpusChanged
     return [
         findings if isinstance(findings, MilaanError) else _result(subject, plan, findings)

@@ -21,6 +21,12 @@ log = logging.getLogger(__name__)
 
 STALLED = 75
 STALL_SECONDS = 3600
+DEAF = 76
+# The sweeper calls every few seconds while jobs wait, so an idle worker is never silent this long.
+DEAF_SECONDS = 15
+
+_woken = threading.Event()
+_working = threading.Lock()
 
 
 def main() -> None:
@@ -33,6 +39,7 @@ def main() -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     app = celery_app()
     app.task(name=WORK)(_work)
+    threading.Thread(target=_end_when_deaf, daemon=True).start()
     app.Worker(
         pool_cls="solo",
         concurrency=1,
@@ -45,10 +52,29 @@ def main() -> None:
 
 
 def _work() -> None:
+    _woken.set()
     try:
-        runner.work()
+        with _working:
+            runner.work()
     except Exception as error:
         runner.log_failure("worker", error)
+
+
+def _end_when_deaf() -> None:
+    """Celery can reconnect to Redis and then take no more messages. A new process does."""
+    while True:
+        _woken.clear()
+        if _is_missing_work() and not _woken.wait(DEAF_SECONDS) and _is_missing_work():
+            os._exit(DEAF)
+        time.sleep(DEAF_SECONDS / 3)
+
+
+def _is_missing_work() -> bool:
+    try:
+        return not _working.locked() and runner.has_waiting_jobs()
+    except Exception:
+        # The sweeper reports a database that is down.
+        return False
 
 
 def _warm_up() -> None:

@@ -14,7 +14,7 @@ from contextlib import contextmanager, suppress
 from milaan_store.db import transaction
 from milaan_store.jobs.broker import wake_worker
 from milaan_store.jobs.leases import take_back_from
-from milaan_worker.process import STALLED
+from milaan_worker.process import DEAF, STALLED
 from milaan_worker.runner import log_failure
 from milaan_worker.sweeper import Sweeper
 
@@ -70,6 +70,8 @@ def _keep_running(stop: threading.Event) -> None:
 def _cause(status: int) -> str:
     if status == STALLED:
         return "made no progress for an hour"
+    if status == DEAF:
+        return "got no message from the broker while jobs were waiting"
     if status == -signal.SIGKILL:
         return "was killed (perhaps for lack of memory)"
     if status < 0:

@@ -19,7 +19,7 @@ def search_vectors(
     view: View, query: Query, wanted: np.ndarray, crossing: bool, count: int, share: float
 ) -> Hits:
     """`share` is the view's part of all that is searched; the views split the budget."""
-    budget = (_BUDGET_OTHER_SCRIPT if crossing else _BUDGET_SAME_SCRIPT) * share**0.5
+    budget = (_BUDGET_OTHER_SCRIPT if crossing else _BUDGET_SAME_SCRIPT) * share**0.75
     least = (_LEAST_OTHER_SCRIPT if crossing else _LEAST_SAME_SCRIPT) * VECTOR_SCALE
     parts = []
     for script in (False, True):

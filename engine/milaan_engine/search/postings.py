@@ -61,3 +61,8 @@ def blocks(lengths: np.ndarray, groups: np.ndarray) -> list[slice]:
     marks = np.searchsorted(lengths.cumsum(), np.arange(_BLOCK, lengths.sum(), _BLOCK))
     cuts = sorted({0, *np.searchsorted(groups, groups[marks]).tolist(), len(groups)})
     return [slice(*cut) for cut in pairwise(cuts)]
+
+
+def are_among(keys: np.ndarray, ordered: np.ndarray) -> np.ndarray:
+    """`np.isin` for sorted candidates; it would sort them again at every call."""
+    return np.searchsorted(ordered, keys, side="right") > np.searchsorted(ordered, keys)

@@ -11,7 +11,7 @@ from milaan_engine.search.by_runs import search_runs
 from milaan_engine.search.by_terms import search_terms
 from milaan_engine.search.by_vectors import search_vectors
 from milaan_engine.search.index import Index
-from milaan_engine.search.postings import best_per_query
+from milaan_engine.search.postings import are_among, best_per_query
 from milaan_engine.search.query import Hits, Query, View
 
 _BY_TERMS = 8
@@ -49,8 +49,9 @@ class Scope:
 class Searcher:
     def __init__(self, scope: Scope) -> None:
         self.keep = scope.keep
+        allowed = np.sort(scope.allowed)
         views = [
-            View(segment, segment.alive & np.isin(segment.keys, scope.allowed))
+            View(segment, segment.alive & are_among(segment.keys, allowed))
             for segment in scope.index.segments
         ]
         self._views = [view for view in views if view.documents.any()]
