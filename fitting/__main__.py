@@ -9,7 +9,7 @@ from fitting.judge import fit_judge
 from fitting.pairs import pair_features, read_pairs
 from fitting.planting import plant
 from fitting.screen import fit_screens, index_texts, labelled_leads
-from fitting.words import fit_frequencies, fit_projection
+from fitting.words import fit_frequencies, fit_projection, fit_whitening
 from milaan_engine import fitted
 
 
@@ -21,6 +21,7 @@ def main(data: Path, keep_words: bool) -> None:
     if not keep_words:
         fit_frequencies(data)
         fit_projection()
+        fit_whitening(data)
     pairs = [p for p in read_pairs(data) if not (p.origin == "dpil" and p.fold in HELD_OUT_FOLDS)]
     judge = fit_judge(pairs, *pair_features(pairs), np.ones(len(pairs), bool))
     for name, network in asdict(judge).items():

@@ -8,7 +8,7 @@ from milaan_engine.fitted.network import Network
 from milaan_engine.scorers.default.judge import LABELS, Judge
 
 # Hindi pairs are few and matter most.
-_WEIGHTS = {"dpil": 1.0, "semrel": 20.0, "stsb": 0.3, "parallel": 0.3, "written": 1.5}
+_WEIGHTS = {"dpil": 1.0, "semrel": 5.0, "stsb": 0.15, "parallel": 0.15, "written": 0.5}
 
 
 def fit_judge(pairs: list[Pair], words: np.ndarray, encoded: np.ndarray, used: np.ndarray) -> Judge:
@@ -18,12 +18,12 @@ def fit_judge(pairs: list[Pair], words: np.ndarray, encoded: np.ndarray, used: n
 
     def fit(features: np.ndarray, targets: np.ndarray, penalty: float) -> Network:
         rows = used & (targets >= 0)
-        return fit_network(features[rows], targets[rows], weights[rows], penalty=penalty)
+        return fit_network(features[rows], targets[rows], weights[rows], penalty=penalty, linear=3)
 
     both = np.hstack([words, encoded])
     return Judge(
-        word_label=fit(words, labels, 12),
-        word_score=fit(words, scores, 300),
-        encoder_label=fit(both, labels, 12),
-        encoder_score=fit(both, scores, 300),
+        word_label=fit(words, labels, 20),
+        word_score=fit(words, scores, 200),
+        encoder_label=fit(both, labels, 20),
+        encoder_score=fit(both, scores, 200),
     )

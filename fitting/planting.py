@@ -15,7 +15,6 @@ from milaan_engine.text.sentences import split_sentences
 _HOSTS = {"hi": 170, "en": 50}
 _HOST_SENTENCES = 30
 _EDITED = 250
-_REPEATS = 3
 
 
 @dataclass(frozen=True)
@@ -89,12 +88,10 @@ def _from_pairs(data: Path, chance: random.Random) -> Iterator[Plant]:
         # The short pairs are captions, which repeat throughout the set.
         if row["score"] >= 4 and len(row["a"].split()) > 14 and chance.random() < 0.5:
             yield Plant("paraphrased", "en", row["a"], row["b"])
-    # Planted several times over, since they are few.
-    for source, reworded, independent in rewordings() * _REPEATS:
+    for source, reworded, independent in rewordings():
         language = "en" if source.isascii() else "hi"
         yield Plant("reworded", language, reworded, source)
-        if chance.random() < 1 / _REPEATS:
-            yield Plant("same-story", language, independent, source)
+        yield Plant("same-story", language, independent, source)
     rows = [row for row in translations(data) if row["from"] != "tatoeba"]
     while rows:
         length = chance.choice([1, 1, 2, 3])

@@ -9,8 +9,8 @@ from rich.progress import track
 from fitting.networks import fit_network
 from fitting.planting import Host, Stretch
 from milaan_engine.check import Scope, gather
+from milaan_engine.checking import screen
 from milaan_engine.checking.leads import Lead
-from milaan_engine.checking.screen import are_doubtful, screen_features, settling_features
 from milaan_engine.checking.sources import Sources
 from milaan_engine.fitted.network import Network
 from milaan_engine.search.analysis import Analysis, analyse
@@ -21,6 +21,10 @@ _OPENING = 25
 # A lead that fits this well is reuse, even though it was not planted.
 _REAL_REUSE = 0.7
 _BORROWED = 0.5
+# A large corpus holds many a plain fact in an honest writer's words, so a false match costs more.
+_ACCUSATION = 2.0
+# Wider than the log odds that the last screen settles, which are too few to learn from.
+_TAUGHT = (-2.0, 2.5)
 
 
 def index_texts(corpus: list[str]) -> Scope:
@@ -78,13 +82,22 @@ def _truth(stretch: Stretch, lead: Lead, borrows: bool) -> bool | None:
 
 
 def fit_screens(labelled: dict[Lead, bool]) -> dict[str, Network]:
-    def fit(features: np.ndarray, reused: np.ndarray) -> Network:
-        return fit_network(features, reused, np.ones(len(reused)), penalty=10, hidden=8)
+    def fit(leads: list[Lead], features: np.ndarray) -> Network:
+        reused = np.array([labelled[lead] for lead in leads])
+        weights = np.where(screen.context_features(leads)[:, -1] > reused, _ACCUSATION, 1)
+        return fit_network(features, reused, weights, penalty=10, hidden=8)
 
-    leads, reused = list(labelled), np.array(list(labelled.values()))
-    features = screen_features(leads)
-    word_screen = fit(features, reused)
+    leads = list(labelled)
+    context_screen = fit(leads, screen.context_features(leads))
+    hopeful = context_screen(screen.context_features(leads))[:, 0] > screen.HOPEFUL
+    leads = list(compress(leads, hopeful))
+    features = screen.screen_features(leads)
+    word_screen = fit(leads, features)
     odds = word_screen(features)[:, 0]
-    doubtful = are_doubtful(odds)
-    settling = settling_features(list(compress(leads, doubtful)), odds[doubtful])
-    return {"word_screen": word_screen, "encoder_screen": fit(settling, reused[doubtful])}
+    doubtful = (odds > _TAUGHT[0]) & (odds < _TAUGHT[1])
+    leads = list(compress(leads, doubtful))
+    return {
+        "context_screen": context_screen,
+        "word_screen": word_screen,
+        "encoder_screen": fit(leads, screen.settling_features(leads, odds[doubtful])),
+    }

@@ -1,5 +1,6 @@
-"""Word frequencies, and the projection of LaBSE's word encodings to 256 dimensions."""
+"""Word frequencies, the projection of LaBSE's word encodings to 256 dimensions, and whitening."""
 
+import random
 from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,18 +10,23 @@ from rich.progress import Progress
 
 from fitting.data import records, translations
 from milaan_engine import fitted
-from milaan_engine.model.convert import convert_encoder, read_embeddings
+from milaan_engine.model.convert import convert_labse
 from milaan_engine.model.distil import encode_common_words
-from milaan_engine.model.encoder import Encoder
+from milaan_engine.model.encoder import Labse
 from milaan_engine.model.frequencies import RAREST, STEPS, hashes
-from milaan_engine.model.lexicon import DIMENSIONS
-from milaan_engine.model.setup import published_weights
+from milaan_engine.model.lexicon import DIMENSIONS, Lexicon
+from milaan_engine.model.setup import LABSE, published_weights
+from milaan_engine.search.analysis import sentence_vectors
 from milaan_engine.text.folds import fold
+from milaan_engine.text.sentences import split_sentences
 from milaan_engine.text.words import WORD, is_devanagari
 
 _WORDS_PER_LANGUAGE = 45_000
 # Between none (0) and full whitening (1); chosen by retrieving PUD's translations.
 _WHITENING = 0.7
+# The same, for what is left in the vectors of whole sentences.
+_SENTENCE_WHITENING = 0.6
+_SENTENCES_PER_LANGUAGE = 20_000
 
 
 def fit_frequencies(data: Path) -> None:
@@ -44,14 +50,34 @@ def fit_frequencies(data: Path) -> None:
 
 
 def fit_projection() -> None:
-    source = published_weights()
-    pieces, embeddings = read_embeddings(source)
     with TemporaryDirectory() as scratch, Progress() as progress:
-        convert_encoder(source, pieces, embeddings, Path(scratch))
-        words, encoded = encode_common_words(Encoder(Path(scratch)), pieces, progress)
+        pieces, _ = convert_labse(published_weights(LABSE), Path(scratch))
+        words, encoded = encode_common_words(Labse(Path(scratch)), pieces, progress)
     scripts = np.array([is_devanagari(word) for word in words], int)
     centres = np.array([encoded[scripts == script].mean(axis=0) for script in (0, 1)])
     variances, axes = np.linalg.eigh(np.cov((encoded - centres[scripts]).T))
     kept = slice(-1, -DIMENSIONS - 1, -1)
     matrix = axes[:, kept] / variances[kept] ** (_WHITENING / 2)
     fitted.save("projection", {"centres": centres, "matrix": matrix.astype(np.float16)})
+
+
+def fit_whitening(data: Path) -> None:
+    """Each script's mean word in running text, and the axes along which sentences then vary."""
+    sentences = []
+    for name in ("wikipedia-hi", "books-en"):
+        texts = [row["text"] for row in records(data / f"corpora/{name}.jsonl.xz")][:5_000]
+        own = [text[start:end] for text in texts for start, end in split_sentences(text)]
+        sentences += map(WORD.findall, random.Random(0).sample(own, _SENTENCES_PER_LANGUAGE))
+    words = [word for sentence in sentences for word in sentence]
+    centres, same = np.zeros((2, DIMENSIONS), np.float32), np.eye(DIMENSIONS, dtype=np.float32)
+    entries = Lexicon(centres, same).look_up(words)
+    for script in (False, True):
+        pulls = entries.pulls * (entries.traits["devanagari"] == script)
+        centres[int(script)] = np.bincount(entries.rows, pulls, len(entries.table)) @ entries.table
+        centres[int(script)] /= pulls.sum()
+    bounds = np.cumsum([0, *map(len, sentences)])
+    variances, axes = np.linalg.eigh(
+        np.cov(sentence_vectors(Lexicon(centres, same).look_up(words), bounds).T)
+    )
+    whitening = (axes / variances ** (_SENTENCE_WHITENING / 2)).astype(np.float32)
+    fitted.save("whitening", {"centres": centres, "whitening": whitening})

@@ -132,14 +132,21 @@ def _broker() -> Findings:
 
 
 def _model() -> Findings:
-    from milaan_engine.model.setup import ensure_model, model_version, published_weights
+    from milaan_engine.model.setup import (
+        LABSE,
+        MINILM,
+        ensure_model,
+        model_version,
+        published_weights,
+    )
     from milaan_engine.scorers.registry import load_scorer
 
     named = os.environ.get("MILAAN_MODEL")
     is_named = named and (Path(named) / model_version()).exists()
     if named and not is_named:
-        # Raises unless the folder holds the model as it was published.
-        published_weights()
+        # Raises unless the folder holds the models as they were published.
+        published_weights(LABSE)
+        published_weights(MINILM)
     if not is_named and not (cache_folder() / model_version()).exists():
         yield "warning", "Not set up yet. Run `milaan setup`, or set MILAAN_MODEL."
         return

@@ -1,5 +1,6 @@
 """A check: split, search, align, judge, join into passages."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import compress
@@ -9,8 +10,8 @@ import numpy as np
 from milaan_engine.checking.candidates import find_candidates
 from milaan_engine.checking.copies import find_copies
 from milaan_engine.checking.leads import Lead, find_leads
-from milaan_engine.checking.passages import join_passages
-from milaan_engine.checking.rewordings import sentence_matches
+from milaan_engine.checking.passages import beside_copies, join_passages
+from milaan_engine.checking.rewordings import LEAST_WORDS, sentence_matches
 from milaan_engine.checking.screen import settled_odds
 from milaan_engine.checking.sources import Sources, SourceTexts
 from milaan_engine.errors import MilaanError
@@ -19,15 +20,14 @@ from milaan_engine.scorers import Scorer
 from milaan_engine.scorers.default import DefaultScorer
 from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Scope, Searcher
-from milaan_engine.text.language import language_of, unjudged_passages
+from milaan_engine.text.language import is_romanised, unjudged_passages
 from milaan_engine.text.sentences import split_sentences
+from milaan_engine.text.words import WORD
 
 __all__ = ["Scope", "check"]
 
-# A sentence this short says too little to have been taken from anywhere.
-_LEAST_WORDS = 5
 # Log odds of reuse from which a lead is judged; chosen on `fitting.planting`'s documents.
-_LIKELY = 0.7
+_LIKELY = 0.0
 # Sentences whose candidates are held in memory together.
 _STRETCH = 1_000
 
@@ -39,6 +39,8 @@ class Evidence:
     query: Query
     unchecked: list[Unchecked]
     copies: list[Match] = field(default_factory=list)
+    # By the number of each sentence that they reach into.
+    copies_in: dict[int, list[Match]] = field(default_factory=lambda: defaultdict(list))
     leads: list[Lead] = field(default_factory=list)
 
 
@@ -69,17 +71,18 @@ def gather(text: str, scopes: Sequence[Scope], sources: Sources) -> Evidence:
     query = Query(text, spans)
     evidence = Evidence(query, unchecked)
     starts = np.array(spans)[:, 0]
-    judged = np.diff(query.bounds) >= _LEAST_WORDS
+    judged = np.diff(query.bounds) >= LEAST_WORDS
     for passage in unchecked:
         for number in range(*np.searchsorted(starts, [passage.start, passage.end])):
-            sentence = query.sentences[number]
-            judged[number] &= language_of(sentence.text) == "romanised-hindi"
+            judged[number] &= is_romanised(WORD.findall(query.sentences[number].text))
     for searcher in map(Searcher, scopes):
         copies = find_copies(query, searcher, sources)
         wanted = judged.copy()
         for copy in copies:
             first = np.searchsorted(query.bounds, copy.first)
             wanted[first : np.searchsorted(query.bounds, copy.last, side="right") - 1] = False
+            for number in copy.sentences:
+                evidence.copies_in[number].append(copy.match)
         evidence.copies += [copy.match for copy in copies]
         for at in range(0, len(spans), _STRETCH):
             stretch = np.zeros_like(wanted)
@@ -104,4 +107,5 @@ def _judged(evidence: Evidence, scorer: Scorer) -> Iterator[Match]:
     pairs = [(query.sentences[lead.number].text, lead.candidate.sentence.text) for lead in leads]
     for lead, comparison in zip(leads, scorer.compare(pairs) if pairs else [], strict=True):
         if comparison.label != "NP":
-            yield from sentence_matches(query, lead, comparison)
+            copies = evidence.copies_in[lead.number]
+            yield from (beside_copies(m, copies) for m in sentence_matches(query, lead, comparison))

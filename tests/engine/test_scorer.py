@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.model.encoder import load_encoder
+from milaan_engine.model.encoder import load_labse
 from milaan_engine.scorers.default import DefaultScorer
 
 ESSAY = (Path(__file__).parent.parent / "files/essay.txt").read_text("utf-8")
@@ -96,5 +96,5 @@ def test_what_is_no_sentence_is_refused(text):
 def test_the_converted_model_agrees_with_the_published_one():
     # From sentence-transformers on the published weights; see docs/engine.md.
     published = np.load(Path(__file__).parent / "labse_vector.npy")
-    (encoding,) = load_encoder().encode([("पानी", "जीवन", "का", "आधार", "है", "says", "Gandhi")])
+    (encoding,) = load_labse().encode([("पानी", "जीवन", "का", "आधार", "है", "says", "Gandhi")])
     assert encoding.sentence @ published > 0.99

@@ -79,13 +79,14 @@ def _is_missing_work() -> bool:
 
 def _warm_up() -> None:
     """So that the first check does not pay for loading the model and building the index."""
-    from milaan_engine.model.encoder import load_encoder
+    from milaan_engine.model.encoder import load_labse, load_minilm
     from milaan_engine.scorers.registry import load_scorer
     from milaan_engine.search.analysis import analyse
     from milaan_worker.corpus_index import corpus_index
 
     try:
-        load_encoder()
+        load_labse()
+        load_minilm()
         analyse(["नदी बहती है।"])
         load_scorer().compare([("नदी बहती है।", "The river flows.")])
         corpus_index().catch_up()

@@ -14,7 +14,7 @@ from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Searcher, SourceSentence
 
 # Unrelated words are this alike.
-_CHANCE = 0.25
+_CHANCE = 0.15
 # The neighbours of a hit this good become candidates for the sentence's neighbours.
 _SURE = 0.45
 _SURE_TRANSLATION = 0.35

@@ -30,6 +30,8 @@ class Copy:
 
     first: int
     last: int
+    # The numbers of the sentences that it reaches into.
+    sentences: range
     match: Match
 
 
@@ -47,7 +49,9 @@ def find_copies(query: Query, searcher: Searcher, sources: Sources) -> list[Copy
                 links = [
                     _link(query.text, words[i], found[i + run.shift]) for i in range(first, last)
                 ]
-                copies.append(Copy(first, last, _match(query.text, text, run.key, links)))
+                after, until = np.searchsorted(query.bounds, [first + 1, last]).tolist()
+                match = _match(query.text, text, run.key, links)
+                copies.append(Copy(first, last, range(after - 1, until), match))
     return copies
 
 

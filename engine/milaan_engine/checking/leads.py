@@ -5,20 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log
 
-import numpy as np
-
 from milaan_engine.checking.candidates import Candidate
 from milaan_engine.checking.copies import Copy
-from milaan_engine.model.sentence import Sentence
 from milaan_engine.scorers.default.alignment import Alignment
 from milaan_engine.scorers.default.judge import align
 from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Searcher
 
 _LEAST_FIT = 0.2
-_GOOD_FIT = 0.36
-_NEAR_VECTOR = 0.52
-_NEAR_TRANSLATION = 0.42
 _LEAST_MASS = 1.0
 # A runner-up, or the other half of a merged sentence, fits nearly as well as the best.
 _RUNNER_UP = 0.7
@@ -39,13 +33,14 @@ class Lead:
     number: int
     candidate: Candidate
     alignment: Alignment
+    # What the search says of it, and last whether it was found in a large corpus.
     context: list[float]
 
 
 def find_leads(
     query: Query, candidates: dict[int, list[Candidate]], copies: list[Copy], searcher: Searcher
 ) -> list[Lead]:
-    support = _support(query, candidates, copies)
+    support = _support(candidates, copies)
     return [
         lead
         for number, ranked in sorted(candidates.items())
@@ -53,7 +48,7 @@ def find_leads(
     ]
 
 
-def _support(query: Query, candidates: dict[int, list[Candidate]], copies: list[Copy]) -> Support:
+def _support(candidates: dict[int, list[Candidate]], copies: list[Copy]) -> Support:
     support = defaultdict(list)
     for number, ranked in candidates.items():
         for candidate in ranked:
@@ -61,8 +56,7 @@ def _support(query: Query, candidates: dict[int, list[Candidate]], copies: list[
                 end = start + len(candidate.sentence.text)
                 support[number, place.key].append((start, end, candidate.fit))
     for copy in copies:
-        first, last = np.searchsorted(query.bounds, [copy.first, copy.last - 1], side="right") - 1
-        for number in range(first, last + 1):
+        for number in copy.sentences:
             match = copy.match
             support[number, match.source].append((match.source_start, match.source_end, 0.9))
     return support
@@ -79,14 +73,16 @@ def _leads(
     for translated in (False, True):
         rivals = [c for c in ranked if (c.sentence.devanagari != sentence.devanagari) == translated]
         for candidate in rivals[: searcher.keep]:
-            before, after = (_neighbour(candidate, support, number, step) for step in (-1, 1))
-            if not _is_plausible(sentence, candidate, rivals[0], max(before, after)):
+            least = max(_LEAST_FIT, _RUNNER_UP * rivals[0].fit)
+            if candidate.fit < least or candidate.mass < _LEAST_MASS:
                 continue
+            before, after = (_neighbour(candidate, support, number, step) for step in (-1, 1))
             # Other versions of the source are no sign that the wording is common.
             others = [c.fit for c in rivals if c.fit < 0.9 * candidate.fit or c.fit < 0.5]
             context = [
                 float(translated),
                 candidate.fit,
+                float(sentence.vector @ candidate.sentence.vector),
                 log(candidate.mass),
                 log(sentence.mass),
                 log(candidate.sentence.mass),
@@ -97,16 +93,6 @@ def _leads(
                 float(searcher.count > _LARGE),
             ]
             yield Lead(number, candidate, align(sentence, candidate.sentence), context)
-
-
-def _is_plausible(sentence: Sentence, candidate: Candidate, best: Candidate, beside: float) -> bool:
-    if candidate.fit < max(_LEAST_FIT, _RUNNER_UP * best.fit) or candidate.mass < _LEAST_MASS:
-        return False
-    # Translation and thorough rewording keep the sentence's vector better than its words.
-    same_script = sentence.devanagari == candidate.sentence.devanagari
-    cosine = sentence.vector @ candidate.sentence.vector
-    near = _NEAR_VECTOR if same_script else _NEAR_TRANSLATION
-    return max(candidate.fit, beside) >= _GOOD_FIT or cosine >= near
 
 
 def _neighbour(

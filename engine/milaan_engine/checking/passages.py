@@ -14,6 +14,8 @@ STOCK_PHRASE = "stock phrase"
 _SOURCE_GAP = 40
 _LEAST_OWN_WORDS = 4
 _AROUND = 200
+# Any sentence links this share of a stranger's words by chance.
+_STRAY_LINKS = 0.3
 
 
 def join_passages(text: str, matches: list[Match]) -> list[Match]:
@@ -29,6 +31,21 @@ def join_passages(text: str, matches: list[Match]) -> list[Match]:
             stock[span] = _is_stock(text, *span)
         passage.excluded = STOCK_PHRASE if stock[span] else None
     return sorted(passages, key=_weakness)
+
+
+def beside_copies(match: Match, copies: list[Match]) -> Match:
+    """A rewording, less a piece of another source that was run into its start or its end."""
+    for copy in copies:
+        if copy.source == match.source or copy.end <= match.start or match.end <= copy.start:
+            continue
+        outside = [link for link in match.links if not copy.start <= link.a[0] < copy.end]
+        if not outside or len(match.links) - len(outside) > _STRAY_LINKS * len(copy.links):
+            continue
+        if outside[0].a[0] >= copy.end:
+            match = replace(match, start=outside[0].a[0], links=outside)
+        elif outside[-1].a[1] <= copy.start:
+            match = replace(match, end=outside[-1].a[1], links=outside)
+    return match
 
 
 def _weakness(match: Match) -> tuple[bool, float, int, int]:

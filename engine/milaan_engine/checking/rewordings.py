@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-import numpy as np
-
 from milaan_engine.checking.leads import Lead
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Comparison, Link, Match, MatchKind, Span
 from milaan_engine.scorers.default.features import densest_stretch
 from milaan_engine.search.query import Query
 
+# So few words say too little to have been taken from anywhere.
+LEAST_WORDS = 5
 # Of a stretch that holds this much of a sentence's weight, the rest is reworded too.
 _WHOLE = 0.6
 _COPIED = 0.85
@@ -26,7 +26,7 @@ def sentence_matches(query: Query, lead: Lead, comparison: Comparison) -> Iterat
         span = _shared_part(here, {link.a[0] for link in links}, here.mass <= there.mass)
         source_span = _shared_part(there, {link.b[0] for link in links}, there.mass <= here.mass)
     links = [link for link in links if _holds(span, link.a) and _holds(source_span, link.b)]
-    if not links:
+    if not links or sum(_holds(span, word) for word in here.spans) < LEAST_WORDS:
         return
     offset = query.spans[lead.number][0]
     kind = "translated" if lead.alignment.translated else _kind(here, span, links)
@@ -44,8 +44,8 @@ def sentence_matches(query: Query, lead: Lead, comparison: Comparison) -> Iterat
 
 
 def _shared_part(sentence: Sentence, linked_starts: set[int], contained: bool) -> Span:
-    linked = np.array([start in linked_starts for start, _ in sentence.spans])
-    first, last = densest_stretch(sentence.weights, linked)
+    linked = [start in linked_starts for start, _ in sentence.spans]
+    first, last = densest_stretch(sentence.weights.tolist(), linked)
     if first == last:
         return 0, 0
     if contained and sentence.weights[first:last].sum() >= _WHOLE * sentence.mass:

@@ -1,4 +1,4 @@
-"""Which leads are reuse. The words and the context settle most; the transformer the rest."""
+"""Which leads are reuse. Three screens, each dearer than the last, see ever fewer of them."""
 
 from itertools import compress
 
@@ -6,38 +6,47 @@ import numpy as np
 
 from milaan_engine.checking.leads import Lead
 from milaan_engine.fitted.network import Network
+from milaan_engine.model.encoder import load_labse
 from milaan_engine.scorers.default.features import word_features
-from milaan_engine.scorers.default.judge import encode, load_judge
+from milaan_engine.scorers.default.judge import encode_with, load_judge
 
-# Log odds between which a lead is worth the transformer's time.
-_DOUBTFUL = (-2.5, 2.0)
+# Log odds from which a lead is worth aligning word by word.
+HOPEFUL = -4.0
+# And between which it is worth LaBSE's time.
+_DOUBTFUL = (-0.9, 1.2)
 
 
 def reuse_odds(leads: list[Lead]) -> np.ndarray:
     """For each lead, the log odds that its sentence was taken from its candidate."""
-    return Network.load("word_screen")(screen_features(leads))[:, 0] if leads else np.empty(0)
+    if not leads:
+        return np.empty(0)
+    odds = Network.load("context_screen")(context_features(leads))[:, 0]
+    if (hopeful := odds > HOPEFUL).any():
+        features = screen_features(list(compress(leads, hopeful)))
+        odds[hopeful] = Network.load("word_screen")(features)[:, 0]
+    return odds
 
 
 def settled_odds(leads: list[Lead]) -> np.ndarray:
-    """The same, with the transformer's view of the doubtful ones."""
+    """The same, with LaBSE's view of the doubtful ones."""
     odds = reuse_odds(leads)
-    if (doubtful := are_doubtful(odds)).any():
+    if (doubtful := (odds > _DOUBTFUL[0]) & (odds < _DOUBTFUL[1])).any():
         features = settling_features(list(compress(leads, doubtful)), odds[doubtful])
         odds[doubtful] = Network.load("encoder_screen")(features)[:, 0]
     return odds
 
 
-def are_doubtful(odds: np.ndarray) -> np.ndarray:
-    return (odds > _DOUBTFUL[0]) & (odds < _DOUBTFUL[1])
+def context_features(leads: list[Lead]) -> np.ndarray:
+    return np.array([lead.context for lead in leads])
 
 
 def screen_features(leads: list[Lead]) -> np.ndarray:
     words = np.array([word_features(lead.alignment) for lead in leads])
     logits = load_judge().word_label(words)
     reuse = np.logaddexp(logits[:, 0], logits[:, 1]) - logits[:, 2]
-    return np.column_stack([np.clip(reuse, -8, 8), [lead.context for lead in leads], words])
+    return np.column_stack([np.clip(reuse, -8, 8), context_features(leads), words])
 
 
 def settling_features(leads: list[Lead], odds: np.ndarray) -> np.ndarray:
-    encoded = encode([lead.alignment for lead in leads])
-    return np.column_stack([odds, [lead.context for lead in leads], encoded])
+    encoded = encode_with(load_labse(), [lead.alignment for lead in leads])
+    return np.column_stack([odds, context_features(leads), encoded])

@@ -9,7 +9,7 @@ from milaan_engine import fitted
 
 @dataclass(frozen=True)
 class Network:
-    """One hidden ReLU layer over standardised features."""
+    """One hidden ReLU layer over standardised features, beside a linear model."""
 
     mean: np.ndarray
     scale: np.ndarray
@@ -17,6 +17,7 @@ class Network:
     hidden_bias: np.ndarray
     output: np.ndarray
     output_bias: np.ndarray
+    linear: np.ndarray
 
     @classmethod
     def load(cls, name: str) -> "Network":
@@ -24,10 +25,8 @@ class Network:
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
         standard = np.clip((features - self.mean) / self.scale, -5, 5)
-        return (
-            np.maximum(standard @ self.hidden + self.hidden_bias, 0) @ self.output
-            + self.output_bias
-        )
+        hidden = np.maximum(standard @ self.hidden + self.hidden_bias, 0)
+        return hidden @ self.output + standard @ self.linear + self.output_bias
 
     def probabilities(self, features: np.ndarray) -> np.ndarray:
         logits = self(features)

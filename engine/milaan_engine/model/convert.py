@@ -1,4 +1,4 @@
-"""LaBSE's published weights to a CTranslate2 model, without torch."""
+"""A BERT's published weights to a CTranslate2 model, without torch."""
 
 import json
 from pathlib import Path
@@ -12,19 +12,37 @@ from safetensors import safe_open
 _KEPT_PIECE = regex.compile(r"[\x20-\x7e\u0900-\u097f]+|[\u00a1-\u017f]|##[\u00a1-\u017f]")
 
 
-def read_embeddings(source: Path) -> tuple[list[str], np.ndarray]:
-    """The word pieces that Milaan keeps, and their input embeddings."""
+def convert_labse(source: Path, target: Path) -> tuple[list[str], np.ndarray]:
+    """Returns the word pieces that Milaan keeps, and their input embeddings."""
     vocabulary = (source / "vocab.txt").read_text("utf-8").split("\n")
-    kept = np.array([bool(_KEPT_PIECE.fullmatch(piece)) for piece in vocabulary])
+    rows = [row for row, piece in enumerate(vocabulary) if _KEPT_PIECE.fullmatch(piece)]
+    pieces, embeddings = [vocabulary[row] for row in rows], _embeddings(source, rows)
+    _convert(source, embeddings, target)
+    (target / "pieces.txt").write_text("\n".join(pieces), "utf-8")
+    with safe_open(source / "model.safetensors", "numpy") as weights:
+        # LaBSE's dense layer repeats the weights of BERT's pooler.
+        pooler = {part: weights.get_tensor(f"pooler.dense.{part}") for part in ("weight", "bias")}
+    np.savez(target / "pooler.npz", **pooler)
+    return pieces, embeddings
+
+
+def convert_minilm(source: Path, target: Path) -> None:
+    vocabulary = json.loads((source / "tokenizer.json").read_text("utf-8"))["model"]["vocab"]
+    bare = (piece.removeprefix("▁") or " " for piece, _ in vocabulary)
+    rows = [row for row, piece in enumerate(bare) if _KEPT_PIECE.fullmatch(piece)]
+    _convert(source, _embeddings(source, rows), target)
+    (target / "unigrams.json").write_text(json.dumps([vocabulary[row] for row in rows]), "utf-8")
+
+
+def _embeddings(source: Path, rows: list[int]) -> np.ndarray:
+    """Read in blocks, since LaBSE's whole table is 1.5 GB."""
     with safe_open(source / "model.safetensors", "numpy") as weights:
         table = weights.get_slice("embeddings.word_embeddings.weight")
-        size, step = table.get_shape()[0], 50_000
-        blocks = [slice(start, min(size, start + step)) for start in range(0, size, step)]
-        rows = np.concatenate([table[block][kept[block]] for block in blocks])
-    return [vocabulary[i] for i in np.flatnonzero(kept)], rows
+        blocks = np.array_split(rows, 20)
+        return np.concatenate([table[int(b[0]) : int(b[-1]) + 1][b - b[0]] for b in blocks])
 
 
-def convert_encoder(source: Path, pieces: list[str], embeddings: np.ndarray, target: Path) -> None:
+def _convert(source: Path, embeddings: np.ndarray, target: Path) -> None:
     from ctranslate2 import specs
     from ctranslate2.specs.common_spec import EmbeddingsMerge
 
@@ -64,13 +82,11 @@ def convert_encoder(source: Path, pieces: list[str], embeddings: np.ndarray, tar
             linear(layer.ffn.linear_0, f"{name}.intermediate.dense")
             linear(layer.ffn.linear_1, f"{name}.output.dense")
             norm(layer.ffn.layer_norm, f"{name}.output")
-        pooler = {part: tensor(f"pooler.dense.{part}") for part in ("weight", "bias")}
 
-    model.register_vocabulary(pieces)
-    model.config.unk_token = "[UNK]"
+    # The model is only ever given ids, but wants a name for each.
+    model.register_vocabulary(list(map(str, range(len(embeddings)))))
+    model.config.unk_token = "0"
     model.config.layer_norm_epsilon = config["layer_norm_eps"]
     model.validate()
     model.optimize(quantization="int8")
     model.save(str(target))
-    np.savez(target / "pooler.npz", **pooler)
-    (target / "pieces.txt").write_text("\n".join(pieces), "utf-8")

@@ -11,9 +11,10 @@ import numpy as np
 from rich.progress import Progress
 
 from milaan_engine import fitted
-from milaan_engine.model.encoder import Encoder
+from milaan_engine.model.encoder import Labse
 from milaan_engine.model.frequencies import hashes, rarity
 from milaan_engine.model.pieces import unit
+from milaan_engine.model.word_vectors import write_senses
 from milaan_engine.text.folds import fold, fold_letters
 from milaan_engine.text.words import is_devanagari
 
@@ -33,7 +34,7 @@ def group_by_fold(pieces: list[str]) -> dict[str, list[int]]:
 
 
 def encode_common_words(
-    encoder: Encoder, pieces: list[str], progress: Progress
+    encoder: Labse, pieces: list[str], progress: Progress
 ) -> tuple[list[str], np.ndarray]:
     """The commonest folded words of each script that are whole pieces, and their encodings."""
     groups = group_by_fold(pieces)
@@ -49,7 +50,7 @@ def encode_common_words(
 
 
 def distil(folder: Path, pieces: list[str], embeddings: np.ndarray, progress: Progress) -> None:
-    common, encoded = encode_common_words(Encoder(folder), pieces, progress)
+    common, encoded = encode_common_words(Labse(folder), pieces, progress)
     groups = group_by_fold(pieces)
     row_of = {piece: row for row, piece in enumerate(groups)}
     inputs = unit(np.array([unit(embeddings[rows]).sum(axis=0) for rows in groups.values()]))
@@ -67,5 +68,6 @@ def distil(folder: Path, pieces: list[str], embeddings: np.ndarray, progress: Pr
         mapping = np.linalg.solve(known.T @ known + ridge, known.T @ targets)
         table[scripts == script] = unit((inputs[scripts == script] - mean) @ mapping)
         table[rows] = unit(table[rows] + 1.5 * targets)
-    np.save(folder / "table.npy", table.astype(np.float16))
+    np.save(folder / "table.npy", table)
     (folder / "folded-pieces.txt").write_text("\n".join(groups), "utf-8")
+    write_senses(folder)

@@ -1,6 +1,8 @@
-"""The transformer: a vector for a sentence, and one for each of its words in context."""
+"""A transformer: a vector for a sentence, and one for each of its words in context."""
 
+import json
 import os
+from abc import ABC, abstractmethod
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from milaan_engine.model.pieces import Pieces, unit
+from milaan_engine.model.pieces import LONGEST_WORD, Pieces, unit
+from milaan_engine.model.setup import MINILM, ensure_model
 
 Words = tuple[str, ...]
 
@@ -24,8 +27,9 @@ class Encoding:
     words: np.ndarray
 
 
-class Encoder:
-    def __init__(self, folder: Path) -> None:
+class Encoder(ABC):
+    def __init__(self, folder: Path, first: int, last: int) -> None:
+        """`first` and `last` are the pieces that open and close a sentence."""
         import ctranslate2
 
         self._model = ctranslate2.Encoder(
@@ -33,17 +37,12 @@ class Encoder:
             compute_type="int8",
             intra_threads=int(os.environ.get("MILAAN_THREADS") or min(4, os.cpu_count() or 1)),
         )
-        self._pieces = Pieces(folder / "pieces.txt")
-        self._pooler = dict(np.load(folder / "pooler.npz"))
+        self._ends = first, last
         self._cache: OrderedDict[Words, Encoding] = OrderedDict()
 
     def encode(self, sentences: Sequence[Words]) -> list[Encoding]:
         known = {words: self._cache[words] for words in sentences if words in self._cache}
-        split = {
-            words: [self._pieces.split(word) for word in words]
-            for words in sentences
-            if words not in known
-        }
+        split = {words: list(map(self._split, words)) for words in sentences if words not in known}
         sizes = {words: sum(map(len, pieces)) + 2 for words, pieces in split.items()}
         # Sentences of one length go together, so that little time is spent on padding.
         waiting = sorted(split, key=sizes.__getitem__, reverse=True)
@@ -58,25 +57,61 @@ class Encoder:
         return [known[words] for words in sentences]
 
     def _run(self, sentences: list[list[list[int]]]) -> list[Encoding]:
-        first, last = self._pieces.ids["[CLS]"], self._pieces.ids["[SEP]"]
+        first, last = self._ends
         flat = [[piece for word in words for piece in word][:_MOST_PIECES] for words in sentences]
         output = self._model.forward_batch([[first, *pieces, last] for pieces in flat])
         states = np.asarray(output.last_hidden_state)
-        # LaBSE's dense layer repeats the weights of BERT's pooler.
-        pooled = unit(np.tanh(states[:, 0] @ self._pooler["weight"].T + self._pooler["bias"]))
         encodings = []
-        for words, pieces, state, vector in zip(sentences, flat, states, pooled, strict=True):
+        for words, pieces, state in zip(sentences, flat, states, strict=True):
             starts = np.cumsum([0, *map(len, words)])[:-1]
             starts = starts[starts < len(pieces)]
             # Words past the transformer's reach keep a zero vector.
             in_context = np.zeros((len(words), state.shape[1]), np.float16)
             in_context[: len(starts)] = unit(np.add.reduceat(state[1 : len(pieces) + 1], starts))
-            encodings.append(Encoding(vector, in_context))
+            encodings.append(Encoding(unit(self._pool(state[: len(pieces) + 2])), in_context))
         return encodings
+
+    @abstractmethod
+    def _split(self, word: str) -> list[int]: ...
+
+    @abstractmethod
+    def _pool(self, states: np.ndarray) -> np.ndarray: ...
+
+
+class Labse(Encoder):
+    def __init__(self, folder: Path) -> None:
+        self._pieces = Pieces(folder / "pieces.txt")
+        self._pooler = dict(np.load(folder / "pooler.npz"))
+        super().__init__(folder, self._pieces.ids["[CLS]"], self._pieces.ids["[SEP]"])
+
+    def _split(self, word: str) -> list[int]:
+        return self._pieces.split(word)
+
+    def _pool(self, states: np.ndarray) -> np.ndarray:
+        return np.tanh(self._pooler["weight"] @ states[0] + self._pooler["bias"])
+
+
+class MiniLm(Encoder):
+    def __init__(self, folder: Path) -> None:
+        from tokenizers.models import Unigram
+
+        scored = list(map(tuple, json.loads((folder / "unigrams.json").read_text("utf-8"))))
+        first, last, unknown = (scored.index((mark, 0.0)) for mark in ("<s>", "</s>", "<unk>"))
+        self._unigrams = Unigram(scored, unknown, byte_fallback=False)
+        super().__init__(folder, first, last)
+
+    def _split(self, word: str) -> list[int]:
+        return [token.id for token in self._unigrams.tokenize(f"▁{word[:LONGEST_WORD]}")]
+
+    def _pool(self, states: np.ndarray) -> np.ndarray:
+        return states.mean(axis=0)
 
 
 @cache
-def load_encoder() -> Encoder:
-    from milaan_engine.model.setup import ensure_model
+def load_labse() -> Labse:
+    return Labse(ensure_model())
 
-    return Encoder(ensure_model())
+
+@cache
+def load_minilm() -> MiniLm:
+    return MiniLm(ensure_model() / MINILM.folder)

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
+from milaan_engine import fitted
 from milaan_engine.model.frequencies import RAREST, hashes, rarity
-from milaan_engine.model.pieces import Pieces, unit
+from milaan_engine.model.pieces import unit
 from milaan_engine.model.setup import ensure_model
+from milaan_engine.model.word_vectors import PieceVectors, Senses
 from milaan_engine.text.folds import fold
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.stems import stem
@@ -45,14 +46,24 @@ class Entries:
 
     @property
     def vectors(self) -> np.ndarray:
-        return self.table[self.rows]
+        return self.table.take(self.rows, axis=0)
+
+    @property
+    def pulls(self) -> np.ndarray:
+        """Each word's part in the vector of its text. Common words tell more there than in links."""
+        return self.traits["weight"] ** 0.7
+
+    @property
+    def vector(self) -> np.ndarray:
+        return unit(self.pulls @ self.vectors)
 
 
 class Lexicon:
-    def __init__(self) -> None:
+    def __init__(self, centres: np.ndarray, whitening: np.ndarray) -> None:
+        """What all words of a script have in common is taken out, or any two would seem alike."""
+        self._centres, self._whitening = centres, whitening
         folder = ensure_model()
-        self._pieces = Pieces(folder / "folded-pieces.txt")
-        self._piece_vectors = np.asarray(np.load(folder / "table.npy", mmap_mode="r"))
+        self._pieces, self._senses = PieceVectors(folder), Senses(folder)
         self._forget(_CAPACITY)
 
     def look_up(self, words: Sequence[str]) -> Entries:
@@ -88,20 +99,13 @@ class Lexicon:
         traits["weight"] = np.where(traits["stop"], _STOP_WEIGHT, weights)
         # A stop word keeps its own stem: ने must not pass for an inflection of नेता.
         traits["stem"][traits["stop"]] = ~traits["fold"][traits["stop"]]
-        self._vectors[rows] = self._compose([self._pieces.split(folded) for folded in folds])
+        vectors = self._pieces.compose(folds)
+        self._senses.draw(vectors, traits)
+        vectors -= self._centres[traits["devanagari"].astype(int)]
+        self._vectors[rows] = unit(vectors @ self._whitening)
         self._rows.update(zip(words, range(rows.start, rows.stop), strict=True))
-
-    def _compose(self, words: list[list[int]]) -> np.ndarray:
-        lengths = np.fromiter(map(len, words), np.int64, len(words))
-        starts = lengths.cumsum() - lengths
-        pieces = np.fromiter(chain.from_iterable(words), np.int64)
-        sums = np.zeros((len(words), DIMENSIONS), np.float32)
-        for place in range(lengths.max()):
-            longer = np.flatnonzero(lengths > place)
-            sums[longer] += self._piece_vectors[pieces[starts[longer] + place]]
-        return unit(sums)
 
 
 @cache
 def load_lexicon() -> Lexicon:
-    return Lexicon()
+    return Lexicon(**fitted.load("whitening"))

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 _LONGEST_PIECE = 24
-_LONGEST_WORD = 60
+LONGEST_WORD = 60
 
 
 class Pieces:
@@ -16,7 +16,7 @@ class Pieces:
         self.ids = dict(zip(pieces, range(len(pieces)), strict=True))
 
     def split(self, word: str) -> list[int]:
-        ids, rest, prefix = [], word[:_LONGEST_WORD], ""
+        ids, rest, prefix = [], word[:LONGEST_WORD], ""
         while rest:
             for length in range(min(len(rest), _LONGEST_PIECE), 0, -1):
                 piece = self.ids.get(prefix + rest[:length])

@@ -20,8 +20,13 @@ _INHERENT_VOWEL = regex.compile("(?<=[क-ह])(?=[क-हं])")
 _HABITS = {"aa": "a", "ee": "i", "oo": "u", "w": "v", "ph": "f", "z": "j", "q": "k", "chh": "ch"}
 _HABIT = regex.compile("|".join(_HABITS))
 # Spellings that the sounds do not predict.
-_IRREGULAR = {"mein": "में", "me": "में", "hum": "हम", "ki": "की", "the": "थे", "ye": "ये", "to": "तो"}
+_TYPED = """
+    mein:में me:में m:में hum:हम ki:की the:थे ye:ये to:तो h:है k:के kr:कर pr:पर pe:पर or:और na:न wo:वह
+    nhi:नहीं gya:गया gaye:गए gayi:गई gyi:गई aaye:आए rha:रहा rhi:रही rhe:रहे kai:कई
+"""
+_IRREGULAR = dict(entry.split(":") for entry in _TYPED.split())
 _LEAST_LIKENESS = 0.72
+_DROPPED = 0.05
 _PER_BIT_OF_RARITY = 0.012
 
 
@@ -36,7 +41,7 @@ def in_devanagari(word: str) -> str:
     # Folded words have lost a final nasal.
     for spelt in dict.fromkeys([plain, regex.sub("(?<=[aeio])n$", "", plain)]):
         for candidate, latin, rare in _by_sound().get(sound_key(spelt), ()):
-            likeness = Indel.normalized_similarity(spelt, latin)
+            likeness = Indel.normalized_similarity(spelt, latin) - _DROPPED * (spelt != plain)
             score = likeness - _PER_BIT_OF_RARITY * rare
             if likeness >= _LEAST_LIKENESS and score > best_score:
                 best, best_score = candidate, score

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -9,11 +10,32 @@ from milaan_engine import fitted
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
 
-REPOSITORY = "sentence-transformers/LaBSE"
-REVISION = "836121a0533e5664b21c7aacc5d22951f2b8b25b"
-_FILES = ["config.json", "vocab.txt", "model.safetensors"]
-# Raise this when the folds, the conversion or the distillation change.
-_FORMAT = 1
+# Raise this when the folds, the synonyms, the conversion or the distillation change.
+_FORMAT = 2
+
+
+@dataclass(frozen=True)
+class Published:
+    repository: str
+    revision: str
+    vocabulary: str
+    # Under MILAAN_MODEL, and under the converted model.
+    folder: str
+
+    @property
+    def files(self) -> list[str]:
+        return ["config.json", self.vocabulary, "model.safetensors"]
+
+
+LABSE = Published(
+    "sentence-transformers/LaBSE", "836121a0533e5664b21c7aacc5d22951f2b8b25b", "vocab.txt", ""
+)
+MINILM = Published(
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "tokenizer.json",
+    "minilm",
+)
 
 
 @cache
@@ -34,49 +56,50 @@ def ensure_model() -> Path:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_suffix(".lock")):
             if not folder.is_dir():
-                _build(published_weights(), folder)
+                _build(published_weights(LABSE), published_weights(MINILM), folder)
     return folder
 
 
-def published_weights() -> Path:
+def published_weights(model: Published) -> Path:
     if named := os.environ.get("MILAAN_MODEL"):
-        if missing := [name for name in _FILES if not (Path(named) / name).is_file()]:
+        paths = [Path(model.folder, name) for name in model.files]
+        if missing := [path for path in paths if not (named / path).is_file()]:
             raise MilaanError(
                 f"MILAAN_MODEL ({named}) holds neither a copy of the cache folder "
-                f"{model_version()} nor {REPOSITORY}: {missing[0]} is missing",
+                f"{model_version()} nor {model.repository}: {missing[0]} is missing",
                 "model-missing",
             )
-        return Path(named)
+        return Path(named, model.folder)
 
     from huggingface_hub import hf_hub_download
 
     try:
-        files = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in _FILES]
+        files = [hf_hub_download(model.repository, n, revision=model.revision) for n in model.files]
     except Exception as error:
         raise MilaanError(
-            f"could not download {REPOSITORY} ({type(error).__name__}). Check the connection and "
-            "run `milaan setup`, or set MILAAN_MODEL to a folder that holds the model",
+            f"could not download {model.repository} ({type(error).__name__}). Check the "
+            "connection and run `milaan setup`, or set MILAAN_MODEL to a folder that holds the model",
             "model-missing",
         ) from error
     return Path(files[0]).parent
 
 
-def _build(source: Path, folder: Path) -> None:
+def _build(labse: Path, minilm: Path, folder: Path) -> None:
     from rich.console import Console
     from rich.progress import Progress
 
-    from milaan_engine.model.convert import convert_encoder, read_embeddings
+    from milaan_engine.model.convert import convert_labse, convert_minilm
     from milaan_engine.model.distil import distil
 
     # The folder gets its name last, so an interrupted build is never taken for a model.
     partial = folder.with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
-    partial.mkdir()
+    (partial / MINILM.folder).mkdir(parents=True)
     with Progress(console=Console(stderr=True), redirect_stdout=False) as progress:
-        converting = progress.add_task("Converting LaBSE", total=2)
-        pieces, embeddings = read_embeddings(source)
+        converting = progress.add_task("Converting the models", total=2)
+        convert_minilm(minilm, partial / MINILM.folder)
         progress.advance(converting)
-        convert_encoder(source, pieces, embeddings, partial)
+        pieces, embeddings = convert_labse(labse, partial)
         progress.advance(converting)
         distil(partial, pieces, embeddings, progress)
     (partial / model_version()).touch()

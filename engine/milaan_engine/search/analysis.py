@@ -6,6 +6,7 @@ from itertools import chain
 
 import numpy as np
 
+from milaan_engine import fitted
 from milaan_engine.model.lexicon import DIMENSIONS, Entries, load_lexicon
 from milaan_engine.model.pieces import unit
 from milaan_engine.model.sentence import is_mostly_devanagari
@@ -23,7 +24,7 @@ _FORMAT = 1
 
 
 def analysis_version() -> str:
-    return f"{_FORMAT}-{model_version()}"
+    return f"{_FORMAT}-{model_version()}-{fitted.fingerprint('whitening')}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +99,7 @@ def sentence_vectors(entries: Entries, bounds: np.ndarray) -> np.ndarray:
     from scipy.sparse import csr_array
 
     shape = (len(bounds) - 1, len(entries.table))
-    weights = csr_array((entries.traits["weight"].copy(), entries.rows, bounds), shape)
+    weights = csr_array((entries.pulls, entries.rows, bounds), shape)
     return unit(weights @ entries.table)
 
 

@@ -9,7 +9,7 @@ from milaan_engine.search.query import Hits, Query, View
 _BUDGET = 3_000
 # Two ordinary words; one word in common, however rare, is a topic.
 _LEAST_WEIGHT = 1.1
-_LEAST_SHARE = 0.22
+_LEAST_SHARE = 0.26
 _ENOUGH_WEIGHT = 2.5
 
 

@@ -8,11 +8,11 @@ from milaan_engine.search.analysis import VECTOR_SCALE
 from milaan_engine.search.query import Hits, Query, View
 
 # Vectors that a sentence is compared with; with fewer allowed, the scan is exact.
-_BUDGET_SAME_SCRIPT = 20_000
+_BUDGET_SAME_SCRIPT = 12_000
 _BUDGET_OTHER_SCRIPT = 64_000
-_LEAST_SAME_SCRIPT = 0.44
-_LEAST_OTHER_SCRIPT = 0.36
-_BLOCK = 4_096
+_LEAST_SAME_SCRIPT = 0.36
+_LEAST_OTHER_SCRIPT = 0.28
+_BLOCK = 2_048
 
 
 def search_vectors(
@@ -26,7 +26,10 @@ def search_vectors(
         sentences = np.flatnonzero(wanted & (query.devanagari == (script ^ crossing)))
         for askers, places in _probes(view, script, query.vectors[sentences], budget):
             asked = sentences[askers]
-            scores = query.vectors[asked] @ view.segment.vectors[places].astype(np.float32).T
+            # A slice is no copy, and mostly all the places are allowed.
+            unbroken = places[-1] - places[0] < len(places)
+            stored = view.segment.vectors[slice(places[0], places[-1] + 1) if unbroken else places]
+            scores = (stored.astype(np.float32) @ query.vectors[asked].T).T
             near = scores >= least
             if np.count_nonzero(near) > count * len(asked):
                 near &= scores >= np.partition(scores, -count)[:, [-count]]

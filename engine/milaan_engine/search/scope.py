@@ -14,11 +14,11 @@ from milaan_engine.search.index import Index
 from milaan_engine.search.postings import are_among, best_per_query
 from milaan_engine.search.query import Hits, Query, View
 
-_BY_TERMS = 8
+_BY_TERMS = 5
 _BY_SAME_SCRIPT = 4
-_BY_OTHER_SCRIPT = 8
+_BY_OTHER_SCRIPT = 4
 # A hit under this share of the best one's score is not worth fetching.
-_NEARLY_BY_TERMS = 0.6
+_NEARLY_BY_TERMS = 0.7
 _NEARLY_BY_VECTORS = 0.85
 
 

@@ -13,8 +13,8 @@ from milaan_engine.stories.profile import Profile
 # A sentence with this share of its words in shared runs is copied.
 _COPIED = 0.7
 # Cosines of sentence vectors, under which a pair is not worth aligning.
-_NEAR = 0.6
-_NEAR_TRANSLATED = 0.4
+_NEAR = 0.48
+_NEAR_TRANSLATED = 0.32
 _SHORTEST = 3
 _BLOCK = 1_000
 

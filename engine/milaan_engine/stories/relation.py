@@ -124,7 +124,7 @@ def _shared_words(a: Side, b: Side, pairs: list[SentencePair]) -> tuple[np.ndarr
                 linked = np.zeros(len(words), bool)
                 linked[[link[n] for link in pair.links]] = True
                 weights = story.traits["weight"][story.part(number)]
-                words[slice(*densest_stretch(weights, linked))] = True
+                words[slice(*densest_stretch(weights.tolist(), linked.tolist()))] = True
     return shared[0] & a.counted, shared[1] & b.counted
 
 

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from milaan_engine.model.pieces import unit
 from milaan_engine.stories.profile import Profile
 
 # Chosen by its hash, so that two stories keep the same ones of the runs that they share.
@@ -40,7 +39,7 @@ class Sketch:
     def of(cls, story: Profile) -> "Sketch":
         sampled = np.flatnonzero(story.runs % _RUN_SAMPLE == 0)
         owners = story.owners[sampled].astype(np.int32)
-        vector = unit(story.traits["weight"] @ story.entries.vectors).astype(np.float16)
+        vector = story.entries.vector.astype(np.float16)
         return cls(Outline.of(story), story.runs[sampled], owners, vector, story.devanagari)
 
     def own_runs(self, boilerplate: np.ndarray) -> np.ndarray:

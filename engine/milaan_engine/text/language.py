@@ -32,7 +32,8 @@ _ENGLISH_TOO = _words("of to is are we be by or but had")
 _ROMANISED = _words(
     """hai hain ka ki ke ko mein aur nahi nahin tha thi yeh ye bhi kya liye kiya gaya hota hoti hote
     karna karte karta karne raha rahe rahi apne apni hum hamare hamari hame jo kuch bahut lekin
-    kyunki isliye iska uska unka sakta sakte chahiye jata jati hua hui wala wale se ne ek"""
+    kyunki isliye iska uska unka sakta sakte chahiye jata jati hua hui wala wale se ne ek h k kr nhi gya
+    gyi gaye gayi rha rhi rhe kar karke par pe ho hoga diya diye sabhi baad jab yah woh"""
 )
 # The keys that type है, हैं, के, की, में, और, से … in Kruti Dev and DevLys. Case matters.
 _KRUTI_DEV = _words(
@@ -81,6 +82,13 @@ def language_of(text: str) -> Language:
     other = None if _is_ordinary(words, share=0.08) else _other_language(text[:_SAMPLE])
     devanagari = sum(1 for word in words if _DEVANAGARI.match(word))
     return other or ("hindi" if 2 * devanagari >= len(words) else "english")
+
+
+def is_romanised(words: Sequence[str]) -> bool:
+    """Of one sentence, which may be too short for `language_of` to be sure."""
+    lower = [word.lower() for word in words]
+    hindi = sum(word in _ROMANISED for word in lower)
+    return hindi >= 2 and hindi > sum(word in _ENGLISH or word in _HINDI for word in lower)
 
 
 def unjudged_passages(text: str, sentences: Sequence[Span]) -> list[Unchecked]:

@@ -36,7 +36,7 @@ def read_numbers(text: str, words: Sequence[Word], *, doubtful: bool = False) ->
     """The same, for a text that is already split."""
     stop = 0
     for at, word in enumerate(words):
-        if at < stop or not _may_begin(word.fold):
+        if at < stop or not may_begin_number(word.fold):
             continue
         if word.fold[0].isdigit() and not _is_one_numeral(text[word.start : word.end]):
             yield from _listed(text, word)
@@ -47,7 +47,7 @@ def read_numbers(text: str, words: Sequence[Word], *, doubtful: bool = False) ->
             yield Number(word.start, words[stop - 1].end, float(f"{value:.15g}"))
 
 
-def _may_begin(word: str) -> bool:
+def may_begin_number(word: str) -> bool:
     return word in VALUES or word in SCALES or word in SHIFTS or word[0].isdecimal()
 
 

@@ -13,7 +13,7 @@ from milaan_engine.results import Link, LinkKind
 
 _INFLECTION = 0.95
 _NEAR_SPELLING = 0.78
-_LINKED = 0.42
+_LINKED = 0.38
 # Of two equal words, the one whose neighbours also match is the better link.
 _CONTEXT = 0.05
 # By the number of consonants that two scripts agree on.
@@ -23,7 +23,7 @@ _SAME_SOUND = np.array([0, 0, 0.45, 0.7, 0.85], np.float32)
 def word_similarities(a: Entries, b: Entries) -> np.ndarray:
     """How alike each word of `a` is to each word of `b`, from 0 to 1."""
     rows, columns = a.traits[:, None], b.traits
-    alike = np.clip(a.vectors @ b.vectors.T, 0, 0.9)
+    alike = (a.vectors @ b.vectors.T).clip(0, 0.9)
     alike[rows["number"] & columns["number"]] = 0
     sounding = (rows["sound"] == columns["sound"]) & (rows["devanagari"] != columns["devanagari"])
     alike = np.maximum(alike, sounding * _SAME_SOUND.take(rows["consonants"], mode="clip"))
@@ -54,14 +54,17 @@ class Alignment:
         near[:, b.traits["number"] | b.traits["stop"]] = 0
         near[a.traits["stem"][:, None] == b.traits["stem"]] = _INFLECTION
         near[a.traits["fold"][:, None] == b.traits["fold"]] = 1
-        near[a.values[:, None] == b.values] = 1
+        if a.has_numbers and b.has_numbers:
+            near[a.values[:, None] == b.values] = 1
         return near
 
     @cached_property
     def similarities(self) -> np.ndarray:
-        alike = word_similarities(self.a.entries, self.b.entries)
-        # बीस and तीस have near vectors, but are different numbers.
-        alike[np.abs(self.a.values[:, None] - self.b.values) > 0] = 0
+        a, b = self.a, self.b
+        alike = word_similarities(a.entries, b.entries)
+        if a.has_numbers and b.has_numbers:
+            # बीस and तीस have near vectors, but are different numbers.
+            alike[np.abs(a.values[:, None] - b.values) > 0] = 0
         return np.maximum(alike, self.spellings)
 
     @cached_property

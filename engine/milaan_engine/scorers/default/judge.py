@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from milaan_engine.fitted.network import Network
-from milaan_engine.model.encoder import load_encoder
+from milaan_engine.model.encoder import Encoder, load_labse, load_minilm
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Label
 from milaan_engine.scorers.default.alignment import Alignment
@@ -15,8 +15,8 @@ from milaan_engine.scorers.default.features import encoder_features
 from milaan_engine.text.folds import clean
 
 LABELS: tuple[Label, ...] = ("P", "SP", "NP")
-# Where the words alone rule out NP this surely, the transformer has little to add.
-SURE = 0.98
+# Where the words alone rule out NP this surely, the transformers have little to add.
+SURE = 0.95
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,13 @@ def align(a: Sentence, b: Sentence) -> Alignment:
 
 
 def encode(alignments: Sequence[Alignment]) -> np.ndarray:
+    """LaBSE learnt from translations, and MiniLM from paraphrases. They err on different pairs."""
     if not alignments:
         return np.empty((0, 0))
+    return np.hstack([encode_with(model, alignments) for model in (load_labse(), load_minilm())])
+
+
+def encode_with(encoder: Encoder, alignments: Sequence[Alignment]) -> np.ndarray:
     sentences = [s for alignment in alignments for s in (alignment.a, alignment.b)]
-    encodings = load_encoder().encode([tuple(map(clean, s.words)) for s in sentences])
+    encodings = encoder.encode([tuple(map(clean, s.words)) for s in sentences])
     return np.array(list(map(encoder_features, alignments, encodings[::2], encodings[1::2])))
