@@ -143,6 +143,9 @@ def keep_check(session: Session, check: Check, collection: Collection) -> Added:
     content = check.content
     if content is None:
         raise MilaanError(f"{check.name} has not been read.", "unread")
+    if check.collection_id is not None:
+        # Its report would be deleted with the copy, which would also keep a name that is hidden.
+        raise MilaanError("A submission or a story is in the corpus already.", "conflict")
     document = NewDocument(check.name, content.text, content.details, content.sentences)
     (added,) = add_documents(session, collection, [document])
     check.document_id = added.document_id

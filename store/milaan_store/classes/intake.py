@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from uuid import uuid4
 
-from sqlalchemy import select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
@@ -35,6 +35,13 @@ class Arrival:
     signature: Signature
     details: dict[str, object]
     content: CheckContent | MilaanError
+
+    @property
+    def mark(self) -> str:
+        """An unreadable file is known by its name, and a readable one by its text."""
+        if isinstance(self.content, MilaanError):
+            return self.signature.file
+        return text_digest(self.content.text)
 
 
 def prepare(outcomes: Sequence[Reading | Failure], student: str | None = None) -> list[Arrival]:
@@ -80,7 +87,6 @@ def take_in(session: Session, assignment: Assignment, arrivals: Sequence[Arrival
         collection_id=assignment.collection_id
     )
     digests: dict[int | None, str] = dict(session.execute(in_class).all())
-    # An unreadable file is known by its name, and a readable one by its text.
     had = {(one.code, digests.get(one.document_id, one.file)) for one in earlier}
     had_unsigned = {(one.file, digests.get(one.document_id, one.file)) for one in earlier}
     register = Register(earlier, (arrival.signature for arrival in arrivals))
@@ -88,9 +94,8 @@ def take_in(session: Session, assignment: Assignment, arrivals: Sequence[Arrival
     intake = Intake()
     new: list[tuple[Submission, CheckContent | MilaanError]] = []
     for arrival in arrivals:
-        signature, content = arrival.signature, arrival.content
+        signature, content, mark = arrival.signature, arrival.content, arrival.mark
         code, student = register.student_of(signature)
-        mark = text_digest(content.text) if isinstance(content, CheckContent) else signature.file
         is_old = (code, mark) in had or (
             not signature.is_name and (signature.file, mark) in had_unsigned
         )
@@ -122,13 +127,14 @@ def take_in(session: Session, assignment: Assignment, arrivals: Sequence[Arrival
 def take_in_checks(session: Session, assignment: Assignment, checks: Sequence[Check]) -> None:
     """Checks that were made outside any assignment. They count as copies from now on, and so
     are deleted with their submissions."""
-    take_in(session, assignment, prepare([_outcome_of(check) for check in checks]))
-    made = select(Document.digest, Check.id).join_from(Check, Document)
-    own = made.where(Check.collection_id == assignment.collection_id)
-    by_digest = dict(session.execute(own).all())
-    for check in checks:
-        if check.content is not None:
-            check.origin_id = by_digest.get(text_digest(check.content.text))
+    arrivals = prepare([_outcome_of(check) for check in checks])
+    take_in(session, assignment, arrivals)
+    mark = func.coalesce(Document.digest, Submission.file)
+    own = select(Submission.identity, mark, Submission.check_id).outerjoin(Document)
+    rows = session.execute(own.where(Submission.assignment_id == assignment.id))
+    made = {(identity, mark): check_id for identity, mark, check_id in rows}
+    for check, arrival in zip(checks, arrivals, strict=True):
+        check.origin_id = made.get((arrival.signature.identity, arrival.mark))
 
 
 def _is_mended(submission: Submission, readable: set[tuple[int, str]]) -> bool:

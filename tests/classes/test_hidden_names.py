@@ -1,0 +1,102 @@
+"""An assignment is also a collection, and a source of other people's reports."""
+
+import io
+import zipfile
+
+import pytest
+from click.testing import CliRunner
+from tests.chat.talk import Talk
+from tests.classes.room import OWN, Room, moodle
+from tests.web.work import checked, new_collection
+
+from milaan_cli.main import milaan
+
+FORM = f'नाम,Roll no.,उत्तर\nआशा वर्मा,R-17,"{OWN[0]}"\nबेला,R-18,"{OWN[0]}"\nZoya,R-19,\n'
+NAMES = ("आशा", "R-17", "Zoya")
+
+
+@pytest.fixture
+def room(api):
+    room = Room(api)
+    room.send({"responses.csv": FORM})
+    return room
+
+
+def test_hidden_names_show_to_nobody_by_any_way_and_come_back(
+    api, api_for, client, client_for, member, room
+):
+    collection = f"/collections/{room.collection_id}"
+    api.patch(f"/api/v1{collection}", json={"members": [member.name]})
+    reader, theirs = client_for(member), checked(api_for(member), OWN[0])
+    asha, bela = room.row("आशा वर्मा"), room.row("बेला")
+    check, page = asha["check_id"], f"/assignments/{room.id}"
+    documents = api.get(f"/api/v1{collection}/documents?q=आशा").json["items"]
+    document = f"/documents/{documents[0]['id']}"
+    link = api.post(f"/api/v1/checks/{check}/shares", json={}).json["url"]
+    for_both = [
+        page,
+        f"{page}/groups",
+        f"{page}/pair?first={asha['id']}&second={bela['id']}",
+        f"{room.url}/submissions",
+        f"{room.url}/groups",
+        f"{room.url}/table.csv",
+        f"{room.url}/reports.zip",
+        f"/reports/{check}",
+        f"/reports/{room.row('Zoya')['check_id']}",
+        f"/api/v1/checks/{check}",
+        "/api/v1/checks",
+        *(prefix + path for prefix in ("", "/api/v1") for path in (document, "/dashboard/reports")),
+        collection,
+        f"/api/v1{collection}/documents",
+        "/dashboard",
+        "/api/v1/dashboard/reports.csv",
+        link,
+    ]
+    visits = [
+        *((viewer, address) for viewer in (client, reader) for address in for_both),
+        (client, f"{page}/submissions/{asha['id']}"),
+        (client, "/api/v1/audit"),
+        (reader, f"/reports/{theirs['id']}"),
+        (reader, f"/api/v1/checks/{theirs['id']}"),
+    ]
+
+    def shown(viewer, address):
+        response = viewer.get(address)
+        assert response.status_code == 200, address
+        if not address.endswith(".zip"):
+            return response.text
+        archive = zipfile.ZipFile(io.BytesIO(response.data))
+        return "".join(name + archive.read(name).decode() for name in archive.namelist())
+
+    def naming():
+        texts = [(address, shown(viewer, address)) for viewer, address in visits]
+        listing = CliRunner().invoke(milaan, ["corpus", "list", "--collection", "Class 9"])
+        texts.append(("corpus list", listing.stdout))
+        found = reader.get(f"/api/v1{collection}/documents?q=आशा वर्मा").json["total"]
+        places = [place for place, text in texts if any(name in text for name in NAMES)]
+        return places + ["search"] * found
+
+    api.patch(room.url, json={"names_hidden": True})
+    assert naming() == []
+    api.patch(room.url, json={"names_hidden": False})
+    assert naming() == [*(address for _, address in visits), "corpus list", "search"]
+
+
+def test_a_submission_is_not_copied_out_from_under_its_assignment(api, room):
+    archive, _ = new_collection(api)
+    address = f"/api/v1/checks/{room.row('बेला')['check_id']}/keep"
+    status = api.post(address, json={"collection_id": archive}).status_code
+    api.delete(f"/api/v1/collections/{archive}")
+    assert (status, len(room.rows())) == (409, 3)
+
+
+def test_an_unreadable_file_from_the_chat_is_hidden_and_deleted_with_its_class(api):
+    talk = Talk(api)
+    talk.say(files={"9B.zip": moodle({"Asha": OWN[0], "Bela": OWN[0], "Zoya": ""})})
+    talk.say(request="class-from-these")
+    talk.say("hide names")
+    listed = api.get("/api/v1/dashboard/reports")
+    assert (listed.json["total"], "Zoya" in listed.text) == (3, False)
+    (assignment,) = api.get("/api/v1/assignments").json["items"]
+    api.delete(f"/api/v1/assignments/{assignment['id']}")
+    assert api.get("/api/v1/checks").json["total"] == 0
