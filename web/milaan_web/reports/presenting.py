@@ -7,6 +7,7 @@ from markupsafe import Markup, escape
 
 from milaan_store.reports.building import Report
 from milaan_store.reports.choices import match_key
+from milaan_store.reports.evidence import source_span
 from milaan_store.reports.marking import Piece, mark_up_in_blocks
 from milaan_web.reports import wording
 
@@ -37,9 +38,9 @@ def document_blocks(report: Report) -> list[list[Piece[Mark]]]:
 
 def source_blocks(report: Report, text: str) -> list[list[Piece[Mark]]]:
     """The text of the one source of a pair, with the passages' counterparts marked."""
-    matches = [report.matches[passage.match] for passage in report.result.passages]
-    marks = zip(matches, _passage_marks(report), strict=True)
-    return mark_up_in_blocks(text, [(m.source_start, m.source_end, mark) for m, mark in marks])
+    spans = [source_span(report.matches[one.match], one) for one in report.result.passages]
+    marks = zip(spans, _passage_marks(report), strict=True)
+    return mark_up_in_blocks(text, [(*span, mark) for span, mark in marks])
 
 
 def _passage_marks(report: Report) -> list[Mark]:
