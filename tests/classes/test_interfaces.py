@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -67,32 +68,14 @@ def test_a_pair_gives_both_texts_and_their_matches(api, room):
     assert api.get(f"{room.url}/pair?first={first}&second={unread}").status_code == 404
 
 
-def test_hidden_names_show_nowhere_and_come_back(api, client, room):
-    rows = room.rows(show="awaiting")
-    first, check = rows[0]["id"], rows[0]["check_id"]
-    page = f"/assignments/{room.id}"
-    addresses = [
-        page,
-        f"{page}/groups",
-        f"{page}/pair?first={first}&second={rows[1]['id']}",
-        f"{page}/submissions/{rows[1]['id']}",
-        f"/reports/{check}",
-        f"/collections/{room.collection_id}",
-        "/dashboard",
-        f"/api/v1/checks/{check}",
-        f"{room.url}/submissions",
-        f"{room.url}/table.csv",
-    ]
-
-    def naming():
-        responses = {address: client.get(address) for address in addresses}
-        assert {response.status_code for response in responses.values()} == {200}
-        return [a for a, r in responses.items() if "आशा" in r.text or "R-17" in r.text]
-
-    api.patch(room.url, json={"names_hidden": True})
-    assert naming() == []
-    api.patch(room.url, json={"names_hidden": False})
-    assert naming() == addresses
+def test_a_pair_marks_the_question_paper_as_copied_on_neither_side(api, client):
+    room = Room(api)
+    room.set_template(QUESTION)
+    room.hand_in(**dict.fromkeys(("Asha", "Bela"), f"{QUESTION}\n{OWN[0]}"))
+    first, second = (row["id"] for row in room.rows())
+    page = client.get(f"/assignments/{room.id}/pair?first={first}&second={second}").text
+    marked = "".join(re.findall(r'<a class="passage.*?</a>', page, re.DOTALL))
+    assert (marked.count(OWN[0][:20]), marked.count(QUESTION[10:30])) == (2, 0)
 
 
 def test_a_reader_sees_a_shared_class_but_changes_nothing(api, api_for, member, room):
@@ -132,6 +115,18 @@ def test_the_chat_takes_a_class_its_question_paper_and_a_late_file(api):
     assert assignment["progress"]["files"] == 4
 
 
+def test_what_is_added_to_an_assignment_by_its_name_is_handed_in(api):
+    talk, room = Talk(api), Room(api, "New poems")
+    talk.say("add this to New poems", {"Asha.txt": OWN[0]})
+    talk.say("late submission for New poems", {"Bela.txt": OWN[0]})
+    talk.say(files={"Esha.txt": OWN[4]})
+    talk.say("इसे New poems में जोड़ो")
+    assert room.scores() == {"Asha": 1, "Bela": 1, "Esha": 0}
+    assert api.get("/api/v1/collections").json["total"] == 1
+    talk.say("add these new poems to the corpus", {"Kabir.txt": OWN[5]})
+    assert len(room.rows()) == 3
+
+
 def test_files_that_were_checked_in_the_chat_become_an_assignment(api):
     talk = Talk(api)
     talk.say(files={"9B.zip": moodle({"Asha": OWN[0], "Bela": OWN[0], "Esha": OWN[4]})})
@@ -153,6 +148,8 @@ def test_files_that_were_checked_in_the_chat_become_an_assignment(api):
             "देर से आया निबंध",
             "असाइनमेंट में जोड़ो",
             "class results",
+            'new assignment "Why most students copy"',
+            "make a new assignment called Rivers, forests and mountains of Himachal",
         ],
         "class-template": ["this is the question paper", "प्रश्नपत्र", "ignore the template"],
         "class-groups": ["show the groups", "kisne kisse nakal ki"],

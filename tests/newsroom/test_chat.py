@@ -1,4 +1,6 @@
 import pytest
+from tests.chat.talk import Talk
+from tests.newsroom.stories import MANGOES
 
 from milaan_web.chat.recognition import Recognition, recognise
 
@@ -29,3 +31,8 @@ PHRASINGS = {
 def test_a_newsrooms_requests_are_understood(request_name):
     understood = {said: recognise(said) for said in PHRASINGS[request_name]}
     assert understood == dict.fromkeys(understood, Recognition("request", request_name))
+
+
+def test_what_is_added_to_a_newsroom_by_its_name_goes_on_its_wire(api, desk):
+    Talk(api).say("add these to desk", {"mangoes.txt": MANGOES})
+    assert list(desk.stories()) == ["mangoes.txt"]

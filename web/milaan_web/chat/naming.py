@@ -3,8 +3,15 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+import regex
+
 from milaan_engine.text.sounds import sound_key
 from milaan_web.chat.vocabulary import MIN_SOUNDS, folds, vocabulary
+
+_GIVEN_NAME = regex.compile(
+    r"""["“«](?P<name>[^"”»]{1,150})["”»]|\b(?:called|named)\s+(?P<name>.{1,150}?)[.\s]*$""",
+    regex.IGNORECASE,
+)
 
 
 def name_key(word: str) -> str:
@@ -42,3 +49,25 @@ def all_named_in(message: str, names: Sequence[str]) -> list[int]:
     return [
         at for at, name in enumerate(keys) if name & telling or (len(name) > 1 and name <= said)
     ]
+
+
+def given_name(message: str) -> str | None:
+    """What follows "called", or stands in quotation marks."""
+    given = _GIVEN_NAME.search(message)
+    return given["name"].strip() if given else None
+
+
+def without_given_name(message: str) -> str:
+    return _GIVEN_NAME.sub(" ", message, count=1)
+
+
+def is_named_in_full(message: str, name: str) -> bool:
+    return name_keys(name) <= name_keys(message)
+
+
+def ideas_beside_names(message: str, names: Iterable[str] = ()) -> set[str]:
+    """To speak of an assignment called "New poems" is not to ask for a new one."""
+    rest = without_given_name(message)
+    naming = {key for name in names if is_named_in_full(rest, name) for key in name_keys(name)}
+    words = (word for word in folds(rest) if name_key(word) not in naming)
+    return {idea for word in words for idea in vocabulary().ideas(word) or ()}

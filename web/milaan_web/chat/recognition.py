@@ -4,7 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
 
-from milaan_web.chat.naming import name_key, name_keys, named_in
+from milaan_web.chat.naming import (
+    ideas_beside_names,
+    name_key,
+    name_keys,
+    named_in,
+    without_given_name,
+)
 from milaan_web.chat.vocabulary import Cue, folds, vocabulary
 
 # Anything longer is a text, whatever words it holds.
@@ -33,6 +39,8 @@ def recognise(
     """`collections` and `documents` are the names that the message may use."""
     if len(message) > MAX_REQUEST_CHARACTERS:
         return Recognition("text")
+    if _names_a_new_class(message):
+        return Recognition("request", "class")
     words = folds(message)
     if len(words) > MAX_REQUEST_WORDS:
         return Recognition("text")
@@ -55,6 +63,13 @@ def recognise(
     if strange > limit or _is_refusal(cue, ideas):
         return Recognition("unsure", cue.request)
     return Recognition("request", cue.request)
+
+
+def _names_a_new_class(message: str) -> bool:
+    """The name is the teacher's own, and may hold any words."""
+    rest = without_given_name(message)
+    is_naming = rest != message and "new" in ideas_beside_names(message)
+    return is_naming and recognise(rest) == Recognition("request", "class")
 
 
 def _meaning(word: str, collection: set[str], document: set[str]) -> set[str] | None:

@@ -6,7 +6,6 @@ from itertools import count
 from pathlib import PurePosixPath
 from typing import Any
 
-import regex
 from flask_babel import gettext, lazy_gettext
 from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
@@ -16,9 +15,8 @@ from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.models import Assignment
 from milaan_store.classes.results import load_results, progress_of
 from milaan_store.corpus.models import Collection
-from milaan_web.chat.naming import name_keys
+from milaan_web.chat.naming import given_name, ideas_beside_names, is_named_in_full
 from milaan_web.chat.registry import Asked, Request, register
-from milaan_web.chat.vocabulary import folds, vocabulary
 from milaan_web.classes import pictures
 from milaan_web.classes.views import files_of
 from milaan_web.context import db, me
@@ -27,19 +25,24 @@ CHOICES_SHOWN = 12
 GROUPS_SHOWN = 3
 # Two files are a comparison; more may be a class.
 LEAST_FILES = 3
-_GIVEN_NAME = regex.compile(
-    r"""["“«](?P<name>[^"”»]{1,150})["”»]|\b(?:called|named)\s+(?P<name>.{1,150}?)[.\s]*$""",
-    regex.IGNORECASE,
-)
 
 
 def _says(asked: Asked, *ideas: str) -> bool:
-    meanings = (vocabulary().ideas(word) or set() for word in folds(asked.turn.said or ""))
-    return any(meaning.intersection(ideas) for meaning in meanings)
+    names = [assignment.name for assignment in _readable()]
+    return not ideas_beside_names(asked.turn.said or "", names).isdisjoint(ideas)
 
 
 def _readable() -> list[Assignment]:
     return list(db().scalars(assignments.assignments_of(me())))
+
+
+def _own() -> list[Assignment]:
+    return [one for one in _readable() if one.collection.owner_id == me().id]
+
+
+def _chosen(asked: Asked) -> Assignment | None:
+    """The one that a button, or a request to add to it, has picked already."""
+    return _named(asked, _own()) if asked.turn.arguments.get("collection_id") else None
 
 
 def _named(asked: Asked, among: Sequence[Assignment]) -> Assignment | None:
@@ -79,14 +82,14 @@ def _name_from(paths: Sequence[str]) -> str:
 
 def _receiving(asked: Asked, files: Sequence[FileStorage], *, is_template: bool) -> Assignment:
     """Files join an assignment only on clear words: in the wrong one they would match."""
-    own = [one for one in _readable() if one.collection.owner_id == me().id]
-    said = asked.turn.said or ""
-    if given := _GIVEN_NAME.search(said):
-        name = given["name"].strip()
+    own, said = _own(), asked.turn.said or ""
+    if chosen := _chosen(asked):
+        return chosen
+    if name := given_name(said):
         same = next((one for one in own if one.name.casefold() == name.casefold()), None)
         return same if same and not _says(asked, "new") else _new_assignment(name)
     if not _says(asked, "new"):
-        in_full = [one for one in own if name_keys(one.name) <= name_keys(said)]
+        in_full = [one for one in own if is_named_in_full(said, one.name)]
         if found := _named(asked, in_full):
             return found
         if own and (is_template or _says(asked, "add", "late")):
@@ -115,7 +118,7 @@ def _from_checks(asked: Asked) -> None:
     if not loose:
         _open(asked)
         return
-    assignment = _new_assignment(_name_from([check.name for check in loose]))
+    assignment = _chosen(asked) or _new_assignment(_name_from([check.name for check in loose]))
     intake.take_in_checks(db(), assignment, loose)
     asked.turn_to([])
     asked.note(collection_id=assignment.collection_id)
@@ -123,8 +126,8 @@ def _from_checks(asked: Asked) -> None:
 
 def _open(asked: Asked) -> None:
     if _says(asked, "new"):
-        given = _GIVEN_NAME.search(asked.turn.said or "")
-        asked.note(collection_id=given and _new_assignment(given["name"].strip()).collection_id)
+        name = given_name(asked.turn.said or "")
+        asked.note(collection_id=_new_assignment(name).collection_id if name else None)
     else:
         _choose(asked)
 

@@ -9,23 +9,45 @@ from werkzeug.datastructures import FileStorage
 
 from milaan_store.chat.follow_ups import keep_beside_namesakes
 from milaan_store.checks.operations import get_check
+from milaan_store.classes.models import COLLECTION_KIND
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collection
 from milaan_store.corpus.models import Collection
 from milaan_store.imports.models import Import
 from milaan_store.imports.operations import submit_import
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_store.newsroom.models import NEWSROOM
+from milaan_web.chat.naming import ideas_beside_names, is_named_in_full
+from milaan_web.chat.registry import Asked, Request, all_requests, register
 from milaan_web.context import db, me
 
+# An assignment and a newsroom each take documents in their own way.
+_TAKEN_BY = {COLLECTION_KIND: "class-from-these", NEWSROOM: "wire"}
 
-def _own_collections() -> list[Collection]:
+
+def _own_collections(*kinds: str) -> list[Collection]:
     readable = readable_collections(db(), me())
-    return [found for found in readable if found.owner_id == me().id and found.kind == "corpus"]
+    return [found for found in readable if found.owner_id == me().id and found.kind in kinds]
+
+
+def _handed_on(asked: Asked) -> Request | None:
+    """A late essay that became a mere source would later match itself, and its classmates too."""
+    said = asked.turn.said or ""
+    named = asked.collection(_own_collections("corpus", *_TAKEN_BY))
+    if named is None or named.kind not in _TAKEN_BY or not is_named_in_full(said, named.name):
+        return None
+    if "collection" in ideas_beside_names(said, [named.name]):
+        return None
+    asked.turn.request = _TAKEN_BY[named.kind]
+    asked.note(collection_id=named.id)
+    return all_requests()[asked.turn.request]
 
 
 def _keep(asked: Asked) -> None:
     """Asks where, unless there is no choice: the wrong collection may be a shared one."""
-    own = _own_collections()
+    if (other := _handed_on(asked)) and other.act:
+        other.act(asked)
+        return
+    own = _own_collections("corpus")
     collection = asked.collection(own)
     if collection is None and any(found.name != DEFAULT_COLLECTION for found in own):
         asked.note(collection_id=None)
@@ -47,13 +69,16 @@ def _keep_in_default(asked: Asked) -> None:
 
 
 def _import(asked: Asked, files: Sequence[FileStorage]) -> None:
-    collection = asked.collection(_own_collections()) or ensure_collection(db(), me())
+    if (other := _handed_on(asked)) and other.take_files:
+        other.take_files(asked, files)
+        return
+    collection = asked.collection(_own_collections("corpus")) or ensure_collection(db(), me())
     jobs = [submit_import(db(), me(), collection, f.filename or "", f.stream) for f in files]
     asked.note(collection_id=collection.id, imports=[job.id for job in jobs])
 
 
 def _show(asked: Asked) -> dict[str, Any]:
-    own, ids = _own_collections(), asked.turn.arguments.get("imports", [])
+    own, ids = _own_collections("corpus"), asked.turn.arguments.get("imports", [])
     imports = db().scalars(select(Import).where(Import.id.in_(ids))).all() if ids else []
     return {
         "choices": [found for found in own if found.name != DEFAULT_COLLECTION],
