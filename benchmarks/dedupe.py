@@ -14,8 +14,8 @@ from pathlib import Path
 from typing import Any
 
 import click
-from benchmarks.commands import timed
 from benchmarks.news_stories import news_stories
+from benchmarks.timing import timed
 from fitting.data import records
 from scipy.cluster.hierarchy import DisjointSet
 

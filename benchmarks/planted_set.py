@@ -1,8 +1,9 @@
 """The planted set: its texts, and scoring with the tool that comes with it."""
 
 import runpy
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -42,6 +43,10 @@ class PlantedSet:
         paths = sorted(self.submissions_folder.iterdir())
         return {path.name: path.read_text("utf-8") for path in paths}
 
-    def score(self, reports: list[Report]) -> dict[str, float]:
+    @cached_property
+    def _scorer(self) -> Callable[[list[Report]], dict[str, float]]:
         tool = runpy.run_path(str(self.data.parent / "tools/score_planted.py"))
-        return tool["score"](list(records(self.data / "planted/truth.jsonl")), reports)
+        return partial(tool["score"], list(records(self.data / "planted/truth.jsonl")))
+
+    def score(self, reports: list[Report]) -> dict[str, float]:
+        return self._scorer(reports)

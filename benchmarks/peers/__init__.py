@@ -1,0 +1,1 @@
+"""Milaan beside its peers, for accuracy and speed."""
