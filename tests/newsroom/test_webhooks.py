@@ -1,12 +1,17 @@
 import hmac
+import io
 import json
 from base64 import b64decode, b64encode
 
 import pytest
 from sqlalchemy import update
 from tests.newsroom import stories as s
+from tests.reading.samples import zipped
 from tests.servers import on_both_databases
 
+from milaan_store.checks.models import Check
+from milaan_store.jobs.leases import take_back_from
+from milaan_store.jobs.operations import cancel
 from milaan_store.webhooks.models import Announcement
 from milaan_worker.runner import run_waiting
 
@@ -59,6 +64,44 @@ def test_finished_checks_and_each_new_duplicate_are_announced_once(desk, receive
     assert duplicate["changes"] == ["number"]
     assert not any("कोसी".encode() in body for _, body in receiver.received)
     assert "secret" not in api.get("/api/v1/webhooks").json["items"][0]
+
+
+@on_both_databases
+def test_a_check_that_fails_is_announced_with_its_cause(receiver, api, api_for, member, session):
+    def submit(client, name):
+        return client.post("/api/v1/checks", json={"name": name, "text": s.MANGOES}).json["id"]
+
+    cancel(session, session.get_one(Check, submit(api, "stopped")))
+    session.commit()
+    last_try = {"status": "running", "worker": "gone", "attempts": Check.max_attempts}
+    session.execute(update(Check).filter_by(id=submit(api, "deadly")).values(last_try))
+    take_back_from(session, "gone", "was killed")
+    session.commit()
+    alone = submit(api, "alone")
+    submit(api_for(member), "private")
+    empty = zipped({"a.txt": "", "b.txt": ""})
+    api.post("/api/v1/checks", data={"file": (io.BytesIO(empty), "two.zip")})
+    run_waiting()
+
+    failed = {data["document"]: data for data in receiver.messages("check.failed")}
+    assert len(receiver.received) == len(failed)
+    assert {name: data["code"] for name, data in failed.items()} == {
+        "stopped": "cancelled",
+        "deadly": "worker-died",
+        "alone": "empty-corpus",
+        "two.zip/a.txt": "empty",
+        "two.zip/b.txt": "empty",
+    }
+    assert failed["alone"]["id"] == alone
+
+
+def test_an_unreadable_file_of_a_class_is_announced(receiver, api):
+    assignment = api.post("/api/v1/assignments", json={"name": "essays"}).json
+    file = io.BytesIO(b""), "asha.txt"
+    api.post(f"/api/v1/assignments/{assignment['id']}/submissions", data={"file": file})
+    run_waiting()
+    (failed,) = receiver.messages("check.failed")
+    assert (failed["code"], failed["collection_id"]) == ("empty", assignment["collection_id"])
 
 
 def test_nothing_is_announced_that_the_administrator_may_not_read(

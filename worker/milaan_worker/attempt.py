@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any, Generic
 
@@ -14,7 +14,7 @@ from milaan_store.base import now
 from milaan_store.db import transaction
 from milaan_store.jobs.leases import write_if_held
 from milaan_store.jobs.models import Status
-from milaan_store.jobs.operations import J, failed
+from milaan_store.jobs.operations import J, failed, note_failed
 
 log = logging.getLogger(__name__)
 
@@ -63,7 +63,9 @@ class Attempt(Generic[J]):
         log.info("%s %d: done", self.job.__tablename__, self.job.id)
 
     def fail(self, error: MilaanError) -> None:
-        self._end(**failed(error.message, error.code))
+        with suppress(LostClaim), self._held(**failed(error.message, error.code)) as session:
+            note_failed(session, type(self.job), [self.job.id])
+        self.is_over = True
         log.info("%s %d: failed: %s", self.job.__tablename__, self.job.id, error.code)
 
     def defer(self, seconds: float, cause: MilaanError | None = None, **values: Any) -> None:
@@ -79,19 +81,18 @@ class Attempt(Generic[J]):
     def _queue_again(
         self, seconds: float, attempts: int, cause: MilaanError | None, **values: Any
     ) -> None:
-        self._end(
-            status=Status.QUEUED,
-            claim=None,
-            attempts=attempts,
-            due_at=now() + timedelta(seconds=seconds),
-            error=cause and cause.message,
-            error_code=cause and cause.code,
-            **values,
-        )
-
-    def _end(self, **values: Any) -> None:
         with transaction() as session:
-            write_if_held(session, self.job, **values)
+            write_if_held(
+                session,
+                self.job,
+                status=Status.QUEUED,
+                claim=None,
+                attempts=attempts,
+                due_at=now() + timedelta(seconds=seconds),
+                error=cause and cause.message,
+                error_code=cause and cause.code,
+                **values,
+            )
         self.is_over = True
 
     @contextmanager

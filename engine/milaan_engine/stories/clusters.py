@@ -1,5 +1,6 @@
 """From related pairs to clusters. The result does not depend on the order of the pairs."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -25,6 +26,8 @@ class Place:
     first: int
     # What keeps the story there: its closest tie to an earlier story, or else to a later one.
     tie: Tie | None
+    # The earliest of its family: the duplicates, rewrites and translations of one another.
+    head: int
 
 
 def arrange(ties: Iterable[Tie]) -> dict[int, Place]:
@@ -33,27 +36,29 @@ def arrange(ties: Iterable[Tie]) -> dict[int, Place]:
     Partial reuse attaches a story to one cluster only. Otherwise a round-up of the day's news
     would make one cluster of every story that it draws on.
     """
-    ordered = sorted(ties, key=_distance)
-    stories = sorted({story for tie in ordered for story in tie[:2]})
-    groups = DisjointSet(stories)
-    backward: dict[int, Tie] = {}
-    forward: dict[int, Tie] = {}
-    for tie in ordered:
-        backward.setdefault(tie.later, tie)
+    ties_of: dict[int, list[Tie]] = defaultdict(list)
+    families = DisjointSet()
+    for tie in ties:
+        for story in tie[:2]:
+            ties_of[story].append(tie)
+            families.add(story)
         if tie.kind != "partial":
-            groups.merge(tie.earlier, tie.later)
-            forward.setdefault(tie.earlier, tie)
+            families.merge(tie.earlier, tie.later)
 
     places: dict[int, Place] = {}
-    first_of: dict[int, int] = {}
-    for story in stories:
-        own = backward.get(story)
-        if groups[story] not in first_of:
-            first_of[groups[story]] = places[own.earlier].first if own else story
-        elif own is None or own.kind == "partial":
-            own = forward[story]
-        places[story] = Place(first_of[groups[story]], own)
+    heads: dict[int, int] = {}
+    for story in sorted(ties_of):
+        head = heads.setdefault(families[story], story)
+        own = closest_tie(story, ties_of[story], is_head=head == story)
+        leader = own.earlier if own and head == story else head
+        places[story] = Place(story if leader == story else places[leader].first, own, head)
     return places
+
+
+def closest_tie(story: int, ties: Iterable[Tie], *, is_head: bool) -> Tie | None:
+    """A family's head is tied to an earlier story, if at all. The others are tied within it."""
+    possible = (tie for tie in ties if (tie.later == story if is_head else tie.kind != "partial"))
+    return min(possible, key=lambda tie: (tie.later != story, _distance(tie)), default=None)
 
 
 def _distance(tie: Tie) -> tuple[int, float, int, int]:

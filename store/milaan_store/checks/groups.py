@@ -14,7 +14,7 @@ from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.operations import new_content
 from milaan_store.corpus.documents import MAX_NAME_LENGTH
 from milaan_store.jobs.models import Priority, Status
-from milaan_store.jobs.operations import UNFINISHED, enqueue, failed
+from milaan_store.jobs.operations import UNFINISHED, enqueue, failed, note_failed
 from milaan_store.uploads.operations import erase_unused_uploads
 
 MAX_DOCUMENTS = 5000
@@ -68,6 +68,7 @@ def take_readings(
             for name, value in failed(cause.message, cause.code).items():
                 setattr(sibling, name, value)
         enqueue(session, sibling)
+        note_failed(session, Check, [sibling.id] if cause else [])
     # A ZIP that stayed would keep a copy of a text whose check is deleted.
     check.upload_id = None
     erase_unused_uploads(session)

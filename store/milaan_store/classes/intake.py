@@ -18,7 +18,7 @@ from milaan_store.classes.roster import begin_change, submissions_of, update_ros
 from milaan_store.classes.students import Register, Signature, signature_of
 from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents, text_digest
 from milaan_store.corpus.models import Document
-from milaan_store.jobs.operations import failed
+from milaan_store.jobs.operations import failed, note_failed
 
 TEMPLATE_PREFIX = "Question paper: "
 
@@ -121,6 +121,7 @@ def take_in(session: Session, assignment: Assignment, arrivals: Sequence[Arrival
     mended = {(one.code, one.file) for one, _ in new if one.document_id}
     _erase(session, assignment, [one for one in earlier if _is_mended(one, mended)])
     update_roster(session, assignment)
+    note_failed(session, Check, [one.check.id for one, _ in new if one.document_id is None])
     return intake
 
 

@@ -13,7 +13,7 @@ from milaan_store import settings
 from milaan_store.base import now
 from milaan_store.db import upsert
 from milaan_store.jobs.models import Heartbeat, Job, Status, job_kinds
-from milaan_store.jobs.operations import J, failed
+from milaan_store.jobs.operations import J, failed, note_failed
 
 log = logging.getLogger(__name__)
 
@@ -134,7 +134,11 @@ def _take_back(
             "while it was at this document."
         )
         spent = update(kind).where(lost, kind.attempts >= kind.max_attempts)
-        for id_ in session.scalars(spent.values(failed(message, "worker-died")).returning(kind.id)):
+        dead = session.scalars(
+            spent.values(failed(message, "worker-died")).returning(kind.id)
+        ).all()
+        note_failed(session, kind, dead)
+        for id_ in dead:
             log.warning("%s %d: failed: worker-died", kind.__tablename__, id_)
     attempts = kind.attempts if cause else kind.attempts - 1
     again = update(kind).where(lost)

@@ -1,6 +1,7 @@
 """What the web app and the CLI do with jobs. Workers use `leases`."""
 
 import logging
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
@@ -18,6 +19,10 @@ J = TypeVar("J", bound=Job)
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
 
+# Told the kind of the jobs, and their ids.
+FailureHook = Callable[[Session, type[Job], Sequence[int]], None]
+_FAILURE_HOOKS: list[FailureHook] = []
+
 
 def enqueue(session: Session, job: J) -> J:
     """Store a new job, and wake a worker after the commit."""
@@ -29,7 +34,7 @@ def enqueue(session: Session, job: J) -> J:
 
 
 def failed(message: str, code: str) -> dict[str, Any]:
-    """The column values of a job that has failed."""
+    """The column values of a job that has failed. Whoever writes them calls `note_failed`."""
     return {
         "status": Status.FAILED,
         "claim": None,
@@ -37,6 +42,17 @@ def failed(message: str, code: str) -> dict[str, Any]:
         "error_code": code,
         "finished_at": now(),
     }
+
+
+def note_failed(session: Session, kind: type[Job], ids: Sequence[int]) -> None:
+    for hook in _FAILURE_HOOKS if ids else ():
+        hook(session, kind, ids)
+
+
+def on_failure(hook: FailureHook) -> FailureHook:
+    """Runs in the transaction in which jobs fail for good. Register it in a `models` module."""
+    _FAILURE_HOOKS.append(hook)
+    return hook
 
 
 def cancel(session: Session, job: Job) -> None:
@@ -47,7 +63,8 @@ def cancel(session: Session, job: Job) -> None:
 
 def cancel_all(session: Session, kind: type[Job], which: ColumnElement[bool]) -> None:
     unfinished = update(kind).where(which, kind.status.in_(UNFINISHED))
-    session.execute(unfinished.values(failed("Cancelled.", "cancelled")))
+    cancelled = unfinished.values(failed("Cancelled.", "cancelled")).returning(kind.id)
+    note_failed(session, kind, session.scalars(cancelled).all())
 
 
 def retry(session: Session, job: Job) -> None:

@@ -43,10 +43,11 @@ def describe(session: Session, document_ids: Sequence[int]) -> None:
         for document, content, story in session.execute(fresh).all():
             if story is None:
                 new.append(document.id)
-                identity = {"id": document.id, "key": content.key, "cluster_id": document.id}
-                session.add(Story(**identity, **_description(document, content)))
+                alone = dict.fromkeys(("id", "cluster_id", "family_id"), document.id)
+                session.add(Story(key=content.key, **alone, **_description(document, content)))
             elif story.described_at != document.updated_at:
                 changed.append(story.id)
+                story.family_id = None
                 for name, value in _description(document, content).items():
                     setattr(story, name, value)
         session.execute(delete(StorySentence).where(StorySentence.story_id.in_(changed)))

@@ -58,6 +58,9 @@ class Story(Base):
 
     # The id of the cluster's earliest story, which may be this one.
     cluster_id: Mapped[int] = mapped_column(index=True)
+    # The id of its family's earliest story, the head: a cluster less those that only reuse parts.
+    # None says that the cluster must be arranged whole.
+    family_id: Mapped[int | None] = mapped_column(index=True)
     # The story that ties it to its cluster, and how. The earliest of a cluster has none.
     source_id: Mapped[int | None] = mapped_column(
         ForeignKey("stories.id", ondelete="SET NULL"), index=True

@@ -1,5 +1,7 @@
 """Announcements are queued in the transaction that makes them true, so none is lost or early."""
 
+from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from sqlalchemy import select
@@ -9,30 +11,36 @@ from milaan_store.checks.models import Check
 from milaan_store.checks.operations import may_read_check
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.models import Collection
+from milaan_store.db import chunks
 from milaan_store.jobs.operations import enqueue
 from milaan_store.newsroom.models import Story
 from milaan_store.users.models import User
 from milaan_store.webhooks.models import Announcement, Webhook
-from milaan_store.webhooks.operations import CHECK_FINISHED, STORY_DUPLICATE
+from milaan_store.webhooks.operations import CHECK_FAILED, CHECK_FINISHED, STORY_DUPLICATE
 
 
 def announce_check(session: Session, check: Check) -> None:
-    for webhook in _listening(session, CHECK_FINISHED):
-        if session.scalar(
-            select(Check.id).filter_by(id=check.id).where(may_read_check(webhook.owner))
-        ):
-            data = {
-                "id": check.id,
-                "document": check.name,
-                "similarity": check.similarity,
-                "documents_searched": check.documents_searched,
-                "collection_id": check.collection_id,
-            }
-            _queue(session, webhook, CHECK_FINISHED, data, check_id=check.id)
+    _announce_checks(
+        session, CHECK_FINISHED, [check.id], Check.similarity, Check.documents_searched
+    )
 
 
-def announce_duplicate(session: Session, story: Story) -> None:
-    for webhook in _listening(session, STORY_DUPLICATE):
+def announce_failed_checks(session: Session, check_ids: Sequence[int]) -> None:
+    """With the cause's code only, since its message may quote the document."""
+    _announce_checks(session, CHECK_FAILED, check_ids, Check.error_code.label("code"))
+
+
+def _announce_checks(session: Session, event: str, check_ids: Sequence[int], *told: Any) -> None:
+    columns = Check.id, Check.name.label("document"), *told, Check.collection_id
+    for webhook in _listening(session, event):
+        readable = select(*columns).where(may_read_check(webhook.owner)).order_by(Check.id)
+        for ids in chunks(check_ids):
+            for data in session.execute(readable.where(Check.id.in_(ids))).mappings().all():
+                _queue(session, webhook, event, dict(data), check_id=data["id"])
+
+
+def announce_duplicates(session: Session, stories: Sequence[Story]) -> None:
+    for webhook, story in product(_listening(session, STORY_DUPLICATE), stories):
         if session.scalar(readable_ids(webhook.owner).where(Collection.id == story.collection_id)):
             source = session.get_one(Story, story.source_id)
             data = {

@@ -20,8 +20,9 @@ from milaan_store.users.models import User
 from milaan_store.webhooks.models import Announcement, Webhook
 
 CHECK_FINISHED = "check.finished"
+CHECK_FAILED = "check.failed"
 STORY_DUPLICATE = "story.duplicate"
-EVENTS = (CHECK_FINISHED, STORY_DUPLICATE)
+EVENTS = (CHECK_FINISHED, CHECK_FAILED, STORY_DUPLICATE)
 KEPT = timedelta(days=7)
 _SECRET_PREFIX = "whsec_"
 

@@ -13,10 +13,11 @@ from milaan_store.checks.models import StoredMatch
 from milaan_store.db import transaction
 from milaan_store.jobs.models import Status
 from milaan_store.newsroom.boilerplate import boilerplate_spans, exclude_boilerplate
-from milaan_store.newsroom.clustering import partners_of, recluster, store_pair
+from milaan_store.newsroom.clustering import relate_story
 from milaan_store.newsroom.describing import take_turns
 from milaan_store.newsroom.models import Placing, Story
-from milaan_store.webhooks.events import announce_duplicate
+from milaan_store.newsroom.pairs import partners_of
+from milaan_store.webhooks.events import announce_duplicates
 from milaan_worker.attempt import Attempt
 from milaan_worker.newsroom.intake import profiles_of, still_there
 
@@ -76,19 +77,9 @@ def _store(
     alive: set[int],
     pairs: list[tuple[Story, Story, Relation | None]],
 ) -> None:
-    touched = {story.id, *partners_of(session, story.id)}
-    for earlier, later, relation in pairs:
-        if earlier.id in alive and later.id in alive:
-            store_pair(session, earlier.id, later.id, relation)
-            touched |= {earlier.id, later.id} if relation else set()
     if story.check and story.check.status == Status.DONE:
         exclude_boilerplate(session, story.id, story.check)
     if story.stage == "checking":
         story.stage = "placed"
-    session.flush()
-    settle(session, touched)
-
-
-def settle(session: Session, story_ids: set[int]) -> None:
-    for duplicate in recluster(session, story_ids):
-        announce_duplicate(session, duplicate)
+    relations = {(a.id, b.id): relation for a, b, relation in pairs if {a.id, b.id} <= alive}
+    announce_duplicates(session, relate_story(session, story.id, relations))

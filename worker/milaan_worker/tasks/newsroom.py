@@ -12,11 +12,12 @@ from milaan_store.db import chunks, transaction
 from milaan_store.fetching import fetch
 from milaan_store.jobs.operations import enqueue
 from milaan_store.newsroom.boilerplate import exclude_boilerplate
-from milaan_store.newsroom.clustering import orphans
+from milaan_store.newsroom.clustering import orphans, recluster
 from milaan_store.newsroom.describing import describe, take_turns, undescribed
 from milaan_store.newsroom.feeds import poll_due_feeds
 from milaan_store.newsroom.models import Feed, FeedPoll, Intake, Placing, Story
 from milaan_store.newsroom.operations import add_stories
+from milaan_store.webhooks.events import announce_duplicates
 from milaan_worker.registry import Attempt, after_check, handles, periodic
 
 # The other steps are imported when they run: the sweeper loads this module, and needs no model.
@@ -25,7 +26,6 @@ from milaan_worker.registry import Attempt, after_check, handles, periodic
 @handles(Intake)
 def run_intake(attempt: Attempt[Intake]) -> None:
     from milaan_worker.newsroom.intake import take_in
-    from milaan_worker.newsroom.placing import settle
 
     collection_id = attempt.job.collection_id
     with transaction() as session:
@@ -37,7 +37,7 @@ def run_intake(attempt: Attempt[Intake]) -> None:
     take_in(attempt)
     with attempt.finish() as (session, job):
         take_turns(session, collection_id)
-        settle(session, set(orphans(session, collection_id)))
+        announce_duplicates(session, recluster(session, orphans(session, collection_id)))
         session.delete(job)
 
 
