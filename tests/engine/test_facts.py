@@ -56,6 +56,8 @@ The court accepted the plea | The court did not accept the plea
 She likes tea | She doesn't like tea
 There is water on the moon | There is no water on the moon
 दवा सुरक्षित नहीं है | The drug is safe | दवा=drug सुरक्षित=safe
+बच्चे स्कूल नहीं पहुँचे | The children reached school | बच्चे=children स्कूल=school
+गरीब किसान को कर्ज़ नहीं मिला | The farmer got a loan | किसान=farmer कर्ज़=loan
 """)
 def test_a_negated_clause(case):
     assert changes(*case.split(" | ")) == ["negation"]
@@ -118,6 +120,11 @@ The plan is not possible | The plan is impossible | possible=impossible
 तुम कल आओगे न | तुम कल आओगे
 दल को अधिक मत मिले | दल को अधिक वोट मिले
 I don't think he will come | I think he will not come
+मंत्री बैठक में नहीं आया | The minister missed the meeting | मंत्री=minister बैठक=meeting
+वह थकान से चल नहीं सका | He was too tired to walk | चल=walk थकान=tired
+उसने धूम्रपान छोड़ दिया | He no longer smokes | धूम्रपान=smokes
+उसे बेटे के सिवा किसी पर भरोसा नहीं है | He trusts his son | बेटे=son भरोसा=trusts
+वह आधी रात को ही लौटा | He did not return until midnight | लौटा=return रात=midnight
 दवा सुरक्षित नहीं है | The drug isn't safe | दवा=drug सुरक्षित=safe
 राम ने श्याम को मारा | श्याम को राम ने मारा
 राम ने श्याम को मारा | श्याम राम के द्वारा मारा गया

@@ -1,43 +1,21 @@
 """A clause that both sentences share and only one of them negates."""
 
-import regex
-
+from milaan_engine.facts.denials import (
+    IMPLICIT,
+    IMPLICIT_IN_TRANSLATION,
+    denies,
+    is_idiom,
+    negators,
+)
 from milaan_engine.facts.opposites import are_opposites, looks_negative
 from milaan_engine.facts.sides import Side
-from milaan_engine.text.stems import stem
 from milaan_engine.text.word_lists import folded
 from milaan_engine.text.words import is_devanagari
 
 # The share of the negated clause's content words that the other sentence must have.
 _SHARED = 0.6
+_SHARED_IN_TRANSLATION = 0.5
 
-NEGATORS = folded("""
-नहीं न ना मत nahi nahin not no never cannot nobody nothing none neither nor nowhere
-dont doesnt didnt isnt wasnt
-""")
-# Words that say "not" in their own way: नहीं माना is इनकार किया.
-_IMPLICIT = frozenset(
-    map(
-        stem,
-        folded("""
-        बिना बगैर इनकार इंकार मना खंडन खारिज नकार असफल विफल नाकाम असमर्थ अभाव कमी वंचित रोक बंद
-        प्रतिबंध बचना परहेज़ गैर केवल सिर्फ़ बजाय बाकी शायद without fail refuse deny denied decline
-        unable lack hardly barely scarcely rarely seldom little few only stop prevent avoid
-        unless until yet instead rather non doubt prohibit ban against oppose खिलाफ विरोध
-        """),
-    )
-)
-# Set phrases in which the negator, marked *, denies nothing. They are spelt as folds.
-_EMPTY = regex.compile(
-    r"\* (?:केवल|सिर्फ|only|just|merely|doubt|matter|wonder|less|fewer|\d)"
-    r"|\b(?:इतना ही|यही|या|क्यो|or|why|if) \*"
-    r"|\b(\S+) \* \1\b"  # कोई न कोई
-    r"|\* जाने (?:क्य|कित|कब|कहा|कैस|कौन)"
-    r"|\bजब तक .*\*"
-)
-_CONTRAST = folded("बल्कि अपितु वरन")
-_COMMAND = regex.compile(r"(ो|ना|िए|इए|ओ|े|कर|जा)$")
-_AFTER_VOTE = folded("को के से में ने मिले पड़े डाले")
 # "I don't think he will" moves the negation out of its clause.
 _RAISING = folded("think believe seem suppose want expect लगता लगा सोचता मानता चाहता")
 _LIGHT = folded("""
@@ -47,46 +25,28 @@ _LIGHT = folded("""
 
 
 def negation_changed(a: Side, b: Side) -> bool:
-    in_a, in_b = _negators(a), _negators(b)
+    in_a, in_b = negators(a), negators(b)
     return _only_here(a, in_a, b, in_b) or _only_here(b, in_b, a, in_a)
 
 
-def _negators(side: Side) -> list[int]:
-    return [at for at, word in enumerate(side.folds) if word in NEGATORS or word.endswith("n't")]
-
-
 def _only_here(side: Side, ours: list[int], other: Side, theirs: list[int]) -> bool:
-    theirs = [at for at in theirs if other.folds[at] != "मत" or _denies(other, at)]
-    # Translation moves clauses about too freely to say which of two negations is whose.
-    if theirs and (
-        side.is_hindi != other.is_hindi or not _RAISING.isdisjoint(side.folds + other.folds)
-    ):
+    theirs = [at for at in theirs if other.folds[at] != "मत" or denies(other, at)]
+    if side.is_hindi != other.is_hindi:
+        # Translation moves clauses about too freely to say which of two negations is whose.
+        return not theirs and any(
+            denies(side, at)
+            and not is_idiom(side, at)
+            and _affirmed_in_translation(side, at, other)
+            for at in ours
+        )
+    if theirs and not _RAISING.isdisjoint(side.folds + other.folds):
         return False
     shared = {other.fold(at + 1) for at in theirs} - {""}
     return any(
-        _denies(side, at) and _affirmed(side, at, other, theirs)
+        denies(side, at) and _affirmed(side, at, other, theirs)
         for at in ours
         if side.fold(at + 1) not in shared
     )
-
-
-def _denies(side: Side, at: int) -> bool:
-    word, clause = side.folds[at], side.clause_of(at)
-    is_last = at == clause[-1]
-    if word == "मत":
-        # It is also "opinion" and "vote".
-        verb = side.fold(at - 1 if is_last else at + 1)
-        return bool(_COMMAND.search(verb)) and verb not in _AFTER_VOTE
-    if word in ("न", "ना") and is_last:
-        return False
-    if is_last and side.fold(at + 1) in _CONTRAST:
-        return False
-    if side.fold(at + 1) == "तो" and at == clause.start:
-        return False
-    if side.fold(at - 1) == "ही" and (is_last or side.fold(clause.stop) in _CONTRAST):
-        return False
-    around = range(max(clause.start, at - 10), min(clause.stop, at + 3))
-    return not _EMPTY.search(" ".join("*" if i == at else side.folds[i] for i in around))
 
 
 def _focus(side: Side, at: int) -> int | None:
@@ -102,13 +62,16 @@ def _focus(side: Side, at: int) -> int | None:
     return next(weighty, None)
 
 
+def _weighty(side: Side, at: int) -> list[int]:
+    """The words that carry the meaning of a negator's clause."""
+    return [i for i in side.content(side.clause_of(at)) if i != at and side.folds[i] not in _LIGHT]
+
+
 def _affirmed(side: Side, at: int, other: Side, theirs: list[int]) -> bool:
     focus = _focus(side, at)
     if focus is None:
         return False
-    content = [
-        i for i in side.content(side.clause_of(at)) if i != at and side.folds[i] not in _LIGHT
-    ]
+    content = _weighty(side, at)
     if sum(bool(side.partners[i]) for i in content) < _SHARED * len(content):
         return False
     return any(
@@ -133,6 +96,30 @@ def _says_so(
         looks_negative(other.folds[partner]) or looks_negative(side.folds[focus])
     ):
         return False
-    if not _IMPLICIT.isdisjoint(other.stem(i) for i in new):
+    if not IMPLICIT.isdisjoint(other.stem(i) for i in new):
         return False
     return not any(are_opposites(other.stem(i), side.stem(j)) for i in new for j in content)
+
+
+def _affirmed_in_translation(side: Side, at: int, other: Side) -> bool:
+    focus, content = _focus(side, at), _weighty(side, at)
+    linked = [i for i in content if side.partners[i]]
+    if focus is None or len(linked) < _SHARED_IN_TRANSLATION * len(content):
+        return False
+    theirs = {j for partner in side.linked_to(linked) for j in other.clause_of(partner)}
+    # Word vectors miss many verbs, but amid linked words the one left over is the counterpart.
+    left_over = [j for j in other.content(theirs) if not other.partners[j]]
+    if not side.partners[focus] and (len(linked) < 2 or len(left_over) > 1):
+        return False
+    return not any(_may_deny(other, j, side, focus, content) for j in theirs)
+
+
+def _may_deny(other: Side, j: int, side: Side, focus: int, content: list[int]) -> bool:
+    """Whether word `j` could stand for the negation, and not for some word beside it."""
+    partners = other.partners[j]
+    translates = not IMPLICIT_IN_TRANSLATION.isdisjoint(map(side.stem, partners))
+    return (
+        (other.stem(j) in IMPLICIT_IN_TRANSLATION and not translates)
+        or (looks_negative(other.folds[j]) and (not partners or focus in partners))
+        or any(are_opposites(other.stem(j), side.stem(i)) for i in content)
+    )

@@ -4,7 +4,7 @@ import numpy as np
 import regex
 
 from milaan_engine.facts import changed_facts
-from milaan_engine.facts.negation import NEGATORS
+from milaan_engine.facts.denials import NEGATORS
 from milaan_engine.model.frequencies import hashes
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Span
