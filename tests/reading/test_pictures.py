@@ -7,7 +7,7 @@ import pytest
 from PIL import Image, ImageOps
 from tests.reading.samples import ESSAY, read, recall, refusal, sample, saved, scribble
 
-from milaan_engine.reading import ocr_data
+from milaan_engine.reading import isolation, ocr_data
 
 
 def printed_paragraph():
@@ -21,7 +21,7 @@ def test_a_shadowed_phone_photo_lying_on_its_side():
     assert [(page.number, page.ocr) for page in reading.pages] == [(1, True)]
 
 
-@pytest.mark.parametrize("change", ["sideways", "skewed", "dark screen", "transparent"])
+@pytest.mark.parametrize("change", ["sideways", "skewed", "dark screen", "shadow", "transparent"])
 def test_pictures_as_people_take_them(change):
     picture = printed_paragraph()
     if change == "sideways":
@@ -30,10 +30,29 @@ def test_pictures_as_people_take_them(change):
         picture = picture.rotate(8, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     elif change == "dark screen":
         picture = ImageOps.invert(picture)
+    elif change == "shadow":
+        shaded = (picture.width // 2, 0, *picture.size)
+        picture.paste(picture.crop(shaded).point(lambda shade: shade // 3), shaded)
     else:
         picture = Image.merge("LA", [Image.new("L", picture.size), ImageOps.invert(picture)])
     first_paragraph = ESSAY.split("\n\n")[1]
     assert recall(read("a.png", saved(picture)).text, first_paragraph) >= 0.95
+
+
+def test_a_long_screenshot_is_read_from_top_to_bottom():
+    paragraph = printed_paragraph()
+    screenshot = Image.new("L", (paragraph.width, 9000), "white")
+    for top in (0, 4000, 8700):
+        screenshot.paste(paragraph, (0, top))
+    reading = read("a.png", saved(screenshot))
+    assert (reading.text.count("सर्वेक्षण"), reading.unchecked) == (3, [])
+
+
+def test_ocr_needs_no_cache_folder(monkeypatch):
+    monkeypatch.setenv("MILAAN_OCR_DATA", str(ocr_data.ensure_ocr_data()))
+    monkeypatch.setenv("XDG_CACHE_HOME", "/dev/null/cache")
+    isolation.stop_children()
+    assert "सर्वेक्षण" in read("a.png", saved(printed_paragraph())).text
 
 
 def test_handwriting_under_a_printed_question_is_named():

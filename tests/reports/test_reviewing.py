@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import func, select, update
 from tests.chat.talk import CHESS, FAIR, KITES
+from tests.reading.samples import read, saved
 from tests.servers import on_both_databases
 from tests.web.work import checked, finished, new_collection
 
@@ -149,9 +150,6 @@ def test_deleting_a_source_erases_the_pdfs_that_quote_it(api, session, check):
 
 
 def test_the_pdf_shapes_devanagari_and_keeps_markup_as_text(api):
-    tesserocr = pytest.importorskip("tesserocr")
-    from milaan_engine.reading.ocr_data import ensure_ocr_data
-
     new_collection(api, documents={"fair": FAIR})
     markup = '#read("/etc/hostname") *bold*'
     check = checked(api, f"{FAIR}\n\n{CHESS}\n\n{markup}")["id"]
@@ -159,9 +157,7 @@ def test_the_pdf_shapes_devanagari_and_keeps_markup_as_text(api):
     page = pypdfium2.PdfDocument(BytesIO(api.get(export["file"]).data))[0]
     assert markup in page.get_textpage().get_text_range()
     # The text layer is right even when the letters are drawn wrongly, so read the picture.
-    seen = tesserocr.image_to_text(
-        page.render(scale=3).to_pil(), "hin", path=str(ensure_ocr_data())
-    )
+    seen = read("page.png", saved(page.render(scale=3).to_pil())).text
     assert "सिखाई" in seen and "पूर्णिमा" in seen
 
 

@@ -25,7 +25,14 @@ T = TypeVar("T")
 _MOST_LOST_PAGES = 3
 # Each library thread reserves address space, which counts against the memory cap.
 _ONE_THREAD = dict.fromkeys(
-    ["OMP_THREAD_LIMIT", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS", "MALLOC_ARENA_MAX"], "1"
+    [
+        "OMP_THREAD_LIMIT",
+        "OPENBLAS_NUM_THREADS",
+        "RAYON_NUM_THREADS",
+        "TOKIO_WORKER_THREADS",
+        "MALLOC_ARENA_MAX",
+    ],
+    "1",
 )
 
 

@@ -1,24 +1,21 @@
-"""Reads a picture of a page with Tesseract. Runs in the reader's child process."""
+"""Reads a picture of a page, and judges how much of it that was. Runs in the reader's child."""
 
-from functools import cache
+from collections.abc import Iterable
+from itertools import chain, groupby
 from pathlib import Path
-from typing import NamedTuple
+from statistics import fmean
 
-import tesserocr
 from PIL import Image, ImageStat
 
 from milaan_engine.reading.pages import PARTLY_READ
-from milaan_engine.reading.pictures import prepared, straightened
+from milaan_engine.reading.pictures import evenly_lit, prepared, straightened
+from milaan_engine.reading.tesseract import Word, recognise
 
 # Print scores about 90; handwriting, photographs and sideways pages about 40.
 _LEAST_CONFIDENCE = 60
-_SAUVOLA = "2"
-_LINE, _PARAGRAPH = tesserocr.RIL.TEXTLINE, tesserocr.RIL.PARA
+_PALEST_INK = 190
 
-
-class _Line(NamedTuple):
-    text: str
-    box: tuple[int, int, int, int]
+Line = list[Word]
 
 
 def read_picture(picture: Image.Image, ocr_data: Path) -> str | None:
@@ -30,13 +27,13 @@ def read_picture(picture: Image.Image, ocr_data: Path) -> str | None:
     darkest, lightest = ImageStat.Stat(picture).extrema[0]
     if lightest - darkest < 40:
         return ""
-    engine = _engine(ocr_data)
+    picture = evenly_lit(picture)
     for angle in (0, 90, 270, 180):
-        engine.SetImage(straightened(picture.rotate(angle, expand=True)))
-        engine.Recognize()
-        lines = _legible_lines(engine)
-        text = "".join(line.text for line in lines).strip()
-        share = _share_of_ink(lines, engine.GetThresholdedImage())
+        page = straightened(picture.rotate(angle, expand=True))
+        seen = groupby(recognise(page, ocr_data), lambda word: word.paragraph)
+        paragraphs = [lines for _, words in seen if (lines := _legible_lines(list(words)))]
+        text = "\n\n".join("\n".join(map(_text_of, lines)) for lines in paragraphs)
+        share = _share_of_ink(chain(*paragraphs), page)
         words = sum(1 for word in text.split() if len(word) > 1 and word[0].isalpha())
         if words and share >= 0.8:
             return text
@@ -45,29 +42,26 @@ def read_picture(picture: Image.Image, ocr_data: Path) -> str | None:
     return None
 
 
-@cache
-def _engine(ocr_data: Path) -> tesserocr.PyTessBaseAPI:
-    engine = tesserocr.PyTessBaseAPI(path=str(ocr_data), lang="hin+eng")
-    # One threshold for the whole page loses everything in a shadow, and is confident of the rest.
-    engine.SetVariable("thresholding_method", _SAUVOLA)
-    return engine
+def _legible_lines(paragraph: list[Word]) -> list[Line]:
+    lines = [list(words) for _, words in groupby(paragraph, lambda word: word.line)]
+    return lines if _is_legible(paragraph) else list(filter(_is_legible, lines))
 
 
-def _legible_lines(engine: tesserocr.PyTessBaseAPI) -> list[_Line]:
-    lines = []
-    for line in tesserocr.iterate_level(engine.GetIterator(), _LINE):
-        if line.Empty(_LINE) or max(map(line.Confidence, (_LINE, _PARAGRAPH))) < _LEAST_CONFIDENCE:
-            continue
-        # Pictures and rules come as confident lines of spaces.
-        if text := line.GetUTF8Text(_LINE).strip():
-            gap = "\n\n" if line.IsAtBeginningOf(_PARAGRAPH) else "\n"
-            lines.append(_Line(gap + text, line.BoundingBox(_LINE)))
-    return lines
+def _is_legible(words: list[Word]) -> bool:
+    return fmean(word.confidence for word in words) >= _LEAST_CONFIDENCE
 
 
-def _share_of_ink(lines: list[_Line], thresholded: Image.Image) -> float:
-    page = thresholded.convert("L")
-    ink = page.histogram()[0]
+def _text_of(line: Line) -> str:
+    return " ".join(word.text for word in line)
+
+
+def _share_of_ink(lines: Iterable[Line], page: Image.Image) -> float:
+    unread = page.copy()
     for line in lines:
-        page.paste(255, line.box)
-    return 1 - page.histogram()[0] / max(ink, 1)
+        lefts, tops, rights, bottoms = zip(*(word.box for word in line), strict=True)
+        unread.paste(255, (min(lefts), min(tops), max(rights), max(bottoms)))
+    return 1 - _ink(unread) / max(_ink(page), 1)
+
+
+def _ink(page: Image.Image) -> int:
+    return sum(page.histogram()[:_PALEST_INK])

@@ -1,6 +1,8 @@
-"""Makes a picture of a page fit for OCR: dark on light, upright, and of a workable size."""
+"""Makes a picture of a page fit for OCR: dark on white, upright, and of a workable size."""
 
-from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
+from collections.abc import Iterator
+
+from PIL import Image, ImageChops, ImageFilter, ImageMath, ImageOps, ImageStat
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 1400, 3600
 _STEEPEST_SKEW = 15
@@ -16,6 +18,17 @@ def prepared(picture: Image.Image) -> Image.Image:
     # Light letters on a dark screen: most pixels are darker than the mean.
     shades = ImageStat.Stat(picture)
     return ImageOps.invert(picture) if shades.median[0] < min(shades.mean[0], 80) else picture
+
+
+def evenly_lit(picture: Image.Image) -> Image.Image:
+    """Tesseract has one threshold for the page: it would lose everything in a shadow."""
+    # Letters close up under these two filters, while the edge of a shadow stays in place.
+    paper = picture.reduce(8).filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.MinFilter(5))
+    paper = paper.resize(picture.size, Image.Resampling.BILINEAR)
+    even: Image.Image = ImageMath.lambda_eval(
+        lambda of: (of["picture"] + 1) * 255 / (of["paper"] + 1), picture=picture, paper=paper
+    )
+    return even.convert("L")
 
 
 def straightened(picture: Image.Image) -> Image.Image:
@@ -35,6 +48,19 @@ def straightened(picture: Image.Image) -> Image.Image:
         return picture
     paper = ImageStat.Stat(small).median[0]
     return picture.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
+
+
+def strips(picture: Image.Image, tallest: int) -> Iterator[tuple[int, Image.Image]]:
+    """A long screenshot in parts, cut between lines, each with the row at which it starts."""
+    shades = picture.resize((1, picture.height), Image.Resampling.BOX).tobytes()
+    top = 0
+    while top < picture.height:
+        bottom = picture.height
+        if bottom - top > tallest:
+            rows = range(top + tallest // 2, top + tallest)
+            bottom = max(rows, key=lambda row: sum(shades[row - 20 : row + 20]))
+        yield top, picture.crop((0, top, picture.width, bottom))
+        top = bottom
 
 
 def _resized(picture: Image.Image) -> Image.Image:
