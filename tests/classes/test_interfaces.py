@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from tests.chat.talk import Talk
-from tests.classes.room import OWN, QUESTION, Room, moodle
+from tests.classes.room import OWN, QUESTION, ROOT, Room, moodle
 
 from milaan_cli.main import milaan
 from milaan_web.chat.recognition import recognise
@@ -76,6 +76,17 @@ def test_a_pair_marks_the_question_paper_as_copied_on_neither_side(api, client):
     page = client.get(f"/assignments/{room.id}/pair?first={first}&second={second}").text
     marked = "".join(re.findall(r'<a class="passage.*?</a>', page, re.DOTALL))
     assert (marked.count(OWN[0][:20]), marked.count(QUESTION[10:30])) == (2, 0)
+
+
+def test_a_teacher_reads_in_hindi_what_is_wrong_with_a_file(api, client):
+    room, hindi = Room(api), {"Accept-Language": "hi"}
+    locked, tricked = (ROOT / "tests/files" / name for name in ("encrypted.pdf", "features.docx"))
+    unreadable = {"a.pdf": locked.read_bytes(), "b.docx": b"PK\3\4", "c.txt": "", "d.gdoc": "{}"}
+    room.send(unreadable | {"e.txt": OWN[0], "Isha.docx": tricked.read_bytes()})
+    _, *rows = cells(api.get(f"{room.url}/table.csv?show=unreadable", headers=hindi).data)
+    assert [re.findall(r"\b[a-z]+", row[2]) for row in rows] == [[]] * len(unreadable)
+    report = client.get(f"/reports/{room.row('Isha')['check_id']}", headers=hindi).text
+    assert "यह पाठ जाँच में नहीं लिया गया" in report
 
 
 def test_a_reader_sees_a_shared_class_but_changes_nothing(api, api_for, member, room):

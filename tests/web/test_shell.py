@@ -1,5 +1,8 @@
 """What the frame does for every feature: language, errors and limits."""
 
+import pytest
+
+from milaan_web.errors.explaining import explain
 from milaan_web.limits import MAX_ANONYMOUS_BYTES
 
 HINDI = {"Accept-Language": "hi-IN,en;q=0.8"}
@@ -17,6 +20,19 @@ def test_an_error_gives_its_cause_in_hindi_and_keeps_its_detail(api):
     message = api.post("/api/v1/collections", json=body, headers=HINDI).json["error"]["message"]
     assert message.startswith("आकलन की ऐसी कोई विधि नहीं है।")
     assert "magic" in message
+
+
+@pytest.mark.parametrize(
+    ("message", "hindi"),
+    [
+        ("Page 3 was not read. The picture is blank.", "पृष्ठ 3 नहीं पढ़ा गया। तस्वीर कोरी है।"),
+        ("{0} 5%.txt: The file is empty.", "{0} 5%.txt: फ़ाइल ख़ाली है।"),
+        ("a.txt: Something new.", "इसमें कोई पाठ नहीं है। (a.txt: Something new.)"),
+    ],
+)
+def test_a_detail_in_hindi_keeps_its_names_and_figures(app, message, hindi):
+    with app.test_request_context(headers=HINDI):
+        assert explain("empty", message) == hindi
 
 
 def test_a_wrong_address_or_method_answers_in_the_caller_s_form(client, api):

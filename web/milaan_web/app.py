@@ -20,7 +20,8 @@ from milaan_web.access import init_access, public
 from milaan_web.addresses import API_PREFIX, page_url, way_back
 from milaan_web.api.conventions import complete_spec
 from milaan_web.context import close_db
-from milaan_web.errors import explain, init_errors
+from milaan_web.errors.explaining import explain
+from milaan_web.errors.handlers import init_errors
 from milaan_web.headers import add_security_headers
 from milaan_web.language import current_language
 from milaan_web.limits import init_limits

@@ -3,13 +3,14 @@
 from functools import cache
 from typing import Any
 
-from apiflask import APIBlueprint, Schema, fields, validators
+from apiflask import APIBlueprint, FileSchema, Schema, fields, validators
 
 from milaan_store.jobs.models import Status
 from milaan_web.addresses import API_PREFIX
 from milaan_web.paging import PER_PAGE
 
 MAX_PER_PAGE = 200
+A_FILE = FileSchema(type="string", format="binary")
 
 _ERROR = {
     "type": "object",
@@ -29,6 +30,11 @@ def api_blueprint(feature: str) -> APIBlueprint:
 class PageQuery(Schema):
     page = fields.Integer(load_default=1, validate=validators.Range(min=1))
     per_page = fields.Integer(load_default=PER_PAGE, validate=validators.Range(1, MAX_PER_PAGE))
+
+
+def take_paging(query: dict[str, Any]) -> dict[str, int]:
+    """Takes a `PageQuery`'s arguments out of `query`, and leaves the filters."""
+    return {name: query.pop(name) for name in ("page", "per_page")}
 
 
 class JobSchema(Schema):

@@ -1,6 +1,6 @@
 """The chat page. Progress is polled, so an open chat holds no server thread."""
 
-from flask import Blueprint, jsonify, redirect, render_template, request, url_for
+from flask import jsonify, redirect, render_template, request, url_for
 from sqlalchemy import select
 from werkzeug import Response
 
@@ -14,15 +14,10 @@ from milaan_web.chat.answering import Thread, thread_of
 from milaan_web.chat.receiving import Message, receive
 from milaan_web.chat.requests.checking import searchable_collections
 from milaan_web.context import db, me
+from milaan_web.pages import page_blueprint
 from milaan_web.paging import paginate
 
-blueprint = Blueprint(
-    "chat",
-    __name__,
-    template_folder="templates",
-    static_folder="static",
-    static_url_path="/static/chat",
-)
+blueprint = page_blueprint("chat")
 
 blueprint.add_app_template_test(states.worth_retrying)
 

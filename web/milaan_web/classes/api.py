@@ -1,9 +1,9 @@
 """Assignments."""
 
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from apiflask import Schema, fields, validators
 from flask import Response, stream_with_context
 
 from milaan_engine.errors import MilaanError
@@ -11,12 +11,31 @@ from milaan_store.checks.reports import source_texts
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.as_json import group_json, row_json
 from milaan_store.classes.models import Assignment, HandIn
-from milaan_store.classes.results import FILTERS, ORDERS, Progress, load_results, progress_of
+from milaan_store.classes.results import Progress, load_results, progress_of
 from milaan_store.corpus.collections import delete_collection, rename_collection
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import build_report
-from milaan_web.api.conventions import JobSchema, PageQuery, api_blueprint, page_of
+from milaan_web.api.conventions import (
+    A_FILE,
+    PageQuery,
+    api_blueprint,
+    page_of,
+    take_paging,
+)
 from milaan_web.classes import exporting
+from milaan_web.classes.schemas import (
+    AssignmentSchema,
+    CorrectionSchema,
+    FilesSchema,
+    HandInSchema,
+    ObjectPage,
+    PairQuery,
+    PairSchema,
+    ProgressSchema,
+    SubmissionQuery,
+    TableQuery,
+    UploadSchema,
+)
 from milaan_web.classes.views import files_of, owned, viewed
 from milaan_web.context import db, me
 from milaan_web.paging import Page, page_of_list, paginate
@@ -24,82 +43,6 @@ from milaan_web.reports.exporting import file_name
 from milaan_web.spreadsheets import csv_response
 
 blueprint = api_blueprint("assignments")
-
-
-class HandInSchema(JobSchema):
-    is_template = fields.Boolean()
-    added = fields.Integer()
-    unchanged = fields.Integer()
-    unreadable = fields.Integer()
-
-
-class ProgressSchema(Schema):
-    is_settled = fields.Boolean(metadata={"description": "Every report is up to date."})
-    files = fields.Integer()
-    checked = fields.Integer()
-    failed = fields.Integer()
-    hand_ins = fields.List(fields.Nested(HandInSchema))
-
-
-class AssignmentSchema(Schema):
-    id = fields.Integer(dump_only=True)
-    name = fields.String(required=True)
-    names_hidden = fields.Boolean()
-    collection_id = fields.Integer(dump_only=True, metadata={"description": "Share it by this."})
-    template = fields.Function(
-        lambda assignment: intake.template_names(db(), assignment),
-        dump_only=True,
-        metadata={"type": "array", "items": {"type": "string"}},
-    )
-    progress = fields.Method("get_progress", dump_only=True, metadata={"type": "object"})
-
-    def get_progress(self, assignment: Assignment) -> Any:
-        return ProgressSchema().dump(progress_of(db(), assignment))
-
-
-class FilesSchema(Schema):
-    file = fields.List(fields.File(), required=True)
-
-
-class UploadSchema(FilesSchema):
-    student = fields.String(metadata={"description": "If all of it is one student's."})
-
-
-class TableQuery(Schema):
-    sort = fields.String(validate=validators.OneOf(list(ORDERS)))
-    reverse = fields.Boolean()
-    show = fields.String(validate=validators.OneOf(list(FILTERS)))
-    q = fields.String(validate=validators.Length(max=200))
-    least = fields.Integer(metadata={"description": "The lowest similarity, in per cent."})
-    group = fields.Integer()
-
-
-class SubmissionQuery(TableQuery, PageQuery):
-    pass
-
-
-class CorrectionSchema(Schema):
-    student = fields.String(required=True)
-    all_files = fields.Boolean(load_default=True)
-
-
-class PairQuery(Schema):
-    first = fields.Integer(required=True)
-    second = fields.Integer(required=True)
-
-
-class PairSchema(Schema):
-    report = fields.Dict(metadata={"description": "The first's, against the second alone."})
-    second_text = fields.String()
-
-
-class ObjectPage(Schema):
-    items = fields.List(fields.Dict())
-    page, per_page, pages, total = (fields.Integer() for _ in range(4))
-
-
-def _file(media_type: str) -> dict[int, Any]:
-    return {200: {"description": "The file", "content": {media_type: {}}}}
 
 
 @blueprint.get("/assignments")
@@ -172,7 +115,7 @@ def submissions(assignment_id: int, query_data: dict[str, Any]) -> Page:
 
     Reports, exclusions and verdicts are under `/checks/{check_id}`.
     """
-    paging = {name: query_data.pop(name) for name in ("page", "per_page")}
+    paging = take_paging(query_data)
     results = load_results(db(), me(), viewed(assignment_id))
     page = page_of_list(results.table(**query_data), **paging)
     page.items = [row_json(row) for row in page.items]
@@ -254,7 +197,7 @@ def check_again(assignment_id: int) -> Progress:
 
 @blueprint.get("/assignments/<int:assignment_id>/table.csv")
 @blueprint.input(TableQuery, location="query")
-@blueprint.doc(responses=_file("text/csv"))
+@blueprint.output(A_FILE, content_type="text/csv")
 def download_csv(assignment_id: int, query_data: dict[str, Any]) -> Response:
     """The class's table, for a spreadsheet"""
     results = load_results(db(), me(), viewed(assignment_id))
@@ -263,7 +206,7 @@ def download_csv(assignment_id: int, query_data: dict[str, Any]) -> Response:
 
 
 @blueprint.get("/assignments/<int:assignment_id>/reports.zip")
-@blueprint.doc(responses=_file("application/zip"))
+@blueprint.output(A_FILE, content_type="application/zip")
 def download_zip(assignment_id: int) -> Response:
     """Every report as a page of its own, and the table"""
     assignment = viewed(assignment_id)
@@ -272,14 +215,10 @@ def download_zip(assignment_id: int) -> Response:
             "The class is still being checked. Try again when it is done.", "conflict"
         )
 
-    def parts() -> Any:
+    def parts() -> Iterator[bytes]:
         results = load_results(db(), me(), viewed(assignment_id))
         yield from exporting.zip_parts(db(), me(), results)
 
     name = quote(file_name(assignment.name, "zip"))
     headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}"}
-    return Response(
-        stream_with_context(parts()),
-        mimetype="application/zip",
-        headers=headers | {"Cache-Control": "no-store"},
-    )
+    return Response(stream_with_context(parts()), mimetype="application/zip", headers=headers)

@@ -13,7 +13,7 @@ from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report
 from milaan_store.users.models import User
 from milaan_web.classes import wording
-from milaan_web.errors import explain
+from milaan_web.errors.explaining import explain
 from milaan_web.reports import exporting as report_files
 from milaan_web.reports.wording import KINDS, VERDICTS, warning_title
 from milaan_web.spreadsheets import csv_bytes

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, request, url_for
 from flask_babel import gettext
 from sqlalchemy import select
 from werkzeug import Response
@@ -20,17 +20,11 @@ from milaan_store.reports.reviews import give_verdict
 from milaan_web.addresses import wants_json, way_back
 from milaan_web.classes import pictures, wording
 from milaan_web.context import db, me
+from milaan_web.pages import page_blueprint
 from milaan_web.paging import page_of_list, paginate
 from milaan_web.reports.presenting import source_blocks
 
-blueprint = Blueprint(
-    "classes",
-    __name__,
-    template_folder="templates",
-    static_folder="static",
-    static_url_path="/static/classes",
-)
-blueprint.record_once(lambda state: state.app.jinja_env.globals.update(class_wording=wording))
+blueprint = page_blueprint("classes", class_wording=wording)
 
 ROWS_A_PAGE = 200
 GROUPS_A_PAGE = 24

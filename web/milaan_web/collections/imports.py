@@ -12,6 +12,7 @@ from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import Collection
 from milaan_store.imports import operations, overview
 from milaan_store.imports.addresses import HINDI_WIKIPEDIA, submit_address
+from milaan_store.newsroom.models import NEWSROOM
 from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
 
@@ -34,7 +35,9 @@ def _saved(collection_id: int) -> Response:
 
 
 @blueprint.get("/collections/<int:collection_id>/add")
-def add(collection_id: int) -> str:
+def add(collection_id: int) -> ResponseReturnValue:
+    if _own(collection_id).kind == NEWSROOM:
+        return redirect(url_for("newsroom.add", newsroom_id=collection_id))
     return _render(
         "collections/add.html",
         collection_id,

@@ -2,7 +2,7 @@
 
 from urllib.parse import unquote
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, request, url_for
 from flask_babel import gettext, ngettext
 from werkzeug import Response
 
@@ -13,15 +13,10 @@ from milaan_store.corpus.access import get_collection, get_document
 from milaan_store.corpus.configuring import configure_collection
 from milaan_store.corpus.documents import remove_documents
 from milaan_web.context import db, me
+from milaan_web.pages import page_blueprint
 from milaan_web.paging import paginate
 
-blueprint = Blueprint(
-    "collections",
-    __name__,
-    template_folder="templates",
-    static_folder="static",
-    static_url_path="/static/collections",
-)
+blueprint = page_blueprint("collections")
 
 
 blueprint.add_app_template_filter(unquote)

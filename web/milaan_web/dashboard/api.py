@@ -9,15 +9,13 @@ from milaan_store.dashboard.figures import figures_of
 from milaan_store.dashboard.health import health_of
 from milaan_store.dashboard.selection import reports_of
 from milaan_store.dashboard.tables import REPORT_COLUMNS, TABLES, dashboard_json, report_rows
-from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
+from milaan_web.api.conventions import A_FILE, PageQuery, api_blueprint, page_of, take_paging
 from milaan_web.context import db, me
 from milaan_web.dashboard.query import ReportsQuery, SelectionQuery, take_selection
 from milaan_web.paging import Page, paginate
 from milaan_web.spreadsheets import csv_response
 
 blueprint = api_blueprint("dashboard")
-
-_CSV: dict[int | str, Any] = {200: {"description": "The file", "content": {"text/csv": {}}}}
 
 
 class ChartQuery(SelectionQuery):
@@ -59,7 +57,7 @@ def show(query_data: dict[str, Any]) -> dict[str, Any]:
 
 @blueprint.get("/dashboard/chart.csv")
 @blueprint.input(ChartQuery, location="query")
-@blueprint.doc(responses=_CSV)
+@blueprint.output(A_FILE, content_type="text/csv")
 def chart_csv(query_data: dict[str, Any]) -> Response:
     """One chart's figures, for a spreadsheet"""
     columns, rows = TABLES[query_data["chart"]]
@@ -72,7 +70,7 @@ def chart_csv(query_data: dict[str, Any]) -> Response:
 @blueprint.output(page_of(ListedReportSchema))
 def reports(query_data: dict[str, Any]) -> Page:
     """The checks behind a figure"""
-    paging = {name: query_data.pop(name) for name in ("page", "per_page")}
+    paging = take_paging(query_data)
     selection = take_selection(query_data)
     page = paginate(reports_of(db(), selection, **query_data), **paging)
     page.items = [row._mapping for row in page.items]
@@ -81,7 +79,7 @@ def reports(query_data: dict[str, Any]) -> Page:
 
 @blueprint.get("/dashboard/reports.csv")
 @blueprint.input(ReportsQuery, location="query")
-@blueprint.doc(responses=_CSV)
+@blueprint.output(A_FILE, content_type="text/csv")
 def reports_csv(query_data: dict[str, Any]) -> Response:
     """The checks behind a figure, for a spreadsheet"""
     selection = take_selection(query_data)

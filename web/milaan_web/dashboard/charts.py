@@ -44,10 +44,6 @@ def checks_counted(count: int) -> str:
     return ngettext("%(n)s check", "%(n)s checks", count, n=format_decimal(count))
 
 
-def stories_counted(count: int) -> str:
-    return ngettext("%(n)s story", "%(n)s stories", count, n=format_decimal(count))
-
-
 def reports_address(selection: Selection, **narrower: Any) -> str:
     return url_for("dashboard.reports", **(as_arguments(selection) | narrower))
 

@@ -2,11 +2,9 @@
 
 from typing import Any
 
-from flask import Blueprint, render_template, request
+from flask import render_template
 from flask_babel import lazy_gettext
-from marshmallow import EXCLUDE, ValidationError
 
-from milaan_engine.errors import MilaanError
 from milaan_store.checks.reports import visible_sources
 from milaan_store.corpus.access import readable_collections
 from milaan_store.dashboard.figures import figures_of
@@ -15,17 +13,12 @@ from milaan_store.dashboard.selection import Selection, reports_of
 from milaan_web.context import db, me
 from milaan_web.dashboard import charts
 from milaan_web.dashboard.query import ReportsQuery, as_arguments, take_selection
+from milaan_web.filters import filters_in_address
+from milaan_web.pages import page_blueprint
 from milaan_web.paging import paginate
 from milaan_web.reports.wording import VERDICTS
 
-blueprint = Blueprint(
-    "dashboard",
-    __name__,
-    template_folder="templates",
-    static_folder="static",
-    static_url_path="/static/dashboard",
-)
-blueprint.record_once(lambda state: state.app.jinja_env.globals.update(charts=charts))
+blueprint = page_blueprint("dashboard", charts=charts)
 
 STATES = {
     "awaiting": lazy_gettext("Awaiting a verdict"),
@@ -33,13 +26,6 @@ STATES = {
     "failed": lazy_gettext("Not checked"),
     "waiting": lazy_gettext("Being checked"),
 }
-
-
-def _query() -> dict[str, Any]:
-    try:
-        return ReportsQuery().load(request.args, unknown=EXCLUDE)
-    except ValidationError as error:
-        raise MilaanError("A filter in the address is not right.", "invalid") from error
 
 
 def _page(name: str, selection: Selection, **context: Any) -> str:
@@ -54,7 +40,7 @@ def _page(name: str, selection: Selection, **context: Any) -> str:
 
 @blueprint.get("/dashboard")
 def index() -> str:
-    selection = take_selection(_query())
+    selection = take_selection(filters_in_address(ReportsQuery))
     return _page(
         "index", selection, figures=figures_of(db(), selection), health=health_of(db(), me())
     )
@@ -62,7 +48,7 @@ def index() -> str:
 
 @blueprint.get("/dashboard/reports")
 def reports() -> str:
-    narrower = _query()
+    narrower = filters_in_address(ReportsQuery)
     selection = take_selection(narrower)
     key = narrower.get("source", 0)
     return _page(

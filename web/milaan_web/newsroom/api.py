@@ -12,7 +12,7 @@ from milaan_store.newsroom import browsing, operations
 from milaan_store.newsroom.boilerplate import boilerplate_spans
 from milaan_store.newsroom.browsing import Filter
 from milaan_store.newsroom.models import NEWSROOM, Story
-from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
+from milaan_web.api.conventions import PageQuery, api_blueprint, page_of, take_paging
 from milaan_web.context import db, me
 from milaan_web.newsroom.filters import FilterQuery
 from milaan_web.paging import Page, paginate
@@ -92,7 +92,7 @@ class StoryQuery(FilterQuery, PageQuery):
 
 
 def _split(query: dict[str, Any]) -> tuple[Filter, dict[str, int]]:
-    paging = {name: query.pop(name) for name in ("page", "per_page")}
+    paging = take_paging(query)
     return Filter(**query), paging
 
 

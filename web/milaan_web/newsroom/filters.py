@@ -1,15 +1,10 @@
 """The filter of a list of stories, which pages and the API read from the address alike."""
 
-from typing import Any
-
 from apiflask import Schema, fields, validators
-from flask import request
-from marshmallow import EXCLUDE, ValidationError
 
-from milaan_engine.errors import MilaanError
 from milaan_engine.stories.agencies import AGENCIES
 from milaan_engine.stories.kinds import KINDS
-from milaan_store.newsroom.browsing import ANY_AGENCY, NO_AGENCY, ORIGINAL, Filter
+from milaan_store.newsroom.browsing import ANY_AGENCY, NO_AGENCY, ORIGINAL
 
 _SHORT = validators.Length(max=300)
 
@@ -23,13 +18,3 @@ class FilterQuery(Schema):
     since = fields.Date(metadata={"description": "The first day, in India."})
     until = fields.Date(metadata={"description": "The last day, in India."})
     q = fields.String(validate=_SHORT, metadata={"description": "In the headline or the author."})
-
-
-def page_filter() -> Filter:
-    """A form sends its empty fields too."""
-    given: dict[str, Any] = {name: value for name, value in request.args.items() if value.strip()}
-    try:
-        return Filter(**FilterQuery().load(given, unknown=EXCLUDE))
-    except ValidationError as error:
-        names = ", ".join(error.messages_dict)
-        raise MilaanError(f"This filter is not valid: {names}.", "invalid") from None

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from werkzeug import Response
@@ -20,19 +20,15 @@ from milaan_store.newsroom.boilerplate import boilerplate_spans
 from milaan_store.newsroom.models import NEWSROOM, Story
 from milaan_store.reports.marking import Piece, mark_up
 from milaan_web.context import db, me
-from milaan_web.errors import explain
+from milaan_web.errors.explaining import explain
+from milaan_web.filters import filters_in_address
 from milaan_web.newsroom import wording
-from milaan_web.newsroom.filters import page_filter
+from milaan_web.newsroom.filters import FilterQuery
+from milaan_web.newsroom.titles import story_titles
+from milaan_web.pages import page_blueprint
 from milaan_web.paging import page_of_list, paginate
 
-blueprint = Blueprint(
-    "newsroom",
-    __name__,
-    template_folder="templates",
-    static_folder="static",
-    static_url_path="/static/newsroom",
-)
-blueprint.record_once(lambda state: state.app.jinja_env.globals.update(news_wording=wording))
+blueprint = page_blueprint("newsroom", news_wording=wording, story_titles=story_titles)
 
 CLUSTERS_PER_PAGE = 20
 STORY_FIELDS = ("text", "title", "outlet", "author", "url", "published")
@@ -64,6 +60,10 @@ def create() -> Response:
     return redirect(url_for(".add", newsroom_id=newsroom.id))
 
 
+def _filter() -> browsing.Filter:
+    return browsing.Filter(**filters_in_address(FilterQuery))
+
+
 def _render_list(template: str, newsroom: Collection, **values: Any) -> str:
     return render_template(
         template,
@@ -79,7 +79,7 @@ def _render_list(template: str, newsroom: Collection, **values: Any) -> str:
 def stories(newsroom_id: int) -> str:
     newsroom = operations.get_newsroom(db(), me(), newsroom_id)
     busy = browsing.is_busy(db(), newsroom)
-    page = paginate(browsing.stories_of(newsroom, page_filter()))
+    page = paginate(browsing.stories_of(newsroom, _filter()))
     return _render_list("newsroom/stories.html", newsroom, busy=busy, page=page)
 
 
@@ -87,7 +87,7 @@ def stories(newsroom_id: int) -> str:
 def clusters(newsroom_id: int) -> str:
     newsroom = operations.get_newsroom(db(), me(), newsroom_id)
     busy = browsing.is_busy(db(), newsroom)
-    page = paginate(browsing.cluster_ids(newsroom, page_filter()), per_page=CLUSTERS_PER_PAGE)
+    page = paginate(browsing.cluster_ids(newsroom, _filter()), per_page=CLUSTERS_PER_PAGE)
     page.items = browsing.clusters(db(), page.items)
     return _render_list("newsroom/clusters.html", newsroom, busy=busy, page=page)
 

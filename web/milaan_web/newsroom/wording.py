@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from flask_babel import format_datetime, gettext, lazy_gettext
+from flask_babel import format_datetime, format_decimal, gettext, lazy_gettext, ngettext
 
 from milaan_store.newsroom.browsing import ORIGINAL
 
@@ -28,6 +28,10 @@ _AGENCIES = {
     "Hindusthan Samachar": lazy_gettext("Hindusthan Samachar"),
     "Agencies": lazy_gettext("Unnamed agency"),
 }
+
+
+def stories(count: int) -> str:
+    return ngettext("%(n)s story", "%(n)s stories", count, n=format_decimal(count))
 
 
 def agency(tag: str) -> str:

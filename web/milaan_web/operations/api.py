@@ -11,7 +11,7 @@ from milaan_store.base import LARGEST_ID
 from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import Collection
 from milaan_store.corpus.retention import MAX_DAYS, set_retention
-from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
+from milaan_web.api.conventions import PageQuery, api_blueprint, page_of, take_paging
 from milaan_web.context import db, me
 from milaan_web.paging import Page, paginate
 
@@ -65,7 +65,7 @@ class RetentionSchema(Schema):
 @blueprint.output(page_of(AuditEntrySchema))
 def audit(query_data: dict[str, Any]) -> Page:
     """Who read, shared or deleted what, the newest first (administrators only)"""
-    paging = {name: query_data.pop(name) for name in ("page", "per_page")}
+    paging = take_paging(query_data)
     page = paginate(events(me(), **query_data), **paging)
     return replace(page, items=entries(db(), me(), page.items))
 

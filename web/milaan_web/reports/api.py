@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from apiflask import FileSchema, Schema, fields, validators
+from apiflask import Schema, fields, validators
 from flask import Response, jsonify, url_for
 
 from milaan_engine.errors import MilaanError
@@ -13,15 +13,13 @@ from milaan_store.reports.building import build_report
 from milaan_store.reports.choices import MAX_MIN_WORDS, UGC_CHOICES, match_key
 from milaan_store.reports.evidence import evidence_for
 from milaan_store.reports.models import Export, Verdict
-from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
+from milaan_web.api.conventions import A_FILE, PageQuery, api_blueprint, page_of
 from milaan_web.context import db, me
 from milaan_web.paging import Page, paginate
 from milaan_web.reports import exporting
 from milaan_web.reports.views import own_check, viewed_report
 
 blueprint = api_blueprint("reports")
-
-A_FILE = FileSchema(type="string", format="binary")
 
 
 class ReportSchema(Schema):

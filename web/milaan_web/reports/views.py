@@ -1,6 +1,6 @@
 """The report page, the pair view and the page behind a share link."""
 
-from flask import Blueprint, Response, make_response, redirect, render_template, request, url_for
+from flask import Response, make_response, redirect, render_template, request, url_for
 from flask import session as cookie
 from werkzeug import Response as Redirect
 
@@ -16,16 +16,10 @@ from milaan_store.reports.evidence import Evidence, evidence_for
 from milaan_web.access import public
 from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
+from milaan_web.pages import page_blueprint
 from milaan_web.reports.presenting import source_blocks, template_helpers
 
-blueprint = Blueprint(
-    "reports",
-    __name__,
-    template_folder="templates",
-    static_folder="static",
-    static_url_path="/static/reports",
-)
-blueprint.record_once(lambda state: state.app.jinja_env.globals.update(template_helpers()))
+blueprint = page_blueprint("reports", **template_helpers())
 
 
 def viewed_report(check_id: int) -> Report:

@@ -12,6 +12,7 @@ from milaan_store.checks.models import CLASS_TEXT, Check
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
+from milaan_web.errors.explaining import translated
 
 KINDS = {
     "copied": lazy_pgettext("kind of match", "Copied"),
@@ -117,14 +118,15 @@ def source_name(report: Report, key: int) -> str:
 
 
 def source_origin(report: Report, key: int) -> str:
-    """Its author and collection, where they may be shown."""
+    """Its outlet, author and collection, where they may be shown."""
     source = report.sources.get(key)
     if source is None or report.is_shared:
         return ""
     if source.check_id:
         return gettext("sent with this document")
     name = source.name if source_name(report, key) != source.name else None
-    return " · ".join(filter(None, (source.author, source.collection, name)))
+    parts = (source.details.get("outlet"), source.author, source.collection, name)
+    return " · ".join(str(part) for part in parts if part)
 
 
 def source_address(report: Report, key: int) -> str | None:
@@ -203,7 +205,7 @@ def has_warnings(check: Check) -> bool:
 def _caution(report: Report, code: str, entries: list[dict[str, Any]]) -> Caution:
     pages = [entry.get("page") or report.page_at(entry["start"]) for entry in entries]
     opening = " ".join(report.content.text[entries[0]["start"] : entries[0]["end"]].split()[:8])
-    parts = [entries[0]["reason"]]
+    parts = [translated(entries[0]["reason"])]
     if code == CLASS_TEXT:
         parts = [gettext("It still counts: “%(words)s…”", words=opening)]
     elif code in _SHOWN_BY_PLACE:

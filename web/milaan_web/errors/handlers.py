@@ -1,4 +1,4 @@
-"""Failures as a page or as the API's one error shape, in the viewer's language."""
+"""Turns each kind of failure into a response."""
 
 import logging
 from collections.abc import Iterator, Mapping
@@ -15,9 +15,9 @@ from werkzeug.exceptions import HTTPException
 from milaan_engine.errors import MilaanError
 from milaan_store.errors import outage
 from milaan_web.addresses import wants_json, way_back
-from milaan_web.causes import CAUSES
 from milaan_web.context import db
-from milaan_web.language import current_language
+from milaan_web.errors.causes import CAUSES
+from milaan_web.errors.explaining import explain
 
 log = logging.getLogger(__name__)
 
@@ -34,21 +34,6 @@ def init_errors(app: APIFlask) -> None:
     app.register_error_handler(HTTPException, _http_error)
     app.register_error_handler(HTTPError, _invalid_request)
     app.register_error_handler(SQLAlchemyError, _database_error)
-
-
-def explain(code: str | None, message: str) -> str:
-    """A `MilaanError` as a sentence for the viewer.
-
-    Its message is English and may name a file or a figure. Where there is no Hindi for that very
-    message, the Hindi for its code comes first.
-    """
-    if current_language() == "en":
-        return message
-    # A view may have raised it in Hindi already.
-    translated = gettext(message)
-    if translated != message or message.endswith("।"):
-        return translated
-    return f"{CAUSES.get(code or '', CAUSES['error'])} ({message})"
 
 
 def _answer(status: int, code: str, message: str, details: Any = None) -> Response:
