@@ -140,7 +140,7 @@ def test_a_real_check_is_counted_until_its_source_is_excluded(
     session.commit()
     found = api.get("/api/v1/dashboard").json
     assert (sources(found), found["health"]["workers"]) == ([("Rivers", 1)], 1)
-    assert "Rivers Rivers1 check" in Talk(api).say("dashboard")["answer"]
+    assert "Rivers1 check Rivers" in Talk(api).say("dashboard")["answer"]
     client.post(
         f"/reports/{check}/excluded", data={"exclude_source": found["sources"][0]["source"]}
     )

@@ -83,4 +83,4 @@ def test_the_newsrooms_job(editor, site):
     page.get_by_role("button", name="हिन्दी").click()
     expect(page.get_by_role("heading", name="बदले हुए तथ्य")).to_be_visible()
     page.get_by_role("link", name="रिपोर्ट खोलें").click()
-    expect(page.get_by_role("heading", name="number").first).to_be_visible()
+    expect(page.get_by_role("heading", name="Nagar Patrika · कोसी पर")).to_be_visible()
