@@ -2,6 +2,7 @@ import zipfile
 
 from playwright.sync_api import expect
 from tests.classes.room import OWN, QUESTION, moodle
+from tests.web.fixtures import drop
 
 SCRIPT = "<img src=x onerror=alert(1)>"
 
@@ -30,6 +31,8 @@ def test_a_teacher_checks_a_class(page):
 
     row("Esha").get_by_role("combobox").select_option("fine")
     expect(row("Esha").locator("[data-verdict=saved]")).to_be_visible()
+    row("Asha").get_by_role("combobox").select_option("discuss")
+    expect(page.get_by_role("link", name="1 Awaiting a verdict")).to_be_visible()
     page.get_by_text("Add submissions").click()
     page.set_input_files("#files", upload("late.txt", OWN[4]))
     page.get_by_label("Student's name").fill("Farid")
@@ -44,8 +47,8 @@ def test_a_teacher_checks_a_class(page):
     expect(page.get_by_role("link", name="All reports (ZIP)")).to_be_visible()
     page.get_by_role("link", name="Student", exact=True).click()
     expect(page.locator("tbody th > a")).to_have_text([SCRIPT, "Asha", "Chetan", "Esha", "बेला"])
-    page.get_by_role("link", name="3 Awaiting a verdict").click()
-    expect(page.locator("tbody tr")).to_have_count(3)
+    page.get_by_role("link", name="2 Awaiting a verdict").click()
+    expect(page.locator("tbody tr")).to_have_count(2)
 
     with page.expect_download() as table:
         page.get_by_role("link", name="Table (CSV)").click()
@@ -70,3 +73,15 @@ def test_a_teacher_checks_a_class(page):
     page.get_by_role("link", name="कक्षा 9").click()
     page.get_by_role("button", name="हिन्दी").click()
     expect(page.get_by_role("link", name="आपस में मेल")).to_be_visible()
+
+
+def test_a_folder_of_students_folders_can_be_dropped_on_the_page(page, tmp_path):
+    for student, text in (("Asha", OWN[0]), ("Bela", OWN[4])):
+        (tmp_path / "9B" / student).mkdir(parents=True)
+        (tmp_path / "9B" / student / "essay.txt").write_text(text, encoding="utf-8")
+    page.goto("/assignments")
+    page.get_by_label("Name of the assignment").fill("9B")
+    drop(page, tmp_path / "9B")
+    expect(page.locator("#files")).to_be_focused()
+    page.get_by_role("button", name="Create and check").click()
+    expect(page.locator("tbody th > a")).to_have_text(["Asha", "Bela"])

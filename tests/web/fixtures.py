@@ -177,3 +177,11 @@ def page(new_page, live, teacher):
     page = new_page(base_url=live.url)
     live.sign_in(page, teacher)
     return page
+
+
+def drop(page, path):
+    """Drags a real file or folder in, as the operating system does."""
+    devtools = page.context.new_cdp_session(page)
+    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})

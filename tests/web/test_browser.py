@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 from tests.servers import wait_until
-from tests.web.fixtures import PASSWORD
+from tests.web.fixtures import PASSWORD, drop
 from tests.web.work import SOURCE
 
 SCRIPT_NAME = "<img src=x onerror=alert(1)>.txt"
@@ -25,14 +25,6 @@ def create_collection(page, name):
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name=name)).to_be_visible()
     page.wait_for_load_state()
-
-
-def drop(page, path):
-    """Drags a real file or folder in, as the operating system does."""
-    devtools = page.context.new_cdp_session(page)
-    data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
-    for step in ("dragEnter", "dragOver", "drop"):
-        devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
 
 
 def test_the_first_start_makes_an_administrator_who_invites_a_member(live, new_page):

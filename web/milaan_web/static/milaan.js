@@ -13,6 +13,21 @@ export async function send(url, options = {}) {
   throw Object.assign(new Error(body?.error?.message ?? unreachable), { status: response.status });
 }
 
+export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+
+export const parsePage = (html) => new DOMParser().parseFromString(html, "text/html");
+
+/** HTML that is asked for again and again. Null if the server is away for now. */
+export async function poll(url) {
+  try {
+    return await (await send(url)).text();
+  } catch (error) {
+    // It is deleted, or the sign-in has ended. The page itself will say which.
+    if (error.status < 500) location.reload();
+    return null;
+  }
+}
+
 // <form data-confirm="Question?"> asks before it is sent.
 document.addEventListener("submit", (event) => {
   const question = event.target.dataset.confirm;

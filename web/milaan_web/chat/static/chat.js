@@ -1,6 +1,7 @@
 // Sends messages and follows their progress without leaving the page.
-import { localiseTimes, send } from "../milaan.js";
-import { pause } from "../reports/evidence.js";
+import { droppedFiles } from "../dropping.js";
+import { localiseTimes, parsePage, pause, send } from "../milaan.js";
+import "../reports/evidence.js";
 
 const byId = (id) => document.getElementById(id);
 const [composer, text, thread, problem] = ["composer", "text", "thread", "problem"].map(byId);
@@ -57,7 +58,7 @@ async function follow() {
 }
 
 async function open(url) {
-  const page = new DOMParser().parseFromString(await (await send(url)).text(), "text/html");
+  const page = parsePage(await (await send(url)).text());
   for (const id of ["thread", "history", "against"]) {
     byId(id).replaceChildren(...page.getElementById(id).childNodes);
   }
@@ -143,31 +144,14 @@ text.addEventListener("paste", (event) => {
   attach([...attached, ...files]);
 });
 
-/** The files of a dropped file or folder, each under its path within the drop. */
-async function filesOf(entry) {
-  if (entry.isFile) {
-    const file = await new Promise((found, failed) => entry.file(found, failed));
-    return file.name.startsWith(".") ? [] : [new File([file], entry.fullPath.slice(1))];
-  }
-  const reader = entry.createReader();
-  const files = [];
-  for (let some; (some = await new Promise((...ends) => reader.readEntries(...ends))).length; ) {
-    files.push(...(await Promise.all(some.map(filesOf))).flat());
-  }
-  return files;
-}
-
 for (const name of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(name, async (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.querySelector(".chat").classList.toggle("dropping", name === "dragover");
     if (name !== "drop") return;
-    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
-      const entry = item.webkitGetAsEntry();
-      return entry?.isDirectory ? filesOf(entry) : item.getAsFile();
-    });
-    attach([...attached, ...(await Promise.all(dropped)).flat()]);
+    const dropped = await droppedFiles(event.dataTransfer);
+    attach([...attached, ...dropped]);
   });
 }
 

@@ -1,17 +1,32 @@
-import { send } from "../milaan.js";
+import { droppedFiles } from "../dropping.js";
+import { parsePage, pause, poll, send } from "../milaan.js";
 
 const POLL_MILLISECONDS = 700;
 
 /** Shows how far the class is, and the whole page afresh once it is checked. */
 async function follow(panel) {
   while (panel.querySelector("[data-busy]")) {
-    await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-    const html = await send(panel.dataset.source).then((response) => response.text(), () => null);
+    await pause(POLL_MILLISECONDS);
+    const html = await poll(panel.dataset.source);
     if (html === null) continue;
     panel.innerHTML = html;
     // A reload would drop files that are chosen but not yet sent.
     const isChoosing = [...document.querySelectorAll("[type=file]")].some((input) => input.value);
     if (!panel.querySelector("[data-busy]") && !isChoosing) location.reload();
+  }
+}
+
+let latestCount = 0;
+
+/** The tiles and the menu of filters count verdicts. */
+async function recount() {
+  const count = ++latestCount;
+  const html = await poll(location.href);
+  if (html === null || count !== latestCount) return;
+  const page = parsePage(html);
+  document.querySelector(".tiles").replaceWith(page.querySelector(".tiles"));
+  for (const option of page.querySelector("[name=show]").options) {
+    document.querySelector("[name=show]").options[option.index].text = option.text;
   }
 }
 
@@ -23,6 +38,7 @@ async function saveVerdict(form) {
     for (const option of form.verdict.options) option.defaultSelected = option.selected;
     form.dataset.verdict = "saved";
     problem.hidden = true;
+    recount();
   } catch (error) {
     form.reset();
     Object.assign(problem, { textContent: error.message, hidden: false }).scrollIntoView();
@@ -39,5 +55,24 @@ document.addEventListener("submit", (event) => {
   }
 });
 
+/** A file input takes neither a folder nor what is dropped beside it. */
+function takeDrops(main) {
+  for (const name of ["dragover", "drop"]) {
+    document.addEventListener(name, async (event) => {
+      if (!event.dataTransfer.types.includes("Files")) return;
+      event.preventDefault();
+      if (name !== "drop") return;
+      const input = event.target.closest("[type=file]") ?? main;
+      const chosen = new DataTransfer();
+      for (const file of await droppedFiles(event.dataTransfer)) chosen.items.add(file);
+      input.files = chosen.files;
+      input.closest("details")?.setAttribute("open", "");
+      input.focus();
+    });
+  }
+}
+
+const dropArea = document.querySelector("input.drop");
+if (dropArea) takeDrops(dropArea);
 const panel = document.getElementById("progress");
 if (panel) follow(panel);

@@ -1,4 +1,5 @@
-import { send } from "../milaan.js";
+import { droppedFiles } from "../dropping.js";
+import { poll, send } from "../milaan.js";
 
 const POLL_MILLISECONDS = 1000;
 
@@ -14,31 +15,16 @@ function chooseDocuments(form) {
   update();
 }
 
-/** The files under dropped entries, each with its path, so that equal names stay apart. */
-async function* filesUnder(entries) {
-  for (const entry of entries) {
-    if (entry.isFile) {
-      yield [entry.fullPath.slice(1), await new Promise((...settle) => entry.file(...settle))];
-      continue;
-    }
-    const reader = entry.createReader();
-    let children;
-    while ((children = await new Promise((...settle) => reader.readEntries(...settle))).length) {
-      yield* filesUnder(children);
-    }
-  }
-}
-
 /** Packs files into requests that each stay well within the server's limits. */
 function batches(files) {
   const packed = [];
   let size = Infinity;
-  for (const [name, file] of files) {
+  for (const file of files) {
     if (size + file.size > 20e6 || packed.at(-1).length >= 100) {
       packed.push([]);
       size = 0;
     }
-    packed.at(-1).push([name, file]);
+    packed.at(-1).push(file);
     size += file.size;
   }
   return packed;
@@ -55,12 +41,12 @@ function takeUploads(form, refresh) {
     window.addEventListener("beforeunload", stay);
     for (const batch of batches(files)) {
       const body = new FormData();
-      for (const [name, file] of batch) body.append("files", file, name);
+      for (const file of batch) body.append("files", file);
       try {
-        if (batch[0][1].size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
+        if (batch[0].size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
         await send(form.action, { method: "POST", body });
       } catch (error) {
-        const line = `${batch.map(([name]) => name).join(", ")}: ${error.message}`;
+        const line = `${batch.map((file) => file.name).join(", ")}: ${error.message}`;
         problems.append(Object.assign(document.createElement("p"), { textContent: line }));
       }
       bar.value += batch.length;
@@ -71,7 +57,7 @@ function takeUploads(form, refresh) {
   }
 
   form.addEventListener("change", (event) => {
-    upload([...event.target.files].map((file) => [file.webkitRelativePath || file.name, file]));
+    upload([...event.target.files].map((file) => new File([file], file.webkitRelativePath || file.name)));
     form.reset();
   });
   document.addEventListener("dragover", (event) => {
@@ -83,11 +69,7 @@ function takeUploads(form, refresh) {
     form.classList.remove("over");
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    const entries = [...event.dataTransfer.items].map((item) => item.webkitGetAsEntry());
-    // A file dragged out of another program, such as a mail attachment, has no entry.
-    const files = entries.every(Boolean) ? [] : [...event.dataTransfer.files].map((file) => [file.name, file]);
-    if (!files.length) for await (const file of filesUnder(entries)) files.push(file);
-    upload(files);
+    upload(await droppedFiles(event.dataTransfer));
   });
 }
 
@@ -100,7 +82,7 @@ function followImports(panel) {
     timer = setTimeout(refresh, POLL_MILLISECONDS);
   };
   async function refresh() {
-    const html = await send(panel.dataset.source).then((response) => response.text(), () => null);
+    const html = await poll(panel.dataset.source);
     if (html !== null && html !== shown) {
       const focused = document.activeElement.form?.getAttribute("action");
       panel.innerHTML = shown = html;

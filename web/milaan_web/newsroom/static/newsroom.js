@@ -1,13 +1,13 @@
 // Keeps the #live part of a page current for as long as something in it is marked as busy.
-import { localiseTimes, send } from "../milaan.js";
+import { localiseTimes, parsePage, poll } from "../milaan.js";
 
 const POLL_MILLISECONDS = 1500;
 const live = document.getElementById("live");
 let shown;
 
 async function refresh() {
-  const html = await send(location.href).then((response) => response.text(), () => "");
-  const fresh = new DOMParser().parseFromString(html, "text/html").getElementById("live");
+  const html = await poll(location.href);
+  const fresh = parsePage(html ?? "").getElementById("live");
   if (fresh && fresh.textContent !== shown) {
     shown = fresh.textContent;
     live.replaceChildren(...fresh.childNodes);

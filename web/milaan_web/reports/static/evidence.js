@@ -1,7 +1,5 @@
 // What works wherever a piece of a report is shown: linked words, and the PDF button.
-import { send } from "../milaan.js";
-
-export const pause = (milliseconds) => new Promise((done) => setTimeout(done, milliseconds));
+import { pause, send } from "../milaan.js";
 
 document.addEventListener("pointerover", (event) => {
   for (const word of document.querySelectorAll("mark.lit")) word.classList.remove("lit");

@@ -1,5 +1,5 @@
 // Shows a chosen passage, and applies a form, without leaving the page.
-import { localiseTimes, send } from "../milaan.js";
+import { localiseTimes, parsePage, send } from "../milaan.js";
 import "./evidence.js";
 
 const byId = (id) => document.getElementById(id);
@@ -53,7 +53,7 @@ document.addEventListener("keydown", (event) => {
 
 async function save(action, body, parts) {
   const html = await (await send(action, { method: "POST", body })).text();
-  const page = new DOMParser().parseFromString(html, "text/html");
+  const page = parsePage(html);
   const focused = document.activeElement;
   localiseTimes(page);
   for (const id of parts) byId(id).replaceChildren(...page.getElementById(id).childNodes);
