@@ -16,6 +16,7 @@ from sqlalchemy.exc import DBAPIError
 from milaan_cli.terminal import counted
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
+from milaan_engine.settings import number
 from milaan_store import db, schema, settings
 from milaan_store.base import now
 from milaan_store.checks.models import Check
@@ -57,7 +58,7 @@ def _validate(name: str) -> None:
         hint = f" Did you mean {nearest[0]}?" if nearest else ""
         raise MilaanError(f"{name} is no setting, and has no effect.{hint}")
     if name in NUMBERS:
-        settings.number(name, 1)
+        number(name, 1)
     elif name == "MILAAN_LOG_LEVEL":
         log_level()
     elif name == "MILAAN_ALLOWED_NETWORKS":

@@ -6,6 +6,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.settings import number
 
 
 def home() -> Path:
@@ -34,17 +35,3 @@ def lease_seconds() -> int:
 
 def max_upload_bytes() -> int:
     return number("MILAAN_MAX_UPLOAD_MB", 500) * 2**20
-
-
-def number(name: str, default: int) -> int:
-    value = os.environ.get(name) or str(default)
-    if not value.isdecimal() or int(value) < 1:
-        raise MilaanError(f"{name} must be a whole number above 0, not {value!r}", "setting")
-    return int(value)
-
-
-def flag(name: str) -> bool:
-    value = (os.environ.get(name) or "0").lower()
-    if value not in ("1", "true", "yes", "0", "false", "no"):
-        raise MilaanError(f"{name} must be 1 or 0, not {value!r}", "setting")
-    return value in ("1", "true", "yes")

@@ -31,3 +31,8 @@ def test_json_has_an_object_for_each_student():
 def test_a_file_cannot_send_commands_to_the_terminal(tmp_path):
     (tmp_path / "a.txt").write_text("one\x1b]0;title\x07two\n")
     assert invoke(tmp_path / "a.txt").stdout == "one ]0;title two\n"
+
+
+def test_a_wrong_setting_is_not_blamed_on_the_file(monkeypatch):
+    monkeypatch.setenv("MILAAN_THREADS", "many")
+    assert "MILAAN_THREADS must be" in invoke(FILES / "chrome_noto.pdf").stderr

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import Protocol
 
 from milaan_engine.search.analysis import Analysis, analyse
-from milaan_store import settings
+from milaan_engine.settings import threads
 
 # A helper takes a second to start, and learns every word anew: a small job is done sooner without.
 BATCHES_BEFORE_HELPERS = 2
@@ -24,7 +24,7 @@ class Analyser(Protocol):
 
 @contextmanager
 def analyser() -> Iterator[Analyser]:
-    helpers = min(settings.number("MILAAN_THREADS", os.cpu_count() or 1) - 1, MOST_HELPERS)
+    helpers = min(threads() - 1, MOST_HELPERS)
     # Processes start at the first submission.
     pool = ProcessPoolExecutor(
         max(helpers, 1), multiprocessing.get_context("spawn"), _follow_parent

@@ -12,6 +12,7 @@ from milaan_cli.running import start_up
 from milaan_cli.terminal import note
 from milaan_engine.errors import MilaanError
 from milaan_engine.model.setup import ensure_model
+from milaan_engine.settings import number
 from milaan_store import settings
 from milaan_store.accounts.members import first_start_link
 from milaan_store.db import transaction
@@ -48,7 +49,7 @@ def command(host: str, port: int) -> None:
     embedded = settings.broker_url() is None
     if embedded:
         ensure_model()
-    with supervising(settings.number("MILAAN_WORKERS", 1)) if embedded else nullcontext():
+    with supervising(number("MILAAN_WORKERS", 1)) if embedded else nullcontext():
         _greet(host, port)
         server.run()
 

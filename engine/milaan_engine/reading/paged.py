@@ -1,10 +1,10 @@
 """Reads PDFs and pictures page by page, with OCR where the text layer will not do."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
+from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
 from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
@@ -64,8 +64,7 @@ def _shared_out(
     reader: Callable[..., Iterator[T]], numbers: Sequence[int], fewest: int, *arguments: Any
 ) -> dict[int, T]:
     """Read the pages in several child processes at once, if each gets at least `fewest`."""
-    threads = int(os.environ.get("MILAAN_THREADS") or min(4, os.cpu_count() or 1))
-    threads = min(threads, len(numbers) // fewest)
+    threads = min(settings.threads(), len(numbers) // fewest)
     if threads <= 1:
         return isolation.map_pages(reader, numbers, *arguments)
     shares = [numbers[first::threads] for first in range(threads)]
