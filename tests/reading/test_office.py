@@ -93,6 +93,22 @@ def test_a_name_above_pasted_handwriting_is_not_a_clean_essay():
     assert refusal("a.docx", data).code == "illegible"
 
 
+def test_a_picture_that_cannot_be_reached_is_not_passed_over():
+    picture = r"{\pict\pngblip 89504e47}"
+    assert "Save it as DOCX" in refusal("a.rtf", rf"{{\rtf1 Ravi, class 9{picture}}}").message
+    [unread] = read("a.rtf", rf"{{\rtf1 {ENGLISH * 3}{picture}}}").unchecked
+    assert unread.code == "unread-page"
+    data = docx(
+        f"<w:p>{run('Ravi, class 9')}</w:p>", {"word/media/a.gif": saved(scribble(), "GIF")}
+    )
+    assert refusal("a.docx", data).code == "illegible"
+
+
+def test_a_title_above_an_embedded_web_page_is_not_a_clean_essay():
+    data = docx(f"<w:p>{run('Ravi, class 9')}</w:p><w:altChunk/>", {"word/afchunk.mht": ESSAY})
+    assert "save it again" in refusal("a.docx", data).message
+
+
 def test_slides_are_refused_with_a_remedy():
     slides = zipped({"[Content_Types].xml": "<Types/>", "ppt/presentation.xml": "<p/>"})
     assert "Save it as PDF" in refusal("a.pptx", slides).message

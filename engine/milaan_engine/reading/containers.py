@@ -8,7 +8,7 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import limits
 from milaan_engine.reading.causes import encrypted
 
-_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp")
+_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".emf", ".wmf")
 
 
 def open_zip(file: io.BufferedIOBase) -> zipfile.ZipFile:

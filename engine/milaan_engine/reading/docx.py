@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.reading.containers import open_package, parse_part
 from milaan_engine.reading.runs import PARAGRAPH_BREAK, Look, Run, hex_colour, is_shade, is_white
 
@@ -19,6 +20,11 @@ def docx_runs(data: bytes) -> list[Run]:
     relations = parse_part(package, "_rels/.rels")
     main = next(r.get("Target") for r in relations if r.get("Type").endswith("/officeDocument"))
     body = parse_part(package, main.lstrip("/"))
+    # Converters from HTML pack the web page as it is, and leave the rest to Word.
+    if body.find(".//{*}altChunk") is not None:
+        raise MilaanError(
+            "Its text lies in an embedded file. Open it in Word and save it again.", "unsupported"
+        )
     walker = _Walker(parse_part(package, "word/styles.xml"))
     page_colour = hex_colour(_value(body.find("{*}background"), "color"))
     look = replace(walker.default, shaded=is_shade(page_colour))

@@ -1,5 +1,6 @@
 """Word-processor files, and the pictures of pages that people paste into them."""
 
+import re
 from collections.abc import Callable
 
 from milaan_engine.errors import MilaanError
@@ -25,6 +26,15 @@ READERS: dict[str, Callable[[bytes], list[Run]]] = {
 _PICTURE_FOLDERS = {"docx": "word/media/", "odt": "Pictures/"}
 # With more typed words than this for each picture, the pictures are taken for illustrations.
 _WORDS_A_PICTURE = 150
+# Fewer words than this above unread pictures are a name and a title, and no clean essay.
+_FEWEST_WORDS = 30
+_PICTURE_SIGNS = {
+    "rtf": re.compile(rb"\\pict\b"),
+    "doc": re.compile(rb"\x89PNG\r\n|\xff\xd8\xff[\xdb-\xef]"),
+}
+_UNREACHED = MilaanError(
+    "Milaan reads no pictures inside DOC or RTF. Save it as DOCX or PDF.", "unsupported"
+)
 
 
 def read_office(name: str, data: bytes, kind: str) -> Reading:
@@ -39,6 +49,13 @@ def _extract(name: str, data: bytes, kind: str) -> tuple[Reading, list[bytes]]:
         embedded = pictures_in(open_package(data), _PICTURE_FOLDERS[kind])
         pictures = [picture for picture in embedded if image.is_page_sized(picture)]
     words = len("".join(run.text for run in runs if not run.look.unseen).split())
+    if words < _WORDS_A_PICTURE and kind in _PICTURE_SIGNS and _PICTURE_SIGNS[kind].search(data):
+        if words < _FEWEST_WORDS:
+            raise _in_pictures(_UNREACHED)
+        reading = read_runs(name, runs)
+        end = len(reading.text)
+        reading.unchecked.append(Unchecked(end, end, "unread-page", _UNREACHED.message))
+        return reading, []
     if words >= _WORDS_A_PICTURE * len(pictures):
         return read_runs(name, runs), []
     limits.refuse_pages(len(pictures))
@@ -67,8 +84,11 @@ def _with_pictures(reading: Reading, pictures: list[bytes]) -> Reading:
                 reading.unchecked.append(
                     partly_read(f"Picture {number}", len(reading.text), number)
                 )
-    # A name and a title above pictures of handwriting must not pass as a clean essay.
-    if errors and len(reading.text.split()) < 30:
-        raise MilaanError(f"Its content is in pictures. {errors[0].message}", errors[0].code)
+    if errors and len(reading.text.split()) < _FEWEST_WORDS:
+        raise _in_pictures(errors[0])
     reading.flags = [flag for flag in reading.flags if flag.code == "hidden-text"]
     return finish(reading)
+
+
+def _in_pictures(cause: MilaanError) -> MilaanError:
+    return MilaanError(f"Its content is in pictures. {cause.message}", cause.code)
