@@ -132,9 +132,11 @@ def test_a_text_cannot_send_commands_to_the_terminal(milaan):
 def test_compare_keeps_the_order_of_pairs_around_a_broken_line(milaan):
     first, second = RIVER.split("। ")[0], COMET.split(". ")[0]
     pairs = [json.dumps({"a": first, "b": first}), "{oops", json.dumps({"a": first, "b": second})]
-    write(pairs="\n".join(pairs))
-    same, broken, unrelated = objects(milaan("compare", "--pairs", "pairs", "--json", status=1))
-    assert (same["label"], unrelated["label"]) == ("P", "NP") and "Line 2" in broken["error"]
+    write(pairs="\n".join([json.dumps({"a": first, "b": "जल " * 1001}), *pairs]))
+    outcomes = objects(milaan("compare", "--pairs", "pairs", "--json", status=1))
+    long, same, broken, unrelated = outcomes
+    assert "1,000 words" in long["error"]
+    assert (same["label"], unrelated["label"]) == ("P", "NP") and "Line 3" in broken["error"]
     assert same["links"][0] == {"a": [0, 6], "b": [0, 6], "kind": "same"}
     assert "P  same meaning" in milaan("compare", first, first).stdout
 

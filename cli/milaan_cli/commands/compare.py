@@ -11,7 +11,7 @@ import click
 from milaan_cli.terminal import coloured, complain, one_line, print_json
 from milaan_engine.errors import MilaanError
 from milaan_engine.results import Comparison, Span
-from milaan_engine.scorers import DEFAULT
+from milaan_engine.scorers import DEFAULT, Scorer
 from milaan_engine.scorers.registry import load_scorer
 from milaan_engine.text.words import count_words
 
@@ -40,24 +40,38 @@ def command(
     judge = load_scorer(scorer)
     count = errors = 0
     while batch := list(islice(given, BATCH)):
-        comparisons = iter(judge.compare([p for p in batch if not isinstance(p, MilaanError)]))
-        for pair in batch:
+        for outcome in _compared(judge, batch):
             count += 1
-            if isinstance(pair, MilaanError):
+            if isinstance(outcome, MilaanError):
+                if not pairs:
+                    raise outcome
                 errors += 1
-                complain(getattr(pairs, "name", "-"), pair.message)
+                complain(getattr(pairs, "name", "-"), outcome.message)
                 if as_json:
-                    print_json({"error": pair.message})
+                    print_json({"error": outcome.message})
             elif as_json:
-                found = next(comparisons)
-                rounded = {"score": round(found.score, 3)}
-                print_json(asdict(found) | rounded)
+                print_json(asdict(outcome[1]) | {"score": round(outcome[1].score, 3)})
             else:
-                _show(pair, next(comparisons))
+                _show(*outcome)
     if not count:
         raise MilaanError(f"{getattr(pairs, 'name', '-')}: There is no pair in it.", "empty")
     if errors:
         raise SystemExit(1)
+
+
+def _compared(
+    judge: Scorer, batch: list[Pair | MilaanError]
+) -> list[tuple[Pair, Comparison] | MilaanError]:
+    """A pair that is too long for the scorer fails alone."""
+    try:
+        found = iter(judge.compare([pair for pair in batch if not isinstance(pair, MilaanError)]))
+    except MilaanError as error:
+        if error.code != "too-large":
+            raise
+        if len(batch) == 1:
+            return [error]
+        return [outcome for pair in batch for outcome in _compared(judge, [pair])]
+    return [pair if isinstance(pair, MilaanError) else (pair, next(found)) for pair in batch]
 
 
 def _read_pairs(file: IO[bytes]) -> Iterator[Pair | MilaanError]:
