@@ -1,15 +1,20 @@
 """Whose file is whose. No check is run here."""
 
+from io import BytesIO
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Reading
 from milaan_store.classes import intake
 from milaan_store.classes.assignments import create_assignment
 from milaan_store.classes.groups import find_groups
 from milaan_store.classes.roster import submissions_of
 from milaan_store.classes.summaries import Overlap
+from milaan_store.corpus.documents import NewDocument, add_documents
+from milaan_store.imports.operations import submit_import
 
 ASHA = {"author": "Asha"}
 
@@ -33,6 +38,21 @@ CASES = {
         2,
         2,
     ),
+    "one roll number in two sections": (
+        [[file("f:2", **ASHA, Roll="5"), file("f:3", author="Ravi", Roll="5")]],
+        2,
+        2,
+    ),
+    "a roll number that a latecomer repeats": (
+        [[file("f:2", **ASHA, Roll="5")], [file("f:3", author="Ravi", Roll="5")]],
+        2,
+        2,
+    ),
+    "a roll number with the name in Hindi": (
+        [[file("f:2", **ASHA, Roll="5")], [file("f:3", "two", author="आशा झा", Roll="5")]],
+        2,
+        1,
+    ),
     "a name after its number": (
         [[file("x", **ASHA, author_id="1")], [file("asha.txt", "two")]],
         2,
@@ -51,6 +71,15 @@ def test_files_find_their_students(session, admin, uploads, files, students):
     found = submissions_of(session, assignment)
     assert (len(found), len({one.code for one in found})) == (files, students)
     assert len({one.check.name for one in found}) == files
+
+
+def test_a_plain_document_cannot_take_a_submissions_place(session, admin):
+    assignment = create_assignment(session, admin, "Class")
+    intake.take_in(session, assignment, intake.prepare([file("asha.txt")]))
+    with pytest.raises(MilaanError, match="only submissions"):
+        add_documents(session, assignment.collection, [NewDocument("asha.txt", "two")])
+    with pytest.raises(MilaanError, match="only submissions"):
+        submit_import(session, admin, assignment.collection, "asha.txt", BytesIO(b"two"))
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9), st.sampled_from([None, 7]))))

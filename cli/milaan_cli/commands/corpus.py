@@ -12,7 +12,7 @@ from milaan_engine.errors import MilaanError
 from milaan_store.audit.recording import note_read
 from milaan_store.corpus.access import collection_named, get_collection, readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, delete_collection, ensure_collection
-from milaan_store.corpus.documents import remove_documents
+from milaan_store.corpus.documents import refuse_assignment, remove_documents
 from milaan_store.corpus.models import Collection, Document
 from milaan_store.users.models import User
 
@@ -36,6 +36,7 @@ def add(paths: tuple[str, ...], collection: str, allowed_texts: bool) -> None:
 
     with as_administrator() as (session, user):
         target = ensure_collection(session, user, collection)
+        refuse_assignment(target)
         target.allowed_texts |= allowed_texts
         session.commit()
         if not add_paths(session, target, paths):

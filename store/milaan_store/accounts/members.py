@@ -9,9 +9,9 @@ from milaan_engine.errors import MilaanError
 from milaan_store.accounts import tickets
 from milaan_store.accounts.passwords import set_password
 from milaan_store.accounts.tickets import Purpose
-from milaan_store.base import LARGEST_ID
 from milaan_store.db import upsert
 from milaan_store.errors import not_found
+from milaan_store.lookup import by_id
 from milaan_store.users.models import User
 from milaan_store.users.operations import administrator
 
@@ -60,9 +60,7 @@ def require_administrator(user: User) -> None:
 def member_to_manage(session: Session, manager: User, user_id: int) -> User:
     """Never oneself, so that an installation cannot lose its last administrator."""
     require_administrator(manager)
-    user = session.get(User, user_id) if 0 < user_id <= LARGEST_ID else None
-    if user is None:
-        raise not_found("such member")
+    user = by_id(session, select(User), user_id, "such member")
     if user.id == manager.id:
         raise MilaanError("Ask another administrator to change your own account.", "forbidden")
     return user

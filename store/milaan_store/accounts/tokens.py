@@ -4,9 +4,9 @@ from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_store.errors import not_found
+from milaan_store.lookup import by_id
 from milaan_store.users.models import ApiToken, User
-from milaan_store.users.operations import create_token, digest_of, revoke_token
+from milaan_store.users.operations import create_token, digest_of
 
 MAX_NAME_LENGTH = 100
 
@@ -24,6 +24,4 @@ def add_token(session: Session, user: User, name: str) -> tuple[ApiToken, str]:
 
 
 def remove_token(session: Session, user: User, token_id: int) -> None:
-    if session.scalar(tokens_of(user).filter_by(id=token_id)) is None:
-        raise not_found("such token")
-    revoke_token(session, user, token_id)
+    session.delete(by_id(session, tokens_of(user), token_id, "such token"))

@@ -6,11 +6,11 @@ from sqlalchemy import Select, delete, func, or_, select, update
 from sqlalchemy.orm import Session, selectinload
 
 from milaan_engine.errors import MilaanError
-from milaan_store.base import LARGEST_ID, now
+from milaan_store.base import now
 from milaan_store.chat.models import Conversation, Subject, Turn
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.operations import delete_checks, may_read_check
-from milaan_store.errors import not_found
+from milaan_store.lookup import by_id
 from milaan_store.users.models import User
 
 MAX_TURNS = 300
@@ -24,12 +24,9 @@ def start_conversation(session: Session, user: User) -> Conversation:
 
 
 def get_conversation(session: Session, user: User, conversation_id: int) -> Conversation:
-    query = select(Conversation).filter_by(id=conversation_id, owner_id=user.id)
+    query = select(Conversation).filter_by(owner_id=user.id)
     query = query.options(selectinload(Conversation.turns).selectinload(Turn.subjects))
-    conversation = session.scalar(query) if 0 < conversation_id <= LARGEST_ID else None
-    if conversation is None:
-        raise not_found("such conversation")
-    return conversation
+    return by_id(session, query, conversation_id, "such conversation")
 
 
 def conversations_of(user: User) -> Select:

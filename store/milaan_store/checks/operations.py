@@ -13,16 +13,16 @@ from milaan_engine.scorers import names as scorer_names
 from milaan_engine.text.sentences import split_sentences
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
-from milaan_store.base import LARGEST_ID, storable
+from milaan_store.base import storable
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.search import Search
 from milaan_store.corpus.access import get_collection, readable_ids
 from milaan_store.corpus.documents import Added, NewDocument, add_documents, validate_name
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks, scrub_after_commit
-from milaan_store.errors import not_found
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
+from milaan_store.lookup import by_id
 from milaan_store.uploads.operations import erase_unused_uploads, store_upload
 from milaan_store.users.models import User
 
@@ -122,11 +122,8 @@ def may_read_check(user: User) -> ColumnElement[bool]:
 
 
 def get_check(session: Session, user: User, check_id: int, *, to_change: bool = False) -> Check:
-    query = select(Check).where(Check.id == check_id, may_read_check(user))
-    fresh = query.execution_options(populate_existing=True)
-    check = session.scalar(fresh) if 0 < check_id <= LARGEST_ID else None
-    if check is None:
-        raise not_found("such check")
+    fresh = select(Check).where(may_read_check(user)).execution_options(populate_existing=True)
+    check = by_id(session, fresh, check_id, "such check")
     if to_change and check.owner_id != user.id:
         raise MilaanError("Only its owner may change this check.", "forbidden")
     return check

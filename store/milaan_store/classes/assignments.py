@@ -11,16 +11,16 @@ from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_store.base import LARGEST_ID, storable
+from milaan_store.base import storable
 from milaan_store.checks.models import Check
-from milaan_store.classes.models import COLLECTION_KIND, Assignment, HandIn, Submission
+from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.students import valid_student
 from milaan_store.corpus.access import collection_named, readable_ids
 from milaan_store.corpus.collections import create_collection
-from milaan_store.corpus.models import Collection
-from milaan_store.errors import not_found
+from milaan_store.corpus.models import ASSIGNMENT, Collection
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import enqueue, retry, retry_all
+from milaan_store.lookup import by_id
 from milaan_store.uploads.operations import erase_unused_uploads, store_upload
 from milaan_store.users.models import User
 
@@ -29,7 +29,7 @@ File = tuple[str, IO[bytes]]
 
 
 def create_assignment(session: Session, owner: User, name: str) -> Assignment:
-    collection = create_collection(session, owner, name, COLLECTION_KIND)
+    collection = create_collection(session, owner, name, ASSIGNMENT)
     assignment = Assignment(collection=collection, status=Status.DONE)
     session.add(assignment)
     session.flush()
@@ -52,10 +52,7 @@ def assignments_of(user: User) -> Select[Assignment]:
 def get_assignment(
     session: Session, user: User, assignment_id: int, *, to_change: bool = False
 ) -> Assignment:
-    query = assignments_of(user).where(Assignment.id == assignment_id)
-    assignment = session.scalar(query) if 0 < assignment_id <= LARGEST_ID else None
-    if assignment is None:
-        raise not_found("such assignment")
+    assignment = by_id(session, assignments_of(user), assignment_id, "such assignment")
     if to_change and assignment.collection.owner_id != user.id:
         raise MilaanError("Only its owner may change this assignment.", "forbidden")
     return assignment
@@ -72,11 +69,8 @@ def assignment_named(
 
 
 def get_submission(session: Session, assignment: Assignment, submission_id: int) -> Submission:
-    query = select(Submission).filter_by(id=submission_id, assignment_id=assignment.id)
-    submission = session.scalar(query.join(Check)) if 0 < submission_id <= LARGEST_ID else None
-    if submission is None:
-        raise not_found("such submission")
-    return submission
+    own = select(Submission).filter_by(assignment_id=assignment.id).join(Check)
+    return by_id(session, own, submission_id, "such submission")
 
 
 def deliver(

@@ -151,7 +151,7 @@ def _store(
     collection = assignment.collection
     readable = [(one, content) for one, content in new if isinstance(content, CheckContent)]
     documents = [NewDocument(uuid4().hex, c.text, sentences=c.sentences) for _, c in readable]
-    added = add_documents(session, collection, documents)
+    added = add_documents(session, collection, documents, handed_in=True)
     for (submission, _), document in zip(readable, added, strict=True):
         submission.document_id, submission.knows_key = document.document_id, added[-1].key
     for submission, content in new:
@@ -197,7 +197,7 @@ def set_template(session: Session, assignment: Assignment, arrivals: Sequence[Ar
         documents.append(NewDocument(TEMPLATE_PREFIX + name, content.text))
     begin_change(session, assignment)
     remove_documents(session, assignment.collection, assignment.template_ids)
-    added = add_documents(session, assignment.collection, documents)
+    added = add_documents(session, assignment.collection, documents, handed_in=True)
     assignment.template_ids = sorted({document.document_id for document in added})
     update_roster(session, assignment)
 

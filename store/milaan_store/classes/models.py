@@ -8,8 +8,6 @@ from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Job
 
-COLLECTION_KIND = "assignment"
-
 
 class Assignment(Job):
     """Its collection holds its name, its texts and who may read them.

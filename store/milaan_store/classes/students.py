@@ -9,6 +9,7 @@ from typing import Any
 import regex
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.words import split_words
 from milaan_store.base import storable
 from milaan_store.classes.models import Submission
@@ -36,6 +37,8 @@ class Signature:
     file: str
     # False if `student` is no more than a file's name such as "essay" or "07".
     is_name: bool = True
+    # How the first name beside a roll number sounds. Sections repeat those numbers.
+    first_name: str = ""
 
 
 def valid_student(name: str) -> str:
@@ -59,7 +62,9 @@ def signature_of(path: str, details: dict[str, Any], student: str | None = None)
     author = storable(" ".join(str(details.get("author") or number or "").split()))
     if author := author[:MAX_NAME_LENGTH]:
         identity = f"id:{number}".lower() if number else f"name:{name_key(author)}"
-        return Signature(identity, author, file)
+        is_typed = roll and not details.get("author_id")
+        first_name = sound_key(name_key(author).split()[0]) if is_typed else ""
+        return Signature(identity, author, file, first_name=first_name)
     stem = _DRAFT.sub("", _EXTENSION.sub("", file)) or file
     if _NOBODY.fullmatch(stem) or ":" in stem:
         return Signature(f"file:{path}", stem, file, is_name=False)
@@ -74,6 +79,11 @@ def new_code(taken: set[int]) -> int:
     return code
 
 
+def _first_name(submission: Submission) -> str:
+    """As it was uploaded, whatever it has been corrected to."""
+    return signature_of(submission.file, submission.details).first_name
+
+
 class Register:
     """Finds the student of each document of one upload, among those of the earlier uploads."""
 
@@ -86,18 +96,21 @@ class Register:
             self._by_name[name_key(submission.student)][submission.code] = submission
         names = {one.identity: name_key(one.student) for one in arriving}
         self._arriving = Counter(names.values())
-        self._new: dict[str, tuple[int, str]] = {}
+        self._new: dict[tuple[str, str], tuple[int, str]] = {}
 
     def student_of(self, signature: Signature) -> tuple[int, str]:
         """The code and the name, as corrected."""
         if earlier := self._earlier(signature):
             return earlier.code, earlier.student
-        if signature.identity not in self._new:
-            self._new[signature.identity] = new_code(self._codes), signature.student
-        return self._new[signature.identity]
+        person = signature.identity, signature.first_name
+        if person not in self._new:
+            self._new[person] = new_code(self._codes), signature.student
+        return self._new[person]
 
     def _earlier(self, signature: Signature) -> Submission | None:
-        known = self._known.get(signature.identity)
+        known = self._known.get(signature.identity, [])
+        if signature.first_name:
+            known = [one for one in known if _first_name(one) in ("", signature.first_name)]
         # "07.txt" may be a roll number, but everybody has an "essay.docx".
         if known and (signature.is_name or any(map(str.isdigit, signature.student))):
             return next((one for one in known if one.file == signature.file), known[0])

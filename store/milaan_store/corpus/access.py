@@ -4,9 +4,9 @@ from sqlalchemy import ColumnElement, Select, or_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_store.base import LARGEST_ID
 from milaan_store.corpus.models import Collection, Document, Share
 from milaan_store.errors import not_found
+from milaan_store.lookup import by_id
 from milaan_store.users.models import User
 
 
@@ -32,10 +32,8 @@ def get_collection(
     session: Session, user: User, collection_id: int, *, to_change: bool = False
 ) -> Collection:
     """Only its owner may change a collection."""
-    query = select(Collection).where(Collection.id == collection_id, may_read(user))
-    collection = session.scalar(query) if 0 < collection_id <= LARGEST_ID else None
-    if collection is None:
-        raise not_found("such collection")
+    readable = select(Collection).where(may_read(user))
+    collection = by_id(session, readable, collection_id, "such collection")
     if to_change and collection.owner_id != user.id:
         raise MilaanError("Only its owner may change this collection.", "forbidden")
     return collection
@@ -56,9 +54,7 @@ def collection_named(session: Session, user: User, name: str) -> Collection:
 def get_document(
     session: Session, user: User, document_id: int, *, to_change: bool = False
 ) -> Document:
-    query = select(Document).join(Collection).where(Document.id == document_id, may_read(user))
-    document = session.scalar(query) if 0 < document_id <= LARGEST_ID else None
-    if document is None:
-        raise not_found("such document")
+    readable = select(Document).join(Collection).where(may_read(user))
+    document = by_id(session, readable, document_id, "such document")
     get_collection(session, user, document.collection_id, to_change=to_change)
     return document

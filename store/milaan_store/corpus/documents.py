@@ -15,7 +15,7 @@ from milaan_engine.text.sentences import split_sentences
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.base import now, storable
-from milaan_store.corpus.models import Collection, Content, Document
+from milaan_store.corpus.models import ASSIGNMENT, Collection, Content, Document
 from milaan_store.db import chunks, scrub_after_commit
 from milaan_store.errors import not_found
 from milaan_store.imports.overview import forget_imports
@@ -56,6 +56,16 @@ def validate_name(name: str) -> None:
         raise MilaanError(f"A document's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
 
 
+def refuse_assignment(collection: Collection) -> None:
+    """A document of its own would pass for a classmate's, or replace a student's text."""
+    if collection.kind == ASSIGNMENT:
+        raise MilaanError(
+            "An assignment takes only submissions. Add them on its page under Classes, "
+            "or with `milaan class add`.",
+            "conflict",
+        )
+
+
 def unchanged_names(
     session: Session, collection_id: int, documents: Sequence[NewDocument]
 ) -> set[str]:
@@ -71,12 +81,18 @@ def unchanged_names(
 
 
 def add_documents(
-    session: Session, collection: Collection, documents: Sequence[NewDocument]
+    session: Session,
+    collection: Collection,
+    documents: Sequence[NewDocument],
+    *,
+    handed_in: bool = False,
 ) -> list[Added]:
     """One result a document, in order. Of two with one name, the later wins.
 
     Needs no model: a worker analyses what lacks an analysis before its next search.
     """
+    if not handed_in:
+        refuse_assignment(collection)
     latest = {storable(document.name): document for document in documents}
     for name in latest:
         validate_name(name)

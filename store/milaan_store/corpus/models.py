@@ -10,6 +10,8 @@ from milaan_store.users.models import User
 
 # In SQLite only a column declared INTEGER is the row id, and it holds 64 bits.
 KEY = BigInteger().with_variant(Integer, "sqlite")
+# The kind of collection that holds a class's submissions.
+ASSIGNMENT = "assignment"
 
 
 class Collection(Base):

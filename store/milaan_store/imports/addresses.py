@@ -5,7 +5,7 @@ from urllib.parse import unquote, urldefrag
 from sqlalchemy.orm import Session
 
 from milaan_store.corpus.access import get_collection
-from milaan_store.corpus.documents import MAX_NAME_LENGTH
+from milaan_store.corpus.documents import MAX_NAME_LENGTH, refuse_assignment
 from milaan_store.corpus.models import Collection
 from milaan_store.fetching import parse_address
 from milaan_store.imports.models import Import
@@ -25,6 +25,7 @@ def name_of_address(url: str) -> str:
 def submit_address(session: Session, user: User, collection: Collection, url: str) -> Import:
     """A worker fetches it."""
     get_collection(session, user, collection.id, to_change=True)
+    refuse_assignment(collection)
     url = url.strip()
     name = name_of_address(url)
     job = Import(collection_id=collection.id, name=name, url=url, priority=Priority.BULK)

@@ -4,15 +4,14 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_store.base import LARGEST_ID
 from milaan_store.corpus.access import get_collection
-from milaan_store.corpus.documents import validate_name
+from milaan_store.corpus.documents import refuse_assignment, validate_name
 from milaan_store.corpus.models import Collection
 from milaan_store.db import scrub_after_commit
-from milaan_store.errors import not_found
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs import operations as jobs
 from milaan_store.jobs.models import Priority, Status
+from milaan_store.lookup import by_id
 from milaan_store.uploads.operations import cancel_reading, erase_unused_uploads, store_upload
 from milaan_store.users.models import User
 
@@ -21,6 +20,7 @@ def submit_import(
     session: Session, user: User, collection: Collection, name: str, stream: IO[bytes]
 ) -> Import:
     get_collection(session, user, collection.id, to_change=True)
+    refuse_assignment(collection)
     validate_name(name)
     upload = store_upload(session, name, stream)
     job = Import(
@@ -31,12 +31,8 @@ def submit_import(
 
 def get_import(session: Session, user: User, import_id: int) -> Import:
     """Only the collection's owner sees its imports."""
-    query = select(Import).join(Collection).where(Import.id == import_id)
-    own = query.where(Collection.owner_id == user.id).execution_options(populate_existing=True)
-    job = session.scalar(own) if 0 < import_id <= LARGEST_ID else None
-    if job is None:
-        raise not_found("such import")
-    return job
+    own = select(Import).join(Collection).where(Collection.owner_id == user.id)
+    return by_id(session, own.execution_options(populate_existing=True), import_id, "such import")
 
 
 def cancel_import(session: Session, job: Import) -> None:

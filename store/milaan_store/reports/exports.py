@@ -6,13 +6,14 @@ from typing import Any
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
-from milaan_store.base import LARGEST_ID, now
+from milaan_store.base import now
 from milaan_store.checks.operations import get_check
 from milaan_store.checks.reports import visible_sources
 from milaan_store.db import scrub_after_commit
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
+from milaan_store.lookup import by_id
 from milaan_store.reports.building import Report
 from milaan_store.reports.models import Export, ExportedSource
 from milaan_store.users.models import User
@@ -35,10 +36,7 @@ def request_export(
 
 def get_export(session: Session, user: User, export_id: int) -> Export:
     """An export is gone as soon as its owner may no longer read all that it quotes."""
-    query = select(Export).filter_by(id=export_id, owner_id=user.id)
-    export = session.scalar(query) if 0 < export_id <= LARGEST_ID else None
-    if export is None:
-        raise not_found("such export")
+    export = by_id(session, select(Export).filter_by(owner_id=user.id), export_id, "such export")
     get_check(session, user, export.check_id)
     quoted = {source.source for source in export.sources}
     if visible_sources(session, user, quoted).keys() != quoted:

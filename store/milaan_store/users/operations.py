@@ -1,7 +1,7 @@
 import hashlib
 import secrets
 
-from sqlalchemy import delete, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_store.base import storable
@@ -36,7 +36,3 @@ def user_for_token(session: Session, secret: str) -> User | None:
     return session.scalar(
         select(User).join(ApiToken).where(ApiToken.digest == digest_of(secret), User.is_active)
     )
-
-
-def revoke_token(session: Session, user: User, token_id: int) -> None:
-    session.execute(delete(ApiToken).where(ApiToken.id == token_id, ApiToken.user_id == user.id))

@@ -9,10 +9,9 @@ from werkzeug.datastructures import FileStorage
 
 from milaan_store.chat.follow_ups import keep_beside_namesakes
 from milaan_store.checks.operations import get_check
-from milaan_store.classes.models import COLLECTION_KIND
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collection
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import ASSIGNMENT, Collection
 from milaan_store.imports.models import Import
 from milaan_store.imports.operations import submit_import
 from milaan_store.newsroom.models import NEWSROOM
@@ -21,7 +20,7 @@ from milaan_web.chat.registry import Asked, Request, all_requests, register
 from milaan_web.context import db, me
 
 # An assignment and a newsroom each take documents in their own way.
-_TAKEN_BY = {COLLECTION_KIND: "class-from-these", NEWSROOM: "wire"}
+_TAKEN_BY = {ASSIGNMENT: "class-from-these", NEWSROOM: "wire"}
 
 
 def _own_collections(*kinds: str) -> list[Collection]:
