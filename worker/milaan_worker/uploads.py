@@ -85,6 +85,10 @@ def read_piece(attempt: Attempt[Piece]) -> None:
         piece.outcome = outcome
     with transaction() as session:
         report_pieces(session, piece.upload_id)
+        waiting = select(Piece.id).filter_by(upload_id=piece.upload_id, status=Status.QUEUED)
+        if session.scalar(waiting.limit(1)) is None:
+            # It may be hundreds of megabytes.
+            _load_once.cache_clear()
 
 
 def _encoded(outcomes: Outcomes) -> list[dict[str, Any]] | None:
