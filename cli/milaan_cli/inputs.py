@@ -9,9 +9,4 @@ from milaan_worker.adding import with_usable_names
 
 def read_paths(paths: Iterable[Path]) -> Iterator[Reading | Failure]:
     for path in paths:
-        is_empty = True
-        for outcome in with_usable_names(read_path(path)):
-            is_empty = False
-            yield outcome
-        if is_empty:
-            yield Failure(path.as_posix(), "empty", "There is no document in it.")
+        yield from with_usable_names(read_path(path))

@@ -16,12 +16,12 @@ COMMANDS = Path(__file__).parent / "commands"
 
 class Milaan(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return sorted(path.stem.replace("_", "-") for path in COMMANDS.glob("[a-z]*.py"))
+        return sorted(path.stem for path in COMMANDS.glob("[a-z]*.py"))
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        return importlib.import_module(f"milaan_cli.commands.{cmd_name.replace('-', '_')}").command
+        return importlib.import_module(f"milaan_cli.commands.{cmd_name}").command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):
@@ -47,7 +47,7 @@ class Milaan(click.Group):
 
 
 def _summary(name: str) -> str:
-    source = (COMMANDS / f"{name.replace('-', '_')}.py").read_text(encoding="utf-8")
+    source = (COMMANDS / f"{name}.py").read_text(encoding="utf-8")
     return (ast.get_docstring(ast.parse(source)) or "").partition("\n")[0]
 
 

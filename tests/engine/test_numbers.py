@@ -3,7 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milaan_engine.text.number_words import VALUES
-from milaan_engine.text.numbers import find_numbers
+from milaan_engine.text.numbers import read_numbers
+from milaan_engine.text.words import split_words
+
+
+def find_numbers(text):
+    return list(read_numbers(text, split_words(text)))
 
 
 def values(text):

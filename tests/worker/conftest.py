@@ -2,9 +2,9 @@ import io
 import zipfile
 
 import pytest
+from tests.worker.reports import load_report
 
 from milaan_store.checks.operations import CheckOptions, submit_text
-from milaan_store.checks.reports import load_report
 from milaan_store.corpus.collections import ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents
 from milaan_worker.runner import run_waiting

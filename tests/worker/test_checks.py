@@ -5,10 +5,10 @@ import pytest
 from sqlalchemy import func, select, update
 from tests.servers import on_both_databases
 from tests.texts import CHESS, COMET, LOOM, RIVER
+from tests.worker.reports import load_report
 
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import CheckOptions, checks_of_upload, submit_file, submit_text
-from milaan_store.checks.reports import load_report
 from milaan_store.checks.search import ExtraScope, Search
 from milaan_store.corpus.collections import share_collection
 from milaan_store.corpus.documents import remove_documents

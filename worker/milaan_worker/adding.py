@@ -99,9 +99,3 @@ def add_prepared(
 def new_analyses(added: Sequence[Added], prepared: Sequence[Prepared]) -> dict[int, Analysis]:
     latest = {result.key: item.analysis for result, item in zip(added, prepared, strict=True)}
     return {key: analysis for key, analysis in latest.items() if analysis is not None}
-
-
-def add_readings(
-    session: Session, collection: Collection, readings: Sequence[Reading]
-) -> list[Added]:
-    return add_prepared(session, collection, prepare(session, collection.id, readings))

@@ -11,12 +11,11 @@ from milaan_engine.reading.runs import Run
 from milaan_engine.reading.tricks import nearby, trick_flags
 from milaan_engine.results import Span, Unchecked
 from milaan_engine.text.language import is_legacy
+from milaan_engine.text.storable import storable
 
 # Noncharacters hold places while conversion and tidying move the offsets about.
 _HIDDEN, _LEGACY_START, _LEGACY_END = "\ufdd0", "\ufdd1", "\ufdd2"
 _MARK = re.compile(f"[{_HIDDEN}-{_LEGACY_END}]")
-# No database stores NUL or half a surrogate pair.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _CONTROL = re.compile(f"[\0-\x08\x0b-\x1f{_HIDDEN}-{_LEGACY_END}]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 _VISIBLE = re.compile(r"[^\s\0\u200b-\u200f\u2060\ufeff]")
@@ -70,10 +69,6 @@ def finish(reading: Reading) -> Reading:
     reading.text = storable(reading.text)
     reading.flags = sorted(reading.flags + trick_flags(reading.text), key=lambda flag: flag.start)
     return reading
-
-
-def storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
 
 
 def hidden_flag(span: Span, hidden: Iterable[str]) -> Flag:

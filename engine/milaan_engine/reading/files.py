@@ -12,7 +12,7 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import archive, isolation, limits
 from milaan_engine.reading.authors import authors_of
 from milaan_engine.reading.causes import DAMAGE, damaged
-from milaan_engine.reading.compose import read_text, storable
+from milaan_engine.reading.compose import read_text
 from milaan_engine.reading.containers import open_zip
 from milaan_engine.reading.formats import format_of, ole_format, zip_format
 from milaan_engine.reading.html import read_html
@@ -22,6 +22,7 @@ from milaan_engine.reading.paged import OcrResults, read_image, read_pdf
 from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Failure, Reading
 from milaan_engine.reading.spreadsheet import read_csv, read_workbook
+from milaan_engine.text.storable import storable
 
 Results = Iterator[Reading | Failure]
 

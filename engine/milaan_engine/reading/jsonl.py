@@ -8,9 +8,10 @@ from typing import IO, Any
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import limits
-from milaan_engine.reading.compose import read_text, storable
+from milaan_engine.reading.compose import read_text
 from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Failure, Reading
+from milaan_engine.text.storable import storable
 
 # NaN is no JSON, and a database's JSON column refuses it.
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda _: None)

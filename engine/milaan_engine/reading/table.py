@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from statistics import mean
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading.compose import read_text, storable
+from milaan_engine.reading.compose import read_text
 from milaan_engine.reading.results import Failure, Reading
+from milaan_engine.text.storable import storable
 
 # Each row with its number as a spreadsheet shows it.
 Row = tuple[int, list[str]]

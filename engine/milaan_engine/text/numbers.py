@@ -8,7 +8,7 @@ import regex
 from milaan_engine.text.folds import clean
 from milaan_engine.text.number_words import BOUND_SCALES, SCALES, SHIFTS, TENS, UNITS, VALUES
 from milaan_engine.text.word_lists import folded
-from milaan_engine.text.words import Word, split_words
+from milaan_engine.text.words import Word
 
 _NUMERAL = regex.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d+)?")
 _DIGITS_FIRST = regex.compile(r"([\d.]+)(.*)")
@@ -27,13 +27,8 @@ class Number(NamedTuple):
     value: float
 
 
-def find_numbers(text: str, *, doubtful: bool = False) -> list[Number]:
-    """With `doubtful`, a lone एक, one, first and the like count wherever they stand."""
-    return list(read_numbers(text, split_words(text), doubtful=doubtful))
-
-
 def read_numbers(text: str, words: Sequence[Word], *, doubtful: bool = False) -> Iterator[Number]:
-    """The same, for a text that is already split."""
+    """With `doubtful`, a lone एक, one, first and the like count wherever they stand."""
     stop = 0
     for at, word in enumerate(words):
         if at < stop or not _may_begin(word.fold):

@@ -3,7 +3,7 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from milaan_engine.results import Link, Match, Span, Unchecked
+from milaan_engine.results import Match, Span, Unchecked
 from milaan_store.base import NEVER_REUSE_IDS, Base, Spans
 from milaan_store.jobs.models import Job
 from milaan_store.users.models import User
@@ -125,13 +125,6 @@ class StoredMatch(Base):
             score=float(match.score),
             **{name: int(getattr(match, name)) for name in _OFFSETS},
             **{name: getattr(match, name) for name in _LABELS},
-        )
-
-    def to_match(self) -> Match:
-        return Match(
-            links=[Link((a, b), (c, d), kind) for a, b, c, d, kind in self.links],
-            score=self.score,
-            **{name: getattr(self, name) for name in _OFFSETS + _LABELS},
         )
 
 

@@ -74,12 +74,6 @@ def source_texts(session: Session, keys: Iterable[int]) -> dict[int, str]:
     return texts
 
 
-def load_report(session: Session, viewer: User, check: Check) -> dict[str, Any]:
-    """The report of a check that `get_check` gave to this viewer."""
-    sources = visible_sources(session, viewer, (match.source for match in check.matches))
-    return report_json(check, sources)
-
-
 def report_json(
     check: Check, sources: Mapping[int, Source], matches: Iterable[StoredMatch] | None = None
 ) -> dict[str, Any]:
