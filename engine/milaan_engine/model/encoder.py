@@ -1,7 +1,6 @@
 """A transformer: a vector for a sentence, and one for each of its words in context."""
 
 import json
-import os
 from abc import ABC, abstractmethod
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -11,6 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
+from milaan_engine import settings
 from milaan_engine.model.pieces import LONGEST_WORD, Pieces, unit
 from milaan_engine.model.setup import MINILM, ensure_model
 
@@ -35,7 +35,7 @@ class Encoder(ABC):
         self._model = ctranslate2.Encoder(
             str(folder),
             compute_type="int8",
-            intra_threads=int(os.environ.get("MILAAN_THREADS") or min(4, os.cpu_count() or 1)),
+            intra_threads=settings.threads(),
         )
         self._ends = first, last
         self._cache: OrderedDict[Words, Encoding] = OrderedDict()

@@ -50,7 +50,7 @@ class Entries:
 
     @property
     def pulls(self) -> np.ndarray:
-        """Each word's part in the vector of its text. Common words tell more there than in links."""
+        """Each word's part in its text's vector. Common words tell more there than in links."""
         return self.traits["weight"] ** 0.7
 
     @property

@@ -77,8 +77,8 @@ def published_weights(model: Published) -> Path:
         files = [hf_hub_download(model.repository, n, revision=model.revision) for n in model.files]
     except Exception as error:
         raise MilaanError(
-            f"could not download {model.repository} ({type(error).__name__}). Check the "
-            "connection and run `milaan setup`, or set MILAAN_MODEL to a folder that holds the model",
+            f"could not download {model.repository} ({type(error).__name__}). Check the connection "
+            "and run `milaan setup`, or set MILAAN_MODEL to a folder that holds the model",
             "model-missing",
         ) from error
     return Path(files[0]).parent

@@ -17,7 +17,7 @@ _BY_STEMS = 3
 _RAREST_STEMS = 40
 _LEAST_STEM_SHARE = 0.35
 _BY_VECTOR = 3
-_LEAST_COSINE = 0.55
+_LEAST_COSINE = 0.38
 # A translation is looked for among this many earlier stories of the other language.
 TRANSLATION_REACH = 50_000
 _BLOCK = 1_000
