@@ -1,8 +1,10 @@
 """Puts a report together from stored matches, the reviewer's choices and the viewer's rights."""
 
+from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from sqlalchemy.orm import Session
 
@@ -55,6 +57,21 @@ class Report:
         chosen = self.choices.exclusions(self.matches)
         exclusions = replace(UGC, sources=chosen.sources, matches=chosen.matches)
         return measure(self.layout, self.matches, exclusions, self.unchecked)
+
+    @cached_property
+    def passage_links(self) -> list[list[Any]]:
+        """For each passage, its match's links that lie in it. One match may make thousands."""
+        passages = self.result.passages
+        ends = [passage.end for passage in passages]
+        found: list[list[Any]] = [[] for _ in passages]
+        for position in {passage.match for passage in passages}:
+            for link in self.matches[position].links:
+                at = bisect_right(ends, link[0])
+                while at < len(passages) and passages[at].start < link[1]:
+                    if passages[at].match == position:
+                        found[at].append(link)
+                    at += 1
+        return found
 
     @cached_property
     def withheld_numbers(self) -> dict[int, int]:

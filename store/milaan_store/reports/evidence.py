@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import regex
 from sqlalchemy.orm import Session
 
-from milaan_engine.exclusions import Passage
 from milaan_engine.results import Span
 from milaan_engine.text.words import split_words
 from milaan_store.checks.models import CLASS_TEXT, StoredMatch
@@ -65,22 +64,19 @@ def evidence_for(session: Session, report: Report, numbers: Iterable[int]) -> li
     return [_evidence(report, number, texts) for number in numbers]
 
 
-def source_span(match: StoredMatch, passage: Passage) -> Span:
+def source_span(report: Report, number: int) -> Span:
     """Where part of the match went to a better source or an exclusion, the part that is left."""
-    links = _links_within(match, passage)
+    match = report.matches[report.result.passages[number - 1].match]
+    links = report.passage_links[number - 1]
     if links and len(links) < len(match.links):
         return min(link[2] for link in links), max(link[3] for link in links)
     return match.source_start, match.source_end
 
 
-def _links_within(match: StoredMatch, passage: Passage) -> list[Any]:
-    return [link for link in match.links if link[0] < passage.end and link[1] > passage.start]
-
-
 def _evidence(report: Report, number: int, texts: dict[int, str]) -> Evidence:
     passage = report.result.passages[number - 1]
     match = report.matches[passage.match]
-    links = _links_within(match, passage)
+    links = report.passage_links[number - 1]
     ours = [(link[0], link[1], LinkMark(at, link[4])) for at, link in enumerate(links)]
     theirs = [(link[2], link[3], LinkMark(at, link[4])) for at, link in enumerate(links)]
 
@@ -89,7 +85,7 @@ def _evidence(report: Report, number: int, texts: dict[int, str]) -> Evidence:
         source = report.sources[match.source]
         excerpt = Excerpt("", list(_linked_words(texts[match.source], theirs, source)), "")
     elif match.source in texts:
-        excerpt = _excerpt(texts[match.source], source_span(match, passage), theirs)
+        excerpt = _excerpt(texts[match.source], source_span(report, number), theirs)
     own = _excerpt(report.content.text, (passage.start, passage.end), ours)
     is_class_text = any(
         flag["code"] == CLASS_TEXT and flag["start"] < passage.end and flag["end"] > passage.start

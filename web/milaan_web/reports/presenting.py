@@ -38,7 +38,7 @@ def document_blocks(report: Report) -> list[list[Piece[Mark]]]:
 
 def source_blocks(report: Report, text: str) -> list[list[Piece[Mark]]]:
     """The text of the one source of a pair, with the passages' counterparts marked."""
-    spans = [source_span(report.matches[one.match], one) for one in report.result.passages]
+    spans = [source_span(report, at + 1) for at in range(len(report.result.passages))]
     marks = zip(spans, _passage_marks(report), strict=True)
     return mark_up_in_blocks(text, [(*span, mark) for span, mark in marks])
 

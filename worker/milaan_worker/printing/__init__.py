@@ -1,18 +1,49 @@
 """Sets a report's printout as a PDF, with Typst, which shapes Devanagari."""
 
 import json
+from itertools import groupby, pairwise
+from math import ceil
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
 import fontpkg_mukta
+import regex
 import typst
 
 TEMPLATE = Path(__file__).with_name("report.typ")
+# Of both sides together. Typst's time grows faster than the length of one row.
+ROW_CHARACTERS = 4000
+_WORD_OR_SPACE = regex.compile(r"\S+\s*|\s+")
+
+# Each is words and their style.
+Runs = list[list[str]]
 
 
 def typeset(printout: dict[str, Any]) -> bytes:
+    evidence = [
+        item | {"rows": rows_of(item["ours"], item["theirs"])} for item in printout["evidence"]
+    ]
     # As data, not as markup: nothing in a document can become a Typst command.
-    data = json.dumps(printout, ensure_ascii=False)
+    data = json.dumps(printout | {"evidence": evidence}, ensure_ascii=False)
     pdf = typst.compile(TEMPLATE, font_paths=[fontpkg_mukta.ROOT], sys_inputs={"printout": data})
     assert isinstance(pdf, bytes)
     return pdf
+
+
+def rows_of(ours: Runs, theirs: Runs) -> list[tuple[Runs, Runs]]:
+    """A passage beside its source. A long one is cut between words, both sides in step."""
+    count = ceil(sum(len(text) for text, _ in ours + theirs) / ROW_CHARACTERS)
+    return list(zip(_cut(ours, count), _cut(theirs, count), strict=True))
+
+
+def _cut(runs: Runs, count: int) -> list[Runs]:
+    words = [(word, style) for text, style in runs for word in _WORD_OR_SPACE.findall(text)]
+    edges = [len(words) * part // count for part in range(count + 1)]
+    return [
+        [
+            ["".join(word for word, _ in run), style]
+            for style, run in groupby(words[start:end], itemgetter(1))
+        ]
+        for start, end in pairwise(edges)
+    ]

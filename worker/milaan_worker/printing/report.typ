@@ -95,10 +95,12 @@
     #pill(item.number, item.kind) #strong(item.title) #small(item.judgement) #item.changes
   ]
   set text(9.5pt)
-  let is-long = (item.ours + item.theirs).map(run => run.first().len()).sum() > 4000
-  block(breakable: is-long, grid(
-    columns: (1fr, 1fr), stroke: rule, inset: 8pt,
-    [#small(strong(report.headings.document)) \ #excerpt(item.ours, item.kind)],
-    [#small(strong(item.source)) \ #excerpt(item.theirs, item.kind)],
-  ))
+  for (at, (ours, theirs)) in item.rows.enumerate() {
+    let side(title, runs) = [#if at == 0 [#small(strong(title)) \ ]#excerpt(runs, item.kind)]
+    let is-long = (ours + theirs).map(run => run.first().len()).sum() > 4000
+    block(breakable: is-long, above: 0pt, below: 0pt, grid(
+      columns: (1fr, 1fr), stroke: rule, inset: 8pt,
+      side(report.headings.document, ours), side(item.source, theirs),
+    ))
+  }
 }
