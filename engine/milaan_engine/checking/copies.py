@@ -14,7 +14,7 @@ from milaan_engine.search.analysis import RUN_STEP
 from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Searcher, SourceRun
 from milaan_engine.text.folds import fold
-from milaan_engine.text.words import WORD, Word, split_words
+from milaan_engine.text.words import WORD, Word
 
 # Honest writers share shorter or emptier runs by chance.
 LEAST_WORDS = 8
@@ -36,8 +36,7 @@ class Copy:
 
 
 def find_copies(query: Query, searcher: Searcher, sources: Sources) -> list[Copy]:
-    runs = _longest(query, searcher)
-    words = split_words(query.text) if runs else []
+    runs, words = _longest(query, searcher), query.words
     copies = []
     for text, own in sources.each(runs, attrgetter("key")):
         # Finding where words lie is quick; only those round a run are folded.

@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from milaan_engine.model.frequencies import hashes
 from milaan_engine.model.lexicon import load_lexicon
 from milaan_engine.model.sentence import look_up_sentences
 from milaan_engine.results import Span
 from milaan_engine.search import analysis
 from milaan_engine.search.postings import best_per_query
 from milaan_engine.search.segment import Segment
-from milaan_engine.text.words import WORD
+from milaan_engine.text.words import Word, split_words
 
 
 class Query:
@@ -27,8 +28,15 @@ class Query:
         self.vectors = analysis.sentence_vectors(entries, self.bounds)
         self.devanagari = analysis.mostly_devanagari(self.traits, self.bounds)
         self.terms = analysis.sentence_terms(self.traits, self.bounds, asking=True)
-        # Copies are copies as typed, romanised Hindi too.
-        self.runs = analysis.run_hashes(load_lexicon().look_up(WORD.findall(text)).traits["fold"])
+
+    @cached_property
+    def words(self) -> list[Word]:
+        """As typed: romanised Hindi can be copied too."""
+        return split_words(self.text)
+
+    @cached_property
+    def runs(self) -> np.ndarray:
+        return analysis.run_hashes(hashes(word.fold for word in self.words))
 
 
 @dataclass(eq=False)
