@@ -14,7 +14,8 @@ from milaan_store.classes.as_json import group_json, row_json
 from milaan_store.classes.assignments import assignment_named
 from milaan_store.classes.groups import Group
 from milaan_store.classes.models import Assignment
-from milaan_store.classes.results import Results, Row, load_results, progress_of
+from milaan_store.classes.progress import progress_of
+from milaan_store.classes.results import Results, Row, load_results
 from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report
 from milaan_store.reports.evidence import evidence_for

@@ -14,7 +14,8 @@ from milaan_engine.errors import MilaanError
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.as_json import group_json
 from milaan_store.classes.models import Assignment
-from milaan_store.classes.results import FILTERS, ORDERS, load_results, progress_of
+from milaan_store.classes.progress import progress_of
+from milaan_store.classes.results import FILTERS, ORDERS, load_results
 from milaan_store.classes.students import valid_student
 from milaan_store.corpus.collections import delete_collection
 from milaan_store.reports.models import Verdict

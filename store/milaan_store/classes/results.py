@@ -8,14 +8,14 @@ from functools import cached_property
 from typing import Any
 
 import regex
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.classes.groups import Group, find_groups
-from milaan_store.classes.models import Assignment, HandIn, Submission
+from milaan_store.classes.models import Assignment, Submission
 from milaan_store.classes.roster import shown_name, submissions_of
 from milaan_store.classes.students import name_key
 from milaan_store.classes.summaries import Summary, keys_by_document, summarise
@@ -206,32 +206,3 @@ def _summary(submission: Submission, choices: dict[str, Any], classmates: set[in
         return Summary()
     stored = Summary.from_json(submission.summary)
     return stored if stored.choices == choices else summarise(submission.check, choices, classmates)
-
-
-@dataclass(frozen=True, slots=True)
-class Progress:
-    """`files` and the counts after it are of submissions."""
-
-    is_settled: bool
-    files: int
-    checked: int
-    failed: int
-    # The latest uploads, newest first.
-    hand_ins: list[HandIn]
-
-    @property
-    def is_reading(self) -> bool:
-        return any(not hand_in.is_finished for hand_in in self.hand_ins)
-
-
-def progress_of(session: Session, assignment: Assignment) -> Progress:
-    """Cheap enough to poll."""
-    job = session.scalar(select(Assignment.status).filter_by(id=assignment.id))
-    by_status = select(Check.status, func.count()).join_from(Submission, Check)
-    own = by_status.where(Submission.assignment_id == assignment.id).group_by(Check.status)
-    counts: Counter[str] = Counter(dict(session.execute(own).all()))
-    latest = select(HandIn).filter_by(assignment_id=assignment.id).order_by(HandIn.id.desc())
-    hand_ins = session.scalars(latest.limit(10).execution_options(populate_existing=True))
-    checked, failed = counts[Status.DONE], counts[Status.FAILED]
-    is_settled = job in (Status.DONE, Status.FAILED) and checked + failed == counts.total()
-    return Progress(is_settled, counts.total(), checked, failed, list(hand_ins))

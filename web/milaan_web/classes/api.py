@@ -11,7 +11,8 @@ from milaan_store.checks.reports import source_texts
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.as_json import group_json, row_json
 from milaan_store.classes.models import Assignment, HandIn
-from milaan_store.classes.results import Progress, load_results, progress_of
+from milaan_store.classes.progress import Progress, progress_of
+from milaan_store.classes.results import load_results
 from milaan_store.corpus.collections import delete_collection, rename_collection
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import build_report

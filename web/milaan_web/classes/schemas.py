@@ -6,7 +6,8 @@ from apiflask import Schema, fields, validators
 
 from milaan_store.classes import intake
 from milaan_store.classes.models import Assignment
-from milaan_store.classes.results import FILTERS, ORDERS, progress_of
+from milaan_store.classes.progress import progress_of
+from milaan_store.classes.results import FILTERS, ORDERS
 from milaan_web.api.conventions import JobSchema, PageQuery
 from milaan_web.context import db
 

@@ -12,7 +12,8 @@ from werkzeug.datastructures import FileStorage
 from milaan_store.checks.reports import source_texts
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.models import Assignment, Submission
-from milaan_store.classes.results import FILTERS, ORDERS, Progress, load_results, progress_of
+from milaan_store.classes.progress import Progress, progress_of
+from milaan_store.classes.results import FILTERS, ORDERS, load_results
 from milaan_store.corpus.collections import delete_collection
 from milaan_store.errors import not_found
 from milaan_store.reports.building import build_report

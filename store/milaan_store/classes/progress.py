@@ -1,0 +1,40 @@
+"""How far the reading and checking of an assignment are."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlalchemy import func, select
+from sqlalchemy.orm import Session
+
+from milaan_store.checks.models import Check
+from milaan_store.classes.models import Assignment, HandIn, Submission
+from milaan_store.jobs.models import Status
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """`files` and the counts after it are of submissions."""
+
+    is_settled: bool
+    files: int
+    checked: int
+    failed: int
+    # The latest uploads, newest first.
+    hand_ins: list[HandIn]
+
+    @property
+    def is_reading(self) -> bool:
+        return any(not hand_in.is_finished for hand_in in self.hand_ins)
+
+
+def progress_of(session: Session, assignment: Assignment) -> Progress:
+    """Cheap enough to poll."""
+    job = session.scalar(select(Assignment.status).filter_by(id=assignment.id))
+    by_status = select(Check.status, func.count()).join_from(Submission, Check)
+    own = by_status.where(Submission.assignment_id == assignment.id).group_by(Check.status)
+    counts: Counter[str] = Counter(dict(session.execute(own).all()))
+    latest = select(HandIn).filter_by(assignment_id=assignment.id).order_by(HandIn.id.desc())
+    hand_ins = session.scalars(latest.limit(10).execution_options(populate_existing=True))
+    checked, failed = counts[Status.DONE], counts[Status.FAILED]
+    is_settled = job in (Status.DONE, Status.FAILED) and checked + failed == counts.total()
+    return Progress(is_settled, counts.total(), checked, failed, list(hand_ins))
