@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from milaan_engine.checking.nearness import near_sources, rival_sources
+from milaan_engine.checking.nearness import copy_sources, may_reword, rival_sources
 from milaan_engine.errors import MilaanError
 from milaan_engine.search.scope import Scope
 from milaan_store.checks.models import Check, StoredMatch
@@ -25,6 +25,7 @@ from milaan_worker.scopes import plan_search
 # Any text can tip a doubtful rewording in another, so only checking all again is exact.
 # Past this many files that takes minutes, and only the reports near a newcomer are made again.
 CHECKED_WHOLE = 200
+_AT_ONCE = 50
 
 
 def touched_by_arrivals(
@@ -53,16 +54,34 @@ def touched_by_arrivals(
         scope = Scope(corpus.index, np.array(unaware, np.int64), PEERS_KEPT)
         plan = plan_search(session, submissions[key].check, corpus.keys)
         given = [Scope(corpus.index, sources.keys) for sources in plan.scopes if sources.excluded]
-        # A text that cannot be checked can still be a source, and then nothing tells whose.
-        near = set(unaware)
-        with suppress(MilaanError):
-            text = texts_by_key(session, [key]).get(key, "")
-            near = near_sources(text, scope, given, partial(texts_by_key, session))
-        touched |= near
+        for text in texts_by_key(session, [key]).values():
+            touched |= copy_sources(text, scope, given, partial(texts_by_key, session))
         attempt.give_way()
+    others = {key: one for key, one in behind.items() if key not in touched}
+    touched |= _rewording(attempt, session, others, np.array(arrivals, np.int64))
     others = {key: one for key, one in behind.items() if key not in touched}
     touched |= _with_new_rivals(attempt, session, others, submissions)
     return {behind[key].check.id for key in touched}
+
+
+def _rewording(
+    attempt: Attempt[Assignment],
+    session: Session,
+    behind: Mapping[int, Submission],
+    arrivals: np.ndarray,
+) -> set[int]:
+    """The keys of those who may have reworded a newcomer."""
+    found = set()
+    for number, keys in enumerate(chunks(behind, _AT_ONCE)):
+        attempt.report("comparing", number * _AT_ONCE, len(behind))
+        for key, text in texts_by_key(session, keys).items():
+            scope = Scope(corpus_index().index, arrivals[arrivals > behind[key].knows_key])
+            # A text that cannot be checked has no report to make again.
+            with suppress(MilaanError):
+                if may_reword(text, scope, partial(texts_by_key, session)):
+                    found.add(key)
+        attempt.give_way()
+    return found
 
 
 def _with_new_rivals(
