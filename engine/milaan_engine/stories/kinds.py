@@ -1,6 +1,6 @@
 """The rule that names a pair of stories. `milaan dedupe` and the wire both use it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, get_args
 
 from milaan_engine.results import Change, Span
@@ -24,6 +24,8 @@ PARTIAL_WORDS = 30
 PARTIAL_SHARE = 0.2
 # They also give some of the same facts in like words, so without copying it takes more.
 REWORDED_PARTIAL_SHARE = 0.4
+# One story may take this many times the other's words to say the same.
+_WORDIER = 1.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +48,11 @@ class Coverage:
     @property
     def copied_share(self) -> float:
         return self.copied / max(1, self.words)
+
+    def at_most(self, other: "Coverage") -> "Coverage":
+        """A live blog that repeats a passage five times has still taken it only once."""
+        copied = min(self.copied, int(_WORDIER * other.copied))
+        return replace(self, copied=copied, shared=min(self.shared, int(_WORDIER * other.shared)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,15 +127,19 @@ class Relation:
 
 def kind_of(a: Coverage, b: Coverage, *, translated: bool) -> Kind | None:
     """None for independent stories. Swapping the two changes nothing."""
+    if not translated:
+        a, b = a.at_most(b), b.at_most(a)
     if not translated and _reach((a.copied_share, b.copied_share), DUPLICATE):
         return "duplicate"
     if _tell_the_same(a, b, translated):
         return "translation" if translated else "rewrite"
     words = min(a.unquoted, b.unquoted)
-    least = PARTIAL_SHARE if min(a.copied, b.copied) >= PARTIAL_WORDS else REWORDED_PARTIAL_SHARE
-    if words >= PARTIAL_WORDS and words >= least * min(a.words, b.words):
-        return "partial"
-    return None
+    shorter, longer = sorted((a.words, b.words))
+    if min(a.copied, b.copied) >= PARTIAL_WORDS:
+        least = PARTIAL_SHARE * shorter
+    else:
+        least = REWORDED_PARTIAL_SHARE * (shorter if translated else longer)
+    return "partial" if words >= max(PARTIAL_WORDS, least) else None
 
 
 def _tell_the_same(a: Coverage, b: Coverage, translated: bool) -> bool:

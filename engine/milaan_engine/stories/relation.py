@@ -28,6 +28,8 @@ _LEAST_WORDS = 7
 # With this many changed sentences, and fewer unchanged, two stories fill in one form with other
 # facts, as two days' market reports do.
 _FORM_LINES = 4
+# An outlet may also end story after story on one short tally, with the day's numbers.
+_TALLY_LINES = 2
 _STEP = 8
 
 
@@ -55,7 +57,8 @@ def relate(
     counterparts = _counterparts(a, b, judged, kind != "partial")
     changed = [fact for pair in counterparts if (fact := changed_in(earlier, later, pair))]
     unchanged = len(counterparts) - len(changed) + int(b.twinned.sum())
-    if kind != "duplicate" and len(changed) >= _FORM_LINES and len(changed) > unchanged:
+    lines = _TALLY_LINES if kind == "partial" and same_outlet else _FORM_LINES
+    if kind != "duplicate" and len(changed) >= lines and len(changed) > unchanged:
         return None
     adds = kind != "duplicate" or says_more(a, b, judged, same_outlet=same_outlet)
     return Relation(kind, *coverage, changed, adds, _spans(a, shared_a), _spans(b, shared_b))
