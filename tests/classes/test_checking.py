@@ -76,6 +76,21 @@ def test_a_late_essay_updates_only_the_reports_it_touches_and_keeps_verdicts(roo
 
 
 @pytest.mark.usefixtures("as_a_large_class")
+def test_a_late_essay_updates_the_report_of_one_who_reworded_it(room):
+    merged = (
+        "After a storm wrecked eleven boats, a granite lighthouse with 200 steps went up in 1862."
+    )
+    source = (
+        "A storm wrecked eleven boats. A lighthouse was built of granite in 1862. It has 200 steps."
+    )
+    room.hand_in(Asha=merged, Chetan=OWN[1], Esha=OWN[4])
+    before = room.check("Esha")["finished_at"]
+    room.hand_in(Bela=source)
+    assert room.scores()["Asha"] > 0.5
+    assert room.check("Esha")["finished_at"] == before
+
+
+@pytest.mark.usefixtures("as_a_large_class")
 def test_a_passage_that_a_crowd_has_already_makes_no_report_again(room):
     room.hand_in(**{f"S{number:02}": LOOM for number in range(14)})
     before = room.check("S00")["finished_at"]

@@ -50,12 +50,27 @@ def matches(text, sources=SOURCES):
             "translated",
         ),
         (
+            "उद्योगों का दूषित तरल दरियाओं को ज़हरीला करता है, जो सेहत और खेती के लिए नुकसानदेह है।",
+            0,
+            "reworded",
+        ),
+        ("chhat pr girne wali bunde ab pipe dwara bade kund me pahuchti h.", 0, "reworded"),
+        (
             "Vaigyanik drishti se bhujal ka girta star rashtriya chinta ka vishay hai.",
             0,
             "reworded",
         ),
     ],
-    ids=["copy", "disguise", "rewording", "from English", "from Hindi", "romanised"],
+    ids=[
+        "copy",
+        "disguise",
+        "rewording",
+        "from English",
+        "from Hindi",
+        "synonyms",
+        "chat",
+        "romanised",
+    ],
 )
 def test_reuse_is_found_and_the_text_around_it_is_not(reused, source, kind):
     text = f"{OWN} {reused} {OWN}"
@@ -73,6 +88,18 @@ def test_a_copied_part_is_marked_without_the_sentence_around_it():
     (match,) = matches(text)
     assert text[match.start : match.end] == part
     assert ESSAY[match.source_start : match.source_end] == part
+
+
+def test_a_copy_that_runs_into_a_translation_keeps_its_own_source():
+    part = "से निकलने वाला प्रदूषित द्रव नदियों को विषैला"
+    translation = (
+        "पुराना लाइटहाउस 1862 में ग्रेनाइट से बनाया गया था, जब एक तूफ़ान ने मछली पकड़ने की ग्यारह "
+        "नौकाओं को नष्ट कर दिया था।"
+    )
+    text = f"{part} {translation}"
+    found = {match.source: text[match.start : match.end] for match in matches(text)}
+    assert found[0] == part
+    assert found[1] in translation
 
 
 def test_merged_sentences_are_found():

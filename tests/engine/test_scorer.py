@@ -6,8 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.model.encoder import load_labse
+from milaan_engine.model.encoder import load_labse, load_minilm
+from milaan_engine.model.sentence import look_up_sentences
 from milaan_engine.scorers.default import DefaultScorer
+from milaan_engine.scorers.default.features import densest_stretch
+from milaan_engine.text.sentences import split_sentences
 
 ESSAY = (Path(__file__).parent.parent / "files/essay.txt").read_text("utf-8")
 SENTENCES = st.lists(st.sampled_from(ESSAY.split()[:40]), min_size=1, max_size=12).map(" ".join)
@@ -78,6 +81,18 @@ def test_links_say_how_two_words_are_alike():
     assert linked("किसान पानी बचाते हैं", "Farmers save water")["पानी", "water"] == "translation"
 
 
+def test_an_inflection_of_a_listed_synonym_is_linked():
+    assert linked("उसकी चेष्टाएँ बेकार गईं", "उसकी कोशिशें बेकार गईं")["चेष्टाएँ", "कोशिशें"] == "synonym"
+
+
+def test_unrelated_sentences_have_unrelated_vectors():
+    sentences = look_up_sentences([ESSAY[start:end] for start, end in split_sentences(ESSAY)])
+    others = look_up_sentences(
+        ["भारत ने फ़ाइनल में दो गोल से जीत दर्ज की।", "रिज़र्व बैंक ने ब्याज दरों में कोई बदलाव नहीं किया।"]
+    )
+    assert np.mean([a.vector @ b.vector for a in sentences for b in others]) < 0.1
+
+
 @settings(max_examples=30)
 @given(SENTENCES, SENTENCES)
 def test_swapping_the_sentences_changes_nothing(a, b):
@@ -93,8 +108,19 @@ def test_what_is_no_sentence_is_refused(text):
         compare(text, "पानी बचाओ")
 
 
-def test_the_converted_model_agrees_with_the_published_one():
+@pytest.mark.parametrize(("name", "load"), [("labse", load_labse), ("minilm", load_minilm)])
+def test_the_converted_model_agrees_with_the_published_one(name, load):
     # From sentence-transformers on the published weights; see docs/engine.md.
-    published = np.load(Path(__file__).parent / "labse_vector.npy")
-    (encoding,) = load_labse().encode([("पानी", "जीवन", "का", "आधार", "है", "says", "Gandhi")])
+    published = np.load(Path(__file__).parent / f"{name}_vector.npy")
+    (encoding,) = load().encode([("पानी", "जीवन", "का", "आधार", "है", "says", "Gandhi")])
     assert encoding.sentence @ published > 0.99
+
+
+@given(st.lists(st.tuples(st.floats(0.1, 1), st.booleans()), max_size=12))
+def test_no_stretch_is_denser_than_the_densest(words):
+    def lead(first, last):
+        return sum(weight if link else -0.7 * weight for weight, link in words[first:last])
+
+    found = densest_stretch([weight for weight, _ in words], [link for _, link in words])
+    ends = range(len(words) + 1)
+    assert lead(*found) == pytest.approx(max(lead(a, b) for a in ends for b in ends))

@@ -82,3 +82,15 @@ def test_inflections_share_a_stem(words):
 def test_a_name_sounds_the_same_in_both_scripts(words):
     (key,) = {sound_key(word.fold) for word in split_words(words)}
     assert key
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["pani bachana jaruri h.", "hume ped lagane chahiye.", "yahi sach hai."],
+        ["we must save water.", "it costs approx. ten rupees, etc. and rising... slowly."],
+    ],
+)
+def test_text_without_capitals_is_split(sentences):
+    text = " ".join(sentences)
+    assert [text[start:end] for start, end in split_sentences(text)] == sentences

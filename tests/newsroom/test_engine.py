@@ -60,6 +60,21 @@ def test_a_speech_that_two_reporters_took_down_is_no_reuse():
     assert second_of(f"{s.MANGOES} {speech}", f"{speech} {s.HOCKEY}") is None
 
 
+def test_a_live_blog_that_repeats_a_story_is_not_its_duplicate():
+    blog = " ".join([s.BODY, s.LIBRARY, s.BODY, s.MANGOES, s.BODY, s.HOCKEY, s.BODY])
+    assert second_of(s.BODY, blog).relation.kind == "partial"
+
+
+def test_an_outlets_daily_tally_is_no_reuse():
+    tally = (
+        "स्वास्थ्य विभाग की ओर से जारी आंकड़ों के मुताबिक पिछले चौबीस घंटे में जिले में डेंगू के {} नए मरीज "
+        "मिले हैं। इसके बाद जिले के सरकारी और निजी अस्पतालों में भर्ती मरीजों की कुल संख्या बढ़कर {} हो गई है।"
+    )
+    texts = f"{s.MANGOES} {tally.format(14, 230)}", f"{s.HOCKEY} {tally.format(31, 412)}"
+    assert dedupe([Story(text, "one") for text in texts]) == []
+    assert second_of(*texts).relation.kind == "partial"
+
+
 def test_a_changed_fact_is_shown_with_its_words():
     (fact,) = second_of(s.ORIGINAL, s.OTHER_NUMBER).relation.changed
     quoted = fact.quote(s.ORIGINAL, s.OTHER_NUMBER)

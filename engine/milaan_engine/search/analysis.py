@@ -20,7 +20,7 @@ RUN_STEP = 2
 VECTOR_SCALE = 400
 _SOUND_CONSONANTS = 3
 # Raise this when words, sentences, folds or stems change.
-_FORMAT = 1
+_FORMAT = 2
 
 
 def analysis_version() -> str:

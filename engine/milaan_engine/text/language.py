@@ -33,7 +33,8 @@ _ROMANISED = _words(
     """hai hain ka ki ke ko mein aur nahi nahin tha thi yeh ye bhi kya liye kiya gaya hota hoti hote
     karna karte karta karne raha rahe rahi apne apni hum hamare hamari hame jo kuch bahut lekin
     kyunki isliye iska uska unka sakta sakte chahiye jata jati hua hui wala wale se ne ek h k kr nhi
-    gya gyi gaye gayi rha rhi rhe kar karke par pe ho hoga diya diye sabhi baad jab yah woh"""
+    gya gyi gaye gayi rha rhi rhe kar karke par pe ho hoga diya diye sabhi baad jab yah woh
+    pr ab wali dwara"""
 )
 # The keys that type है, हैं, के, की, में, और, से … in Kruti Dev and DevLys. Case matters.
 _KRUTI_DEV = _words(

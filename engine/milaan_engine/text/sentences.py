@@ -7,6 +7,7 @@ import regex
 
 from milaan_engine.results import Span
 from milaan_engine.text.folds import fold
+from milaan_engine.text.word_lists import folded
 from milaan_engine.text.words import LATIN_DANDA, WORD
 
 # Longer stretches have no full stops; they are cut into even pieces so that all of them is judged.
@@ -26,14 +27,17 @@ _BULLET = regex.compile(r"[^\S\n]*+(?:[-•*#–▪●]|\(?\d{1,2}[.)]\s)")
 _SPEECH_TAG = regex.compile(
     r"\s++(?:(?:\S+ ){0,3}?\S*ने (?:\S+ ){0,2}?(?:पूछा|कहा)\s?[।|.]|कहकर|कहते|[a-z])"
 )
-_ABBREVIATIONS = frozenset(
-    fold(word)
-    for word in """
+_ABBREVIATIONS = folded(
+    """
     डॉ डा प्रो श्री श्रीमती सुश्री कु पं स्व रु रू सं पृ क्र मो मि किमी कि.मी ई.पू उदा लि प्रा इं
     ए बी सी डी एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई जेड
     mr mrs ms dr prof sr jr st rs vs vol pp fig smt shri lt col gen capt rev hon mt approx
     jan feb aug sept oct nov dec
-    """.split()  # noqa: SIM905
+    """
+)
+# Romanised Hindi is often typed without capitals, and with h for है.
+_ROMANISED_ENDS = folded(
+    "h hai hain hu tha thi gaya gya gayi gyi gaye kiya diya liya hua hui hue hoga hogi nahi nhi"
 )
 
 
@@ -84,8 +88,11 @@ def _is_full_stop(text: str, start: int, end: int) -> bool:
         return True
     if joined and (following[0].isdigit() or word.isascii() or len(word) < 3):
         return False
+    if word in _ROMANISED_ENDS:
+        return True
     if following[0].islower() and word.isascii():
-        return False
+        # Some type no capitals at all. Abbreviations are short, and an ellipsis is no end.
+        return len(word) > 4 and end == start + 1 and fold(word) not in _ABBREVIATIONS
     if word.isdigit():
         numbers_an_item = len(word) < 3 and text[before.start() - 1 : before.start()] in ("", "\n")
         return not numbers_an_item
