@@ -96,3 +96,12 @@ def test_joining_a_large_cluster_reads_only_the_partners_and_their_head(session,
         (duplicate,) = relate_story(session, new, {(partner, new): relation("duplicate")})
     assert (duplicate.id, duplicate.cluster_id, duplicate.source_id) == (new, first, partner)
     assert set(read) == {first, partner, new}
+
+
+@on_both_databases
+def test_the_page_of_clusters_reads_only_the_stories_that_it_shows(client, session, large_cluster):
+    newsroom = session.get_one(Story, large_cluster[0]).collection_id
+    with counting_stories_read() as read:
+        page = client.get(f"/newsrooms/{newsroom}/clusters").text
+    assert "And 33 more." in page
+    assert set(read) == set(large_cluster[:8])

@@ -133,11 +133,11 @@ def clusters(name: str, as_json: bool, **chosen: Any) -> None:
         note_read(session, "collection", newsroom.id)
         found = session.scalars(browsing.cluster_ids(newsroom, Filter(**chosen))).all()
         for ids in chunks(found):
-            for members in browsing.clusters(session, ids):
+            for cluster in browsing.clusters(session, ids):
                 if as_json:
-                    print_json({"stories": [_as_json(session, story) for story in members]})
+                    print_json({"stories": [_as_json(session, story) for story in cluster.stories]})
                 else:
-                    print_cluster([_line(session, story) for story in members])
+                    print_cluster([_line(session, story) for story in cluster.stories])
                     click.echo()
     if not found:
         note("There is no such cluster.")

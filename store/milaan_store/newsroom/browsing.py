@@ -1,7 +1,7 @@
 """Lists of a newsroom's stories and clusters, and the evidence for one story's place."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 
 from sqlalchemy import ColumnElement, Select, exists, func, or_, select, true
@@ -27,6 +27,15 @@ _WITH_NEIGHBOURS = [
     selectinload(Story.check),
     selectinload(Story.source).selectinload(Story.document),
 ]
+_IN_TIME = Story.published_at, Story.id
+
+
+@dataclass(frozen=True)
+class Cluster:
+    id: int
+    size: int
+    # The earliest first. There may be fewer than `size`.
+    stories: list[Story] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -89,13 +98,27 @@ def cluster_ids(newsroom: Collection, chosen: Filter) -> Select[int]:
     )
 
 
-def clusters(session: Session, ids: Sequence[int]) -> list[list[Story]]:
-    """Each with its earliest story first."""
-    members: dict[int, list[Story]] = {cluster_id: [] for cluster_id in ids}
-    query = select(Story).where(Story.cluster_id.in_(ids)).options(*_WITH_NEIGHBOURS)
-    for story in session.scalars(query.order_by(Story.published_at, Story.id)):
-        members[story.cluster_id].append(story)
-    return [cluster for cluster in members.values() if cluster]
+def members_of(cluster_id: int) -> Select[Story]:
+    """The earliest first."""
+    query = select(Story).where(Story.cluster_id == cluster_id)
+    return query.options(*_WITH_NEIGHBOURS).order_by(*_IN_TIME)
+
+
+def clusters(session: Session, ids: Sequence[int], most: int | None = None) -> list[Cluster]:
+    """With `most`, only so many stories of each are read."""
+    own = select(
+        Story.id,
+        func.row_number().over(partition_by=Story.cluster_id, order_by=_IN_TIME).label("place"),
+        func.count().over(partition_by=Story.cluster_id).label("size"),
+    )
+    ranked = own.where(Story.cluster_id.in_(ids)).subquery()
+    query = select(Story, ranked.c.size).join(ranked, ranked.c.id == Story.id)
+    if most is not None:
+        query = query.where(ranked.c.place <= most)
+    found: dict[int, Cluster] = {}
+    for story, size in session.execute(query.options(*_WITH_NEIGHBOURS).order_by(*_IN_TIME)):
+        found.setdefault(story.cluster_id, Cluster(story.cluster_id, size)).stories.append(story)
+    return [found[cluster_id] for cluster_id in ids if cluster_id in found]
 
 
 def outlets_of(session: Session, newsroom: Collection) -> list[str]:

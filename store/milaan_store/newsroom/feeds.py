@@ -8,14 +8,14 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_store.accounts.members import require_administrator
-from milaan_store.base import LARGEST_ID, now
+from milaan_store.base import now
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.models import Collection
 from milaan_store.db import upsert
-from milaan_store.errors import not_found
 from milaan_store.fetching import parse_address
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, enqueue
+from milaan_store.lookup import by_id
 from milaan_store.newsroom.models import Feed, FeedPoll
 from milaan_store.users.models import User
 
@@ -30,10 +30,8 @@ def feeds_of(user: User, newsroom: Collection) -> Select[Feed]:
 
 
 def get_feed(session: Session, user: User, feed_id: int) -> Feed:
-    query = select(Feed).where(Feed.id == feed_id, Feed.collection_id.in_(readable_ids(user)))
-    feed = session.scalar(query) if 0 < feed_id <= LARGEST_ID else None
-    if feed is None:
-        raise not_found("such feed")
+    readable = select(Feed).where(Feed.collection_id.in_(readable_ids(user)))
+    feed = by_id(session, readable, feed_id, "such feed")
     require_administrator(user)
     return feed
 

@@ -12,7 +12,6 @@ from milaan_engine.reading import Failure, Reading, read_text
 from milaan_engine.results import Unchecked
 from milaan_engine.stories.records import field_of, has_id
 from milaan_engine.stories.times import published_time
-from milaan_store.base import LARGEST_ID
 from milaan_store.corpus.access import get_collection, readable_ids
 from milaan_store.corpus.browsing import collections_of
 from milaan_store.corpus.collections import ensure_collection
@@ -25,6 +24,7 @@ from milaan_store.corpus.documents import (
 )
 from milaan_store.corpus.models import Collection
 from milaan_store.errors import not_found
+from milaan_store.lookup import by_id
 from milaan_store.newsroom.describing import describe
 from milaan_store.newsroom.models import NEWSROOM, Story
 from milaan_store.users.models import User
@@ -60,11 +60,8 @@ def ensure_newsroom(session: Session, owner: User, name: str = DEFAULT_NEWSROOM)
 
 
 def get_story(session: Session, user: User, story_id: int) -> Story:
-    query = select(Story).where(Story.id == story_id, Story.collection_id.in_(readable_ids(user)))
-    story = session.scalar(query) if 0 < story_id <= LARGEST_ID else None
-    if story is None:
-        raise not_found("such story")
-    return story
+    readable = select(Story).where(Story.collection_id.in_(readable_ids(user)))
+    return by_id(session, readable, story_id, "such story")
 
 
 def story_name(text: str, metadata: dict[str, Any]) -> str:

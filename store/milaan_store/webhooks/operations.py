@@ -11,11 +11,11 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_store.accounts.members import require_administrator
-from milaan_store.base import LARGEST_ID, now
-from milaan_store.errors import not_found
+from milaan_store.base import now
 from milaan_store.fetching import parse_address
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, enqueue, retry_all
+from milaan_store.lookup import by_id
 from milaan_store.users.models import User
 from milaan_store.webhooks.models import Announcement, Webhook
 
@@ -33,11 +33,7 @@ def webhooks_of(user: User) -> Select[Webhook]:
 
 
 def get_webhook(session: Session, user: User, webhook_id: int) -> Webhook:
-    own = webhooks_of(user).filter_by(id=webhook_id)
-    webhook = session.scalar(own) if 0 < webhook_id <= LARGEST_ID else None
-    if webhook is None:
-        raise not_found("such webhook")
-    return webhook
+    return by_id(session, webhooks_of(user), webhook_id, "such webhook")
 
 
 def add_webhook(session: Session, user: User, url: str, events: Iterable[str] = EVENTS) -> Webhook:

@@ -96,10 +96,6 @@ def _split(query: dict[str, Any]) -> tuple[Filter, dict[str, int]]:
     return Filter(**query), paging
 
 
-def _cluster(stories: list[Story]) -> dict[str, Any]:
-    return {"id": stories[0].cluster_id, "stories": stories}
-
-
 @blueprint.get("/newsrooms")
 @blueprint.input(PageQuery, location="query")
 @blueprint.output(page_of(NewsroomSchema))
@@ -154,7 +150,7 @@ def clusters(newsroom_id: int, query_data: dict[str, Any]) -> Page:
     chosen, paging = _split(query_data)
     newsroom = operations.get_newsroom(db(), me(), newsroom_id)
     page = paginate(browsing.cluster_ids(newsroom, chosen), **paging)
-    page.items = list(map(_cluster, browsing.clusters(db(), page.items)))
+    page.items = browsing.clusters(db(), page.items)
     return page
 
 
@@ -167,7 +163,7 @@ def story(story_id: int) -> Story:
 
 @blueprint.get("/stories/<int:story_id>/cluster")
 @blueprint.output(ClusterSchema)
-def cluster(story_id: int) -> dict[str, Any]:
+def cluster(story_id: int) -> browsing.Cluster:
     """The cluster that a story is in"""
     found = operations.get_story(db(), me(), story_id)
-    return _cluster(browsing.clusters(db(), [found.cluster_id])[0])
+    return browsing.clusters(db(), [found.cluster_id])[0]

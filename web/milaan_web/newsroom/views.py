@@ -26,11 +26,12 @@ from milaan_web.newsroom import wording
 from milaan_web.newsroom.filters import FilterQuery
 from milaan_web.newsroom.titles import story_titles
 from milaan_web.pages import page_blueprint
-from milaan_web.paging import page_of_list, paginate
+from milaan_web.paging import paginate
 
 blueprint = page_blueprint("newsroom", news_wording=wording, story_titles=story_titles)
 
 CLUSTERS_PER_PAGE = 20
+STORIES_PER_CLUSTER = 8
 STORY_FIELDS = ("text", "title", "outlet", "author", "url", "published")
 
 
@@ -88,7 +89,7 @@ def clusters(newsroom_id: int) -> str:
     newsroom = operations.get_newsroom(db(), me(), newsroom_id)
     busy = browsing.is_busy(db(), newsroom)
     page = paginate(browsing.cluster_ids(newsroom, _filter()), per_page=CLUSTERS_PER_PAGE)
-    page.items = browsing.clusters(db(), page.items)
+    page.items = browsing.clusters(db(), page.items, STORIES_PER_CLUSTER)
     return _render_list("newsroom/clusters.html", newsroom, busy=busy, page=page)
 
 
@@ -101,7 +102,7 @@ def story(story_id: int) -> str:
         "newsroom/story.html",
         newsroom=found.document.collection,
         story=found,
-        cluster=page_of_list(browsing.clusters(db(), [found.cluster_id])[0]),
+        cluster=paginate(browsing.members_of(found.cluster_id)),
         ours=_marked(found, relation),
         theirs=_marked(source, relation.turned()) if source and relation else None,
     )

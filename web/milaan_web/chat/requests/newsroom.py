@@ -24,6 +24,7 @@ from milaan_web.context import db, me
 from milaan_web.paging import paginate
 
 TEMPLATE = "newsroom/chat.html"
+STORIES_PER_CLUSTER = 5
 SHOWN = 3
 
 
@@ -107,10 +108,10 @@ def _found(asked: Asked, newsroom: Collection) -> dict[str, Any]:
     address = url_for("newsroom.clusters", newsroom_id=newsroom.id, changed=int(changed) or None)
     if sent := asked.turn.arguments.get("stories"):
         own = select(Story.cluster_id).filter_by(**place).where(Story.id.in_(sent)).distinct()
-        clusters = browsing.clusters(db(), db().scalars(own).all())
+        clusters = browsing.clusters(db(), db().scalars(own).all(), STORIES_PER_CLUSTER)
         return {"sent": True, "clusters": clusters, "address": address}
     page = paginate(browsing.cluster_ids(newsroom, Filter(changed=changed)), 1, SHOWN)
-    clusters = browsing.clusters(db(), page.items)
+    clusters = browsing.clusters(db(), page.items, STORIES_PER_CLUSTER)
     return {"clusters": clusters, "total": page.total, "address": address}
 
 
