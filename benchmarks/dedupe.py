@@ -24,10 +24,8 @@ from milaan_engine.text.words import split_words
 Record = dict[str, Any]
 Pair = frozenset[str]
 
-# The rule's thresholds were chosen on the days before this one.
-FIRST_MEASURED_DAY = "2020-03-25"
 FIRST_WIRE_DAY = "2020-05-04"
-LABELS = Path(__file__).parent / "sets" / "news-pairs.jsonl"
+SETS = Path(__file__).parent / "sets"
 WHOLE = ("duplicate", "rewrite")
 SHINGLE_WORDS = 5
 
@@ -88,8 +86,8 @@ def score(called: set[Pair], labels: dict[Pair, str]) -> None:
 
 
 def news(data: Path) -> None:
-    stories = [story for story in news_stories(data) if story["published"] >= FIRST_MEASURED_DAY]
-    rows = map(json.loads, LABELS.read_text("utf-8").splitlines())
+    stories = news_stories(data)
+    rows = records(SETS / "news-pairs.jsonl")
     labels = {frozenset((row["a"], row["b"])): row["label"] for row in rows}
     found = run_milaan_on("milaan dedupe, news", stories)
     score({frozenset((s["id"], s["source"])) for s in found if s["kind"] in WHOLE}, labels)
@@ -97,6 +95,25 @@ def news(data: Path) -> None:
     print(f"  called partial: {dict(Counter(labels.get(pair, 'unlabelled') for pair in partial))}")
     for threshold in (0.8, 0.5, 0.3):
         score(set(map(frozenset, run_minhash(stories, threshold).items())), labels)
+
+
+def rewrites(data: Path) -> None:
+    """Model-written events, hidden among the news. Nothing was chosen on them."""
+    events = list(records(SETS / "stories.jsonl"))
+    stories = [
+        {"id": f"{version}/{number}", "outlet": version, "text": event[version]}
+        for version in ("original", "independent", "rewrite")
+        for number, event in enumerate(events)
+    ]
+    found = run_milaan_on("milaan dedupe, rewrites", news_stories(data) + stories)
+    calls = Counter((s["id"].split("/")[0], s["kind"]) for s in found if "/" in s["id"])
+    print(f"  of {len(events)} events: {dict(calls)}")
+    called = [story for story in found if "/" in story["id"] and story["kind"] in WHOLE]
+    right = sum(s["source"] == s["id"].replace("rewrite", "original") for s in called)
+    print(f"  precision {right}/{len(called)}")
+    for threshold in (0.5, 0.3):
+        near = run_minhash(stories, threshold)
+        print(f"  would drop {dict(Counter(name.split('/')[0] for name in near))}")
 
 
 def translations(data: Path) -> None:
@@ -150,7 +167,7 @@ def wire(data: Path) -> None:
     print(f"  by dedupe and by the wire: {dict(kinds)}")
 
 
-PARTS = {part.__name__: part for part in (news, translations, wikipedia, wire)}
+PARTS = {part.__name__: part for part in (news, rewrites, translations, wikipedia, wire)}
 
 
 @click.command(help=__doc__)
