@@ -18,7 +18,8 @@ from milaan_engine.results import Findings
 @click.command()
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
 def main(data: Path) -> None:
-    rows = list(records(Path(__file__).parent / "sets/reuse.jsonl"))
+    # The other rows' misses were read, and the engine changed for them.
+    rows = list(records(Path(__file__).parent / "sets/reuse.jsonl"))[1::2]
     corpus = [row["source"] for row in rows] + list(PlantedSet(data).corpus.values())
     scope = index_texts(corpus)
     for column in ("reused", "unrelated"):

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fitting.data import HELD_OUT_FOLDS, records, rewordings, translations
+from milaan_engine.text.language import language_of
 from milaan_engine.text.sentences import split_sentences
 
 _HOSTS = {"hi": 170, "en": 50}
@@ -72,6 +73,10 @@ def plant(data: Path, seed: int = 0) -> tuple[list[str], list[Host]]:
     return corpus, [_host(parts) for own in hosts.values() for parts in own]
 
 
+def _language(text: str) -> str:
+    return "hi" if language_of(text) == "hindi" else "en"
+
+
 def _sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in split_sentences(text)]
 
@@ -89,8 +94,9 @@ def _from_pairs(data: Path, chance: random.Random) -> Iterator[Plant]:
         if row["score"] >= 4 and len(row["a"].split()) > 14 and chance.random() < 0.5:
             yield Plant("paraphrased", "en", row["a"], row["b"])
     for source, reworded, independent in rewordings():
-        language = "en" if source.isascii() else "hi"
-        yield Plant("reworded", language, reworded, source)
+        language = _language(reworded)
+        kind = "reworded" if language == _language(source) else "retold"
+        yield Plant(kind, language, reworded, source)
         yield Plant("same-story", language, independent, source)
     rows = [row for row in translations(data) if row["from"] != "tatoeba"]
     while rows:
@@ -114,7 +120,7 @@ def _edited(texts: list[str], chance: random.Random) -> Iterator[Plant]:
             words = [word.strip("।.") for word in words if chance.random() > 0.08]
             cut = chance.randrange(len(words) + 1)
             edited.append(" ".join([*words[cut:], *words[:cut], last]))
-        yield Plant("edited", "en" if source[:200].isascii() else "hi", " ".join(edited), source)
+        yield Plant("edited", _language(source), " ".join(edited), source)
 
 
 def _host(parts: list[tuple[str, str, int | None]]) -> Host:

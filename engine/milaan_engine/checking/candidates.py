@@ -19,8 +19,8 @@ _CHANCE = 0.15
 _SURE = 0.45
 _SURE_TRANSLATION = 0.35
 # A hit this good may be one half of a merged sentence that is this much longer.
-_HALF = 0.24
-_LONGER = 1.2
+_HALF = 0.19
+_LONGER = 1.1
 
 
 @dataclass(eq=False)
