@@ -23,6 +23,6 @@ def translations(data: Path) -> list[dict[str, Any]]:
 
 
 def rewordings() -> list[list[str]]:
-    """Model-written triples: a source, its rewording, an independent sentence on the topic."""
+    """Model-written triples: a source, its reuse, an independent sentence on the topic."""
     _, *blocks = (Path(__file__).parent / "rewordings.txt").read_text("utf-8").split("\n\n")
     return [block.splitlines() for block in blocks]
