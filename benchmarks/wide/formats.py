@@ -44,8 +44,8 @@ def pdf(bench: Bench, words: int) -> Path:
 
 def _pictures(bench: Bench, pages: int) -> list[Image.Image]:
     """Short pages, which keep the OCR short."""
-    pictures = []
-    with bench.page.context.new_page() as sheet:
+    pictures, browser = [], bench.page.context.browser
+    with browser.new_page() as sheet:
         for _ in range(pages):
             words = html.escape(bench.texts.fresh(PICTURE_WORDS))
             sheet.set_content(f"<p style=\"margin:80px;font:30px '{FONT}'\">{words}")
