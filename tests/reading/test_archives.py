@@ -20,7 +20,7 @@ def test_entries_can_be_shared_out():
     data = sample("lms_export.zip")
     pieces = [o for e in parts.zip_entries(data) for o in read_bytes("a.zip", data, entries=[e])]
     assert pieces == list(read_bytes("a.zip", data))
-    assert parts.zip_entries(sample("lo_noto.docx")) == []
+    assert parts.zip_entries(sample("lo_noto.docx")) == {}
 
 
 def test_a_hindi_name_without_the_utf8_flag():

@@ -105,6 +105,16 @@ def test_a_long_scan_is_read_in_pieces_and_a_chat_check_goes_between(session, ad
     assert session.scalar(select(func.count()).select_from(Piece)) == 0
 
 
+def test_the_small_files_of_a_zip_share_their_jobs(session, admin, zipped):
+    files = {"large.txt": RIVER * 500} | {f"{number}.txt": LOOM for number in range(30)}
+    submit_file(session, admin, "class.zip", zipped(files))
+    session.commit()
+    load_tasks()
+    assert runner.run_next()
+    pieces = session.scalars(select(Piece.description).order_by(Piece.id))
+    assert [len(piece["entries"]) for piece in pieces] == [1, 25, 5]
+
+
 def test_a_zip_read_in_pieces_equals_one_read_whole(session, admin, work):
     data = (FILES / "lms_export.zip").read_bytes()
     submit_file(session, admin, "class.zip", io.BytesIO(data))

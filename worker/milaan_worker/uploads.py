@@ -1,6 +1,5 @@
 """Reading a stored upload. A ZIP, or a PDF that needs much OCR, is read by all the workers."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import lru_cache
@@ -17,11 +16,16 @@ from milaan_store.jobs.operations import enqueue, retry_all
 from milaan_store.uploads.models import Piece, Upload
 from milaan_store.uploads.operations import report_pieces, upload_bytes
 from milaan_worker.attempt import Attempt
+from milaan_worker.batches import batched
 
 Outcomes = Iterator[Reading | Failure]
 
 # A chat check waits for the piece in hand, and OCR takes a second or more a page.
 PAGES_A_PIECE = 2
+# Small files share a piece, since a job costs more than reading one of them.
+ZIP_PIECE_BYTES = 64_000
+ZIP_PIECE_ENTRIES = 25
+# A larger ZIP has larger pieces: about this many by their bytes, and as many by their entries.
 MOST_ZIP_PIECES = 400
 WAIT_SECONDS = 5
 # Entries with more text than this are streamed instead of being stored as read.
@@ -58,8 +62,9 @@ def read_upload(attempt: Attempt[Any], upload_id: int) -> Outcomes | None:
 
 def _split(data: bytes) -> list[dict[str, Any]]:
     if entries := parts.zip_entries(data):
-        size = math.ceil(len(entries) / MOST_ZIP_PIECES)
-        return [{"entries": some} for some in chunks(entries, size)]
+        size = max(ZIP_PIECE_BYTES, sum(entries.values()) // MOST_ZIP_PIECES)
+        count = max(ZIP_PIECE_ENTRIES, len(entries) // MOST_ZIP_PIECES)
+        return [{"entries": some} for some in batched(entries, entries.__getitem__, size, count)]
     return [{"pages": some} for some in chunks(parts.pages_to_ocr(data), PAGES_A_PIECE)]
 
 

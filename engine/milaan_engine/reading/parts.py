@@ -16,14 +16,15 @@ from milaan_engine.reading.containers import open_zip
 from milaan_engine.reading.formats import format_of, zip_format
 
 
-def zip_entries(data: bytes) -> list[str]:
-    """Empty for anything but a sound ZIP archive; `read_bytes` then names any fault."""
+def zip_entries(data: bytes) -> dict[str, int]:
+    """Each one's size. Empty for anything but a sound ZIP; `read_bytes` then names any fault."""
     file: io.BufferedReader = io.BufferedReader(io.BytesIO(data))
     try:
         is_archive = format_of("", file) == "zip" and zip_format(file) == "zip"
-        return list(list_entries(open_zip(file))) if is_archive else []
+        entries = list_entries(open_zip(file)) if is_archive else {}
     except (MilaanError, *DAMAGE):
-        return []
+        return {}
+    return {path: entry.file_size for path, entry in entries.items()}
 
 
 def pages_to_ocr(data: bytes) -> list[int]:
