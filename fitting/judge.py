@@ -16,14 +16,16 @@ def fit_judge(pairs: list[Pair], words: np.ndarray, encoded: np.ndarray, used: n
     labels = np.array([LABELS.index(pair.label) if pair.label else -1 for pair in pairs])
     scores = np.array([-1 if pair.score is None else pair.score for pair in pairs], float)
 
-    def fit(features: np.ndarray, targets: np.ndarray, penalty: float) -> Network:
+    def fit(features: np.ndarray, targets: np.ndarray, penalty: float, linear: float) -> Network:
         rows = used & (targets >= 0)
-        return fit_network(features[rows], targets[rows], weights[rows], penalty=penalty, linear=3)
+        return fit_network(
+            features[rows], targets[rows], weights[rows], penalty=penalty, linear=linear
+        )
 
     both = np.hstack([words, encoded])
     return Judge(
-        word_label=fit(words, labels, 20),
-        word_score=fit(words, scores, 200),
-        encoder_label=fit(both, labels, 20),
-        encoder_score=fit(both, scores, 200),
+        word_label=fit(words, labels, 20, 0.75),
+        word_score=fit(words, scores, 200, 0.4),
+        encoder_label=fit(both, labels, 20, 0.75),
+        encoder_score=fit(both, scores, 200, 0.4),
     )

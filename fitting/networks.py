@@ -19,13 +19,13 @@ def fit_network(
     penalty: float,
     hidden: int = 16,
     seeds: int = 4,
-    linear: int = 0,
+    linear: float = 0,
 ) -> Network:
-    """A classifier for integer targets, else a regressor. `linear` more models have no layer."""
+    """A classifier for integer targets, else a regressor. A linear model gets the share `linear`."""
     mean, scale = features.mean(axis=0), features.std(axis=0) + 1e-6
     standard = np.clip((features - mean) / scale, -5, 5).astype(np.float32)
     kind = MLPClassifier if targets.dtype.kind in "bi" else MLPRegressor
-    shapes = [(hidden,)] * seeds + [()] * linear
+    shapes = [(hidden,)] * seeds + [()] * bool(linear)
     with warnings.catch_warnings():
         # Stopping early is part of the regularisation.
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -39,14 +39,15 @@ def fit_network(
             ).fit(standard, targets, sample_weight=weights)
             for seed, shape in enumerate(shapes)
         ]
-    deep, flat = models[:seeds], models[seeds:]
-    nothing = np.zeros((len(mean), models[0].n_outputs_))
+    deep, shares = models[:seeds], [(1 - linear) / seeds] * seeds + [linear] * bool(linear)
     return Network(
         mean=mean,
         scale=scale,
         hidden=np.hstack([model.coefs_[0] for model in deep]),
         hidden_bias=np.hstack([model.intercepts_[0] for model in deep]),
-        output=np.vstack([model.coefs_[1] for model in deep]) / len(models),
-        output_bias=np.mean([model.intercepts_[-1] for model in models], axis=0),
-        linear=sum((model.coefs_[0] for model in flat), nothing) / len(models),
+        output=np.vstack([model.coefs_[1] for model in deep]) * shares[0],
+        output_bias=np.average([model.intercepts_[-1] for model in models], 0, shares),
+        linear=models[-1].coefs_[0] * linear
+        if linear
+        else np.zeros((len(mean), deep[0].n_outputs_)),
     )

@@ -15,8 +15,9 @@ from milaan_engine.scorers.default.features import encoder_features
 from milaan_engine.text.folds import clean
 
 LABELS: tuple[Label, ...] = ("P", "SP", "NP")
-# Where the words alone rule out NP this surely, the transformers have little to add.
-SURE = 0.95
+# Where the words alone are this sure, the transformers have little to add.
+_SURE_OF_REUSE = 0.95
+_SURE_OF_LABEL = 0.7
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ class Judge:
     encoder_score: Network
 
     def doubts(self, words: np.ndarray) -> np.ndarray:
-        return self.word_label.probabilities(words)[:, :2].sum(axis=1) < SURE
+        same, part, _ = self.word_label.probabilities(words).T
+        return (same + part < _SURE_OF_REUSE) | (np.maximum(same, part) < _SURE_OF_LABEL)
 
     def decide(self, words: np.ndarray, encoded: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Label probabilities and scores. `encoded` has a row for each doubtful pair."""
