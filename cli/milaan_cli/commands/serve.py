@@ -1,5 +1,6 @@
 """Run the web app and, unless a broker is set, a worker."""
 
+import gc
 import logging
 import os
 from contextlib import nullcontext
@@ -49,6 +50,8 @@ def command(host: str, port: int) -> None:
     embedded = settings.broker_url() is None
     if embedded:
         ensure_model()
+    # A long report sets off full collections, which then need not walk the whole app.
+    gc.freeze()
     with supervising(number("MILAAN_WORKERS", 1)) if embedded else nullcontext():
         _greet(host, port)
         server.run()

@@ -77,6 +77,11 @@ class Caution:
     detail: str
 
 
+def link_titles() -> dict[str, str]:
+    """Translated once for a passage, which may have thousands of links."""
+    return {kind: str(title) for kind, title in LINKS.items()}
+
+
 def percent(share: float) -> str:
     return f"{whole_percent(share)}%"
 
