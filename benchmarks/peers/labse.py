@@ -49,7 +49,7 @@ class Labse(Peer):
 class LabseWithRuns(Labse):
     name = "LaBSE and exact word runs"
     setting = "cosine {threshold}, runs of {size} words"
-    sizes = range(6, 13)
+    sizes = range(6, 11)
 
     def add(self, corpus: Texts, setting: Setting) -> tuple[Index, Runs]:
         runs: Runs = defaultdict(list)
