@@ -42,7 +42,7 @@ def find_candidates(
     candidates = _ranked(query, found, searcher, sources)
     neighbours = defaultdict(set)
     for number, (best, *_) in candidates.items():
-        for place, _ in best.places[: searcher.keep]:
+        for place, _ in best.places:
             count = len(searcher.sentence_spans(place.key))
             for step, there, length in _beside(query.sentences[number], best):
                 near, asker = SourceSentence(place.key, place.number + there, length), number + step

@@ -1,6 +1,7 @@
 """Copies: chains of shared runs, confirmed and extended on the source's own words."""
 
 from dataclasses import dataclass
+from functools import cache, partial
 from itertools import islice
 from operator import attrgetter
 
@@ -62,7 +63,8 @@ def _link(text: str, word: Word, source_word: regex.Match[str]) -> Link:
 def _longest(query: Query, searcher: Searcher) -> list[SourceRun]:
     """The longest chains, until each word has as many sources as the scope keeps."""
     slack = RUN_STEP - 1
-    runs = [r for r in searcher.runs(query) if _is_evidence(query, r.first - slack, r.last + slack)]
+    is_evidence = cache(partial(_is_evidence, query))
+    runs = [r for r in searcher.runs(query) if is_evidence(r.first - slack, r.last + slack)]
     runs.sort(key=lambda run: (run.first - run.last, run.key))
     depth = np.zeros(len(query.traits), np.int32)
     covered: dict[int, set[int]] = {}

@@ -17,6 +17,8 @@ _LEAST_MASS = 1.0
 # A runner-up, or the other half of a merged sentence, fits nearly as well as the best.
 _RUNNER_UP = 0.7
 _RIVAL = 3
+# Each may cost a run of the transformers.
+_MOST_WORDINGS = 3
 # Among this many sentences, chance resemblances are several times as common.
 _LARGE = 150_000
 # In characters: a sentence or two of the source may have been left out.
@@ -72,7 +74,7 @@ def _leads(
     sentence = query.sentences[number]
     for translated in (False, True):
         rivals = [c for c in ranked if (c.sentence.devanagari != sentence.devanagari) == translated]
-        for candidate in rivals[: searcher.keep]:
+        for candidate in rivals[:_MOST_WORDINGS]:
             least = max(_LEAST_FIT, _RUNNER_UP * rivals[0].fit)
             if candidate.fit < least or candidate.mass < _LEAST_MASS:
                 continue

@@ -42,7 +42,7 @@ class SourceRun(NamedTuple):
 class Scope:
     index: Index
     allowed: np.ndarray
-    # How many sources are kept for one passage.
+    # How many sources are kept for one copied passage.
     keep: int = 4
 
 
@@ -71,14 +71,8 @@ class Searcher:
         found: dict[int, set[SourceSentence]] = defaultdict(set)
         if not self._views or not wanted.any():
             return found
-        by_terms = max(_BY_TERMS, self.keep)
-        ways = [
-            (
-                [search_terms(view, query, wanted, by_terms) for view in self._views],
-                by_terms,
-                _NEARLY_BY_TERMS,
-            )
-        ]
+        hits = [search_terms(view, query, wanted, _BY_TERMS) for view in self._views]
+        ways = [(hits, _BY_TERMS, _NEARLY_BY_TERMS)]
         for crossing, count in ((False, _BY_SAME_SCRIPT), (True, _BY_OTHER_SCRIPT)):
             hits = [
                 search_vectors(view, query, wanted, crossing, count, view.count / self.count)
