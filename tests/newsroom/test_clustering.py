@@ -11,8 +11,8 @@ from tests.servers import on_both_databases
 
 from milaan_engine.stories.clusters import Tie, arrange
 from milaan_engine.stories.kinds import Coverage, Relation
-from milaan_store.corpus.documents import NewDocument, add_documents
-from milaan_store.newsroom.clustering import relate_story
+from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
+from milaan_store.newsroom.clustering import orphans, recluster, relate_story
 from milaan_store.newsroom.describing import describe
 from milaan_store.newsroom.models import Story
 from milaan_store.newsroom.operations import ensure_newsroom
@@ -66,6 +66,18 @@ def test_placing_one_story_after_another_gives_what_arranging_them_all_gives(ses
             relate_story(session, ids[story], {(ids[a], ids[b]): r for (a, b), r in found.items()})
             known |= found
             assert_arranged(session, ids, known)
+
+
+@on_both_databases
+def test_deleting_the_only_link_between_two_groups_parts_them(session, admin):
+    first, second, copy, link = add(session, admin, "desk", range(4))
+    relate_story(session, copy, {(second, copy): relation("duplicate")})
+    relate_story(session, link, {(one, link): relation("rewrite") for one in (first, second)})
+    assert session.get_one(Story, copy).cluster_id == first
+    newsroom = ensure_newsroom(session, admin, "desk")
+    remove_documents(session, newsroom, [link])
+    recluster(session, orphans(session, newsroom.id))
+    assert_arranged(session, [first, second, copy], {(1, 2): relation("duplicate")})
 
 
 @contextmanager

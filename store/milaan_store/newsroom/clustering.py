@@ -16,12 +16,19 @@ from milaan_store.newsroom.pairs import Two, pairs_between, pairs_of, partners_o
 
 
 def orphans(session: Session, collection_id: int) -> list[int]:
-    """Stories whose source, or whose cluster's earliest, has been deleted or replaced."""
-    first = aliased(Story)
+    """Stories that a deletion or a replacement may have cut off from their cluster's earliest."""
+    first, source, beyond = aliased(Story), aliased(Story), aliased(Story)
     is_first = and_(first.id == Story.cluster_id, first.stage == "placed")
     tied = select(Story.id).where(Story.collection_id == collection_id, Story.kind.is_not(None))
     lost = or_(Story.source_id.is_(None), first.id.is_(None))
-    return list(session.scalars(tied.outerjoin(first, is_first).where(lost)))
+    # Those whose ties lead to nothing earlier hang on a pair that none of them names.
+    hanging = (
+        tied.where(Story.source_outlet.is_(None))
+        .join(source, source.id == Story.source_id)
+        .join(beyond, beyond.id == source.source_id)
+        .where(beyond.published_at >= Story.published_at)
+    )
+    return list(session.scalars(tied.outerjoin(first, is_first).where(lost).union(hanging)))
 
 
 def relate_story(
