@@ -58,9 +58,10 @@ def milaan() -> None:
 
 
 def main() -> None:
-    # Idle BLAS and transformer threads would spin, and slow the Python between their calls.
+    # Idle transformer threads would spin, and slow the Python between their calls.
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+    # The matrices are small: sharing one out costs more than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Hindi must print, and JSON be UTF-8, whatever the locale says.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import compress
 
@@ -52,16 +53,17 @@ def check(
 ) -> list[Findings | MilaanError]:
     """Check each text against its own scopes. Keys must be distinct over a text's scopes."""
     sources = Sources(source_texts)
-    outcomes: list[Findings | MilaanError] = []
-    for text, own in zip(texts, scopes, strict=True):
-        try:
-            evidence = gather(text, own, sources)
-        except MilaanError as error:
-            outcomes.append(error)
-            continue
-        matches = evidence.copies + list(_judged(evidence, scorer or DefaultScorer()))
-        outcomes.append(Findings(join_passages(text, matches), evidence.unchecked))
-    return outcomes
+    outcomes: list[Future[Findings] | MilaanError] = []
+    # The transformers let go of the interpreter, so one text is judged while the next is searched.
+    with ThreadPoolExecutor(1) as judge:
+        for text, own in zip(texts, scopes, strict=True):
+            try:
+                evidence = gather(text, own, sources)
+            except MilaanError as error:
+                outcomes.append(error)
+            else:
+                outcomes.append(judge.submit(_findings, evidence, scorer or DefaultScorer()))
+    return [each if isinstance(each, MilaanError) else each.result() for each in outcomes]
 
 
 def gather(text: str, scopes: Sequence[Scope], sources: Sources) -> Evidence:
@@ -99,6 +101,11 @@ def _require_checkable(spans: list[Span], unchecked: list[Unchecked]) -> None:
     if 2 * sum(p.end - p.start for p in unread) > sum(end - start for start, end in spans):
         longest = max(unread, key=lambda passage: passage.end - passage.start)
         raise MilaanError(longest.reason, longest.code)
+
+
+def _findings(evidence: Evidence, scorer: Scorer) -> Findings:
+    matches = evidence.copies + list(_judged(evidence, scorer))
+    return Findings(join_passages(evidence.query.text, matches), evidence.unchecked)
 
 
 def _judged(evidence: Evidence, scorer: Scorer) -> Iterator[Match]:

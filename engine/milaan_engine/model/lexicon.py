@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from threading import Lock
 
 import numpy as np
 
@@ -64,18 +65,20 @@ class Lexicon:
         self._centres, self._whitening = centres, whitening
         folder = ensure_model()
         self._pieces, self._senses = PieceVectors(folder), Senses(folder)
+        self._lock = Lock()
         self._forget(_CAPACITY)
 
     def look_up(self, words: Sequence[str]) -> Entries:
         distinct = set(words)
-        new = [word for word in distinct if word not in self._rows]
-        if len(self._rows) + len(new) > len(self._traits):
-            self._forget(max(_CAPACITY, len(distinct)))
-            new = list(distinct)
-        for at in range(0, len(new), _BLOCK):
-            self._learn(new[at : at + _BLOCK])
-        rows = np.fromiter(map(self._rows.__getitem__, words), np.int32, len(words))
-        return Entries(self._traits.take(rows), rows, self._vectors)
+        with self._lock:
+            new = [word for word in distinct if word not in self._rows]
+            if len(self._rows) + len(new) > len(self._traits):
+                self._forget(max(_CAPACITY, len(distinct)))
+                new = list(distinct)
+            for at in range(0, len(new), _BLOCK):
+                self._learn(new[at : at + _BLOCK])
+            rows = np.fromiter(map(self._rows.__getitem__, words), np.int32, len(words))
+            return Entries(self._traits.take(rows), rows, self._vectors)
 
     def _forget(self, capacity: int) -> None:
         # Fresh arrays, because entries that were handed out still point into the old ones.
