@@ -21,7 +21,7 @@ def fit_network(
     seeds: int = 4,
     linear: float = 0,
 ) -> Network:
-    """A classifier for integer targets, else a regressor. A linear model gets the share `linear`."""
+    """A classifier for integer targets, else a regressor. `linear` is a linear model's share."""
     mean, scale = features.mean(axis=0), features.std(axis=0) + 1e-6
     standard = np.clip((features - mean) / scale, -5, 5).astype(np.float32)
     kind = MLPClassifier if targets.dtype.kind in "bi" else MLPRegressor
