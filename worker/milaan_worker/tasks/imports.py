@@ -9,6 +9,7 @@ from sqlalchemy import func, select, update
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Reading
+from milaan_store.base import now
 from milaan_store.db import transaction
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.models import Status
@@ -83,7 +84,8 @@ def _await_batches(attempt: Attempt[Import]) -> None:
         waiting = session.scalar(own.where(ImportBatch.status.in_(UNFINISHED)))
         stopped = session.scalar(own.where(ImportBatch.status == Status.FAILED))
     if waiting:
-        attempt.defer(1)
+        # A small import is over in a moment, and a large one need not be asked that often.
+        attempt.defer(min(1, 0.05 + (now() - attempt.job.created_at).total_seconds() / 10))
     elif stopped:
         cause = f"Part of it was not added. {stopped.error}"
         attempt.fail(MilaanError(cause, stopped.error_code or "error"))
