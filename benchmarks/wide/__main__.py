@@ -24,7 +24,7 @@ PARTS = {
 }
 
 
-@click.command()
+@click.command(epilog=f"Parts: {', '.join(PARTS)}.")
 @DATA
 @click.option("--processor", is_flag=True, help="Processor time, for cores that other jobs share.")
 @click.argument("chosen", metavar="[PART]...", nargs=-1, type=click.Choice(list(PARTS)))
