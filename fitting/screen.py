@@ -88,8 +88,9 @@ def fit_screens(labelled: dict[Lead, bool]) -> dict[str, Network]:
         return fit_network(features, reused, weights, penalty=10, hidden=8)
 
     leads = list(labelled)
-    context_screen = fit(leads, screen.context_features(leads))
-    hopeful = context_screen(screen.context_features(leads))[:, 0] > screen.HOPEFUL
+    contexts = screen.context_features(leads)
+    context_screen = fit(leads, contexts)
+    hopeful = context_screen(contexts)[:, 0] > screen.HOPEFUL
     leads = list(compress(leads, hopeful))
     features = screen.screen_features(leads)
     word_screen = fit(leads, features)

@@ -129,8 +129,8 @@ def kind_of(a: Coverage, b: Coverage, *, translated: bool) -> Kind | None:
     """None for independent stories. Swapping the two changes nothing."""
     if not translated:
         a, b = a.at_most(b), b.at_most(a)
-    if not translated and _reach((a.copied_share, b.copied_share), DUPLICATE):
-        return "duplicate"
+        if _reach((a.copied_share, b.copied_share), DUPLICATE):
+            return "duplicate"
     if _tell_the_same(a, b, translated):
         return "translation" if translated else "rewrite"
     words = min(a.unquoted, b.unquoted)
