@@ -133,6 +133,7 @@ def _broker() -> Findings:
 
 
 def _model() -> Findings:
+    from milaan_engine.model.encoder import load_labse, load_minilm
     from milaan_engine.model.setup import (
         LABSE,
         MINILM,
@@ -151,16 +152,22 @@ def _model() -> Findings:
     if not is_named and not (cache_folder() / model_version()).exists():
         yield "warning", "Not set up yet. Run `milaan setup`, or set MILAAN_MODEL."
         return
-    try:
-        (pair,) = load_scorer().compare([("नदी पहाड़ से बहती है।", "The river flows from the hill.")])
-        works = bool(pair.links)
-    except Exception:
-        works = False
-    if works:
-        yield "ok", f"{ensure_model()} aligns Hindi with English"
+    hindi, english, other = "नदी पहाड़ से बहती है", "The river flows from the hill", "Pay the tax"
+    for name, load in (("LaBSE", load_labse), ("MiniLM", load_minilm)):
+        try:
+            a, b, c = load().encode([tuple(text.split()) for text in (hindi, english, other)])
+            works = a.sentence @ b.sentence > a.sentence @ c.sentence + 0.3
+        except Exception:
+            works = False
+        if not works:
+            remedy = "Delete it and run `milaan setup`, or correct MILAAN_MODEL and MILAAN_THREADS."
+            yield "fault", f"{name} in {ensure_model()} does not run. {remedy}"
+            return
+    (pair,) = load_scorer().compare([(hindi, english)])
+    if pair.links:
+        yield "ok", f"LaBSE and MiniLM in {ensure_model()} run, and align Hindi with English"
     else:
-        remedy = "Delete it and run `milaan setup`, or correct MILAAN_MODEL and MILAAN_THREADS."
-        yield "fault", f"{ensure_model()} does not load. {remedy}"
+        yield "fault", f"{ensure_model()} aligns nothing. Delete it and run `milaan setup`."
 
 
 def _ocr() -> Findings:

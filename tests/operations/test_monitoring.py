@@ -1,4 +1,6 @@
+import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +12,7 @@ from tests.servers import Redis, free_port, on_both_databases
 from tests.web.work import SOURCE, checked, new_collection
 
 from milaan_cli.diagnosis import SETTINGS
+from milaan_engine.model.setup import ensure_model
 from milaan_store.jobs import leases
 
 ROOT = Path(__file__).parents[2]
@@ -117,6 +120,22 @@ def test_doctor_names_the_setting_to_fix(home, tmp_path, part, name, value):
     assert result.exit_code == 1
     assert re.search(f"^fault +{part}: .*{name}", result.stdout, re.MULTILINE), result.stdout
     assert "hunter2" not in result.output
+
+
+@pytest.mark.parametrize(
+    ("name", "weights"), [("LaBSE", "model.bin"), ("MiniLM", "minilm/model.bin")]
+)
+def test_doctor_runs_each_transformer(home, tmp_path, name, weights):
+    shutil.copytree(ensure_model(), tmp_path / "model", copy_function=os.symlink)
+    (tmp_path / "model" / weights).unlink()
+    done = subprocess.run(
+        [sys.executable, "-m", "milaan_cli", "doctor", "model"],
+        env=os.environ | {"MILAAN_MODEL": str(tmp_path / "model")},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 1
+    assert f"model: {name} in" in done.stdout
 
 
 def test_doctor_spots_a_misspelt_setting_and_makes_no_database(home):

@@ -1,6 +1,5 @@
 """A transformer: a vector for a sentence, and one for each of its words in context."""
 
-import json
 from abc import ABC, abstractmethod
 from collections import OrderedDict
 from collections.abc import Sequence
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from milaan_engine import settings
-from milaan_engine.model.pieces import LONGEST_WORD, Pieces, unit
+from milaan_engine.model.pieces import Pieces, Unigrams, unit
 from milaan_engine.model.setup import MINILM, ensure_model
 
 Words = tuple[str, ...]
@@ -93,15 +92,11 @@ class Labse(Encoder):
 
 class MiniLm(Encoder):
     def __init__(self, folder: Path) -> None:
-        from tokenizers.models import Unigram
-
-        scored = list(map(tuple, json.loads((folder / "unigrams.json").read_text("utf-8"))))
-        first, last, unknown = (scored.index((mark, 0.0)) for mark in ("<s>", "</s>", "<unk>"))
-        self._unigrams = Unigram(scored, unknown, byte_fallback=False)
-        super().__init__(folder, first, last)
+        self._pieces = Unigrams(folder / "unigrams.json")
+        super().__init__(folder, self._pieces.ids["<s>"], self._pieces.ids["</s>"])
 
     def _split(self, word: str) -> list[int]:
-        return [token.id for token in self._unigrams.tokenize(f"▁{word[:LONGEST_WORD]}")]
+        return self._pieces.split(word)
 
     def _pool(self, states: np.ndarray) -> np.ndarray:
         return states.mean(axis=0)

@@ -1,11 +1,14 @@
-"""Words to LaBSE's word pieces."""
+"""Words to the transformers' word pieces."""
 
+import json
+from math import inf
 from pathlib import Path
 
 import numpy as np
 
 _LONGEST_PIECE = 24
-LONGEST_WORD = 60
+_LONGEST_WORD = 60
+_UNKNOWN_LOG_PROBABILITY = -30.0
 
 
 class Pieces:
@@ -16,7 +19,7 @@ class Pieces:
         self.ids = dict(zip(pieces, range(len(pieces)), strict=True))
 
     def split(self, word: str) -> list[int]:
-        ids, rest, prefix = [], word[:LONGEST_WORD], ""
+        ids, rest, prefix = [], word[:_LONGEST_WORD], ""
         while rest:
             for length in range(min(len(rest), _LONGEST_PIECE), 0, -1):
                 piece = self.ids.get(prefix + rest[:length])
@@ -25,6 +28,30 @@ class Pieces:
                     break
             rest, prefix = rest[length:], "##"
         return ids or [self.ids["[UNK]"]]
+
+
+class Unigrams:
+    """MiniLM's pieces: the likeliest way to cut a word, among those that set-up kept."""
+
+    def __init__(self, path: Path) -> None:
+        pieces, self._log_probabilities = zip(*json.loads(path.read_text("utf-8")), strict=True)
+        self.ids = dict(zip(pieces, range(len(pieces)), strict=True))
+
+    def split(self, word: str) -> list[int]:
+        word = f"▁{word[:_LONGEST_WORD]}"
+        best: list[tuple[float, list[int]]] = [(0.0, [])]
+        for end in range(1, len(word) + 1):
+            score, ids = -inf, []
+            for start in range(max(0, end - _LONGEST_PIECE), end):
+                piece = self.ids.get(word[start:end])
+                if piece is not None and best[start][0] + self._log_probabilities[piece] > score:
+                    score = best[start][0] + self._log_probabilities[piece]
+                    ids = [*best[start][1], piece]
+            if not ids:
+                score = best[-1][0] + _UNKNOWN_LOG_PROBABILITY
+                ids = [*best[-1][1], self.ids["<unk>"]]
+            best.append((score, ids))
+        return best[-1][1]
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
