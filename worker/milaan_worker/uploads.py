@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import delete, func, select
 
 from milaan_engine.reading import Failure, Flag, Page, Reading, parts, read_bytes
+from milaan_engine.reading.results import TableRow
 from milaan_engine.results import Unchecked
 from milaan_store import settings
 from milaan_store.db import chunks, transaction
@@ -107,6 +108,7 @@ def _encoded(outcomes: Outcomes) -> list[dict[str, Any]] | None:
 
 
 def _decoded(fields: dict[str, Any]) -> Reading | Failure:
+    fields = fields | {"row": TableRow(**row) if (row := fields.get("row")) else None}
     if "text" not in fields:
         return Failure(**fields)
     kinds = {"pages": Page, "flags": Flag, "unchecked": Unchecked}

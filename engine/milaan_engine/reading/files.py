@@ -6,6 +6,7 @@ import lzma
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 from milaan_engine.errors import MilaanError
@@ -68,13 +69,19 @@ def _read(name: str, file: io.BufferedReader, job: _Job) -> Results:
         results = _read_format(name, file, job)
         if (first := next(results, None)) is None:
             raise MilaanError("There is nothing to read in it.", "empty")
-        yield first
-        yield from results
+        for result in chain([first], results):
+            if isinstance(result, Reading) and not _is_named_after(result.name, name):
+                result.file = result.file or name
+            yield result
     except MilaanError as error:
         yield Failure(name, error.code, error.message)
     except DAMAGE as error:
         damage = damaged(error)
         yield Failure(name, damage.code, damage.message)
+
+
+def _is_named_after(name: str, file: str) -> bool:
+    return name == file or name.startswith((f"{file}/", f"{file}:"))
 
 
 def _read_format(name: str, file: io.BufferedReader, job: _Job) -> Results:

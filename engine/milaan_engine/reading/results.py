@@ -28,6 +28,18 @@ class Flag:
     reason: str
 
 
+@dataclass(frozen=True, slots=True)
+class TableRow:
+    """A row as it stood in its table, so that a person can choose other columns."""
+
+    table: str
+    number: int
+    # By heading, in the table's order. No two headings are equal.
+    cells: dict[str, str]
+    # The headings of the cells that were taken as its text.
+    answers: list[str]
+
+
 @dataclass(slots=True)
 class Reading:
     """One document. `metadata` holds JSON values: author, title, outlet, published, url…"""
@@ -38,6 +50,11 @@ class Reading:
     pages: list[Page] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
     unchecked: list[Unchecked] = field(default_factory=list)
+    row: TableRow | None = None
+    # The file that held it, if it is a record and `name` is its own id.
+    file: str | None = None
+    # Set by whoever sent it and means one document by it, such as its full path or its address.
+    origin: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +66,4 @@ class Failure:
     message: str
     # Holds the author where the path or row names one, so that a class list can show who failed.
     metadata: dict[str, Any] = field(default_factory=dict)
+    row: TableRow | None = None

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from statistics import mean
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading.compose import read_text
-from milaan_engine.reading.results import Failure, Reading
+from milaan_engine.reading.results import Failure, Reading, TableRow
 from milaan_engine.text.storable import storable
 
 # Each row with its number as a spreadsheet shows it.
@@ -52,15 +53,27 @@ def read_table(name: str, rows: Sequence[Row]) -> Iterator[Reading | Failure]:
         if author := metadata.get("author") or " ".join(parts) or metadata.get("email"):
             metadata["author"] = author
         row_name = metadata.pop("id", f"{name}:{number}")
+        row = _as_it_stood(name, number, header, cells, texts)
         try:
             if header and "".join(cells[len(header) :]).strip():
                 raise MilaanError(f"Row {number} has more cells than the header.", "damaged")
             answers = [cells[column].strip() for column in texts if column < len(cells)]
             reading = read_text(row_name, "\n\n".join(filter(None, answers)))
-            reading.metadata = metadata
+            reading.metadata, reading.row = metadata, row
             yield reading
         except MilaanError as error:
-            yield Failure(row_name, error.code, error.message, metadata)
+            yield Failure(row_name, error.code, error.message, metadata, row)
+
+
+def _as_it_stood(
+    name: str, number: int, header: list[str], cells: list[str], texts: Sequence[int]
+) -> TableRow:
+    by_heading: dict[str, str] = {}
+    for column, (label, cell) in enumerate(zip_longest(header, cells, fillvalue=""), 1):
+        heading = storable(label if label and label not in by_heading else f"{label} #{column}")
+        by_heading[heading.strip()] = storable(cell.strip())
+    answers = [heading for column, heading in enumerate(by_heading) if column in texts]
+    return TableRow(name, number, by_heading, answers)
 
 
 def _role(label: str) -> str | None:
