@@ -52,7 +52,7 @@ class Reading:
     unchecked: list[Unchecked] = field(default_factory=list)
     row: TableRow | None = None
     # The file that held it, if it is a record and `name` is its own id.
-    file: str | None = None
+    file: str | None = field(default=None, compare=False)
     # Set by whoever sent it and means one document by it, such as its full path or its address.
     origin: str | None = None
 
