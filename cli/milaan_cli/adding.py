@@ -20,7 +20,9 @@ from milaan_worker.corpus_index import corpus_index
 REPEATS_NAMED = 10
 
 
-def add_paths(session: Session, collection: Collection, paths: Iterable[str]) -> bool:
+def add_paths(
+    session: Session, collection: Collection, paths: Iterable[str], replaces: bool = False
+) -> bool:
     """True if every input could be read."""
     ensure_model()
     counts: Counter[str] = Counter()
@@ -31,9 +33,15 @@ def add_paths(session: Session, collection: Collection, paths: Iterable[str]) ->
             outcomes = as_stories(collection, read_sources(paths, collection.id))
             readings = _readable(outcomes, counts)
             for prepared in prepare_ahead(session, collection.id, batched(readings, length_of)):
+                for item in prepared:
+                    item.document.replaces = replaces
                 added = add_prepared(session, collection, prepared)
                 session.commit()
                 counts.update(result.outcome for result in added)
+                counts["numbered beside a namesake"] += sum(
+                    result.outcome == "added" and result.name != item.document.name
+                    for result, item in zip(added, prepared, strict=True)
+                )
                 analyses = new_analyses(added, prepared)
                 counts["sentences"] += sum(len(analysis.spans) for analysis in analyses.values())
                 bar.advance(task, len(prepared))
@@ -55,7 +63,9 @@ def _readable(outcomes: Iterable[Reading | Failure], counts: Counter[str]) -> It
             continue
         for passage in outcome.unchecked:
             warn(outcome.name, passage.reason)
-        if seen.setdefault(outcome.name, hash(outcome.text)) != hash(outcome.text):
+        if seen.setdefault(outcome.origin or outcome.name, hash(outcome.text)) != hash(
+            outcome.text
+        ):
             counts["given twice"] += 1
             if counts["given twice"] <= REPEATS_NAMED:
                 warn(outcome.name, "Given twice, with different texts. The later one is kept.")
@@ -64,6 +74,6 @@ def _readable(outcomes: Iterable[Reading | Failure], counts: Counter[str]) -> It
 
 def _summary(collection: Collection, counts: Counter[str]) -> str:
     parts = [f"Added {counted(counts['added'], 'document')} to {collection.name}"]
-    others = ("replaced", "unchanged", "given twice", "unreadable")
+    others = ("numbered beside a namesake", "replaced", "unchanged", "given twice", "unreadable")
     parts += [f"{counts[outcome]:,} {outcome}" for outcome in others if counts[outcome]]
     return f"{'; '.join(parts)} ({counted(counts['sentences'], 'new sentence')})."

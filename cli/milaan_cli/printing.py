@@ -1,35 +1,36 @@
 """A report for a person at a terminal."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import click
+from sqlalchemy.orm import Session
 
-from milaan_cli.terminal import coloured, counted, one_line
+from milaan_cli.terminal import counted, one_line
 from milaan_engine.exclusions import percent
+from milaan_store.reports.building import Report
+from milaan_store.reports.evidence import Evidence, Excerpt, evidence_for
 
 COLOURS = {"copied": "red", "reworded": "yellow", "translated": "cyan"}
 EXCERPT_CHARACTERS = 240
 
 
-def print_report(report: dict[str, Any], source_texts: Sequence[str]) -> None:
-    name = click.style(one_line(report["document"]), bold=True)
-    if not report["documents_searched"]:
+def print_report(session: Session, report: Report) -> None:
+    check, result = report.check, report.result
+    name = click.style(one_line(check.name), bold=True)
+    if not report.documents_searched:
         click.echo(f"{name}: nothing to compare it with yet")
         return
     shares = [
         click.style(f"{percent(share)}% {kind}", fg=COLOURS[kind])
-        for kind, share in report["shares"].items()
+        for kind, share in result.shares.items()
         if share
     ]
-    total = click.style(f"{percent(report['similarity'])}% similar", bold=True)
-    searched = f"{counted(report['documents_searched'], 'document')} searched"
-    saved = f"; saved as check {report['id']}" if report["id"] else ""
+    total = click.style(f"{percent(result.similarity)}% similar", bold=True)
+    searched = f"{counted(report.documents_searched, 'document')} searched"
+    saved = "" if check.expires_at else f"; saved as check {check.id}"
     click.echo(f"{name}: {total}{f' ({_listed(shares)})' if shares else ''}; {searched}{saved}")
-    for number, (position, rivals) in enumerate(_passages(report["matches"]), 1):
-        _print_match(number, report["text"], report["matches"][position], source_texts[position])
-        if rivals:
-            click.secho(one_line(f"     also in {_listed(rivals)}"), dim=True)
+    for item in evidence_for(session, report, range(1, len(result.passages) + 1)):
+        _print_passage(report, item)
     click.echo()
 
 
@@ -37,43 +38,36 @@ def _listed(items: Sequence[str]) -> str:
     return ", ".join(items)
 
 
-def _passages(matches: list[dict[str, Any]]) -> list[tuple[int, list[str]]]:
-    """The best match of each passage, in the order of the text, with its runner-up sources."""
-    best: dict[int, list[str]] = {}
-    owners: dict[int, int] = {}
-    for position, match in enumerate(matches):
-        if match["excluded"]:
-            continue
-        places = range(match["start"], match["end"])
-        taken = [owners[place] for place in places if place in owners]
-        if len(taken) < len(places) / 2:
-            best[position] = []
-            owners |= dict.fromkeys(places, position)
-        elif match["source"] not in (None, matches[taken[0]]["source"], *best[taken[0]]):
-            best[taken[0]].append(match["source"])
-    return sorted(best.items(), key=lambda item: matches[item[0]]["start"])
+def _print_passage(report: Report, item: Evidence) -> None:
+    # Only a report for a person needs the web app's package.
+    from milaan_web.reports.presenting import runners_up
+
+    def name_of(key: int) -> str:
+        return one_line(report.sources[key].name) if key in report.sources else "a deleted source"
+
+    match, colour = item.match, COLOURS[item.match.kind]
+    kind = click.style(match.kind, fg=colour, bold=True)
+    line = report.content.text.count("\n", 0, report.result.passages[item.number - 1].start) + 1
+    changes = f", changed: {_listed(match.changes)}" if match.changes else ""
+    verdict = f"{match.label}, {match.score:.1f}/5{changes}"
+    click.echo(f"{item.number:>3}. line {line}: {kind} from {name_of(match.source)} ({verdict})")
+    click.echo(f"     here:   {_shortened(item.ours, colour)}")
+    click.echo(f"     source: {_shortened(item.theirs, colour) if item.theirs else ''}")
+    if rivals := runners_up(report, item.number):
+        click.secho(f"     also in {_listed([name_of(key) for key in rivals])}", dim=True)
 
 
-def _print_match(number: int, text: str, match: dict[str, Any], source_text: str) -> None:
-    kind = click.style(match["kind"], fg=COLOURS[match["kind"]], bold=True)
-    line = text.count("\n", 0, match["start"]) + 1
-    changes = f", changed: {_listed(match['changes'])}" if match["changes"] else ""
-    source = one_line(match["source"] or "a deleted source")
-    verdict = f"{match['label']}, {match['score']:.1f}/5{changes}"
-    click.echo(f"{number:>3}. line {line}: {kind} from {source} ({verdict})")
-    click.echo(f"     here:   {_excerpt(text, match, 'a', match['start'], match['end'])}")
-    there = _excerpt(source_text, match, "b", match["source_start"], match["source_end"])
-    click.echo(f"     source: {there}")
-
-
-def _excerpt(text: str, match: dict[str, Any], side: str, start: int, end: int) -> str:
+def _shortened(excerpt: Excerpt, colour: str) -> str:
     """With the linked words in colour. A long one is cut between words."""
-    is_cut = end - start > EXCERPT_CHARACTERS
-    if is_cut:
-        space = text.rfind(" ", start, start + EXCERPT_CHARACTERS)
-        end = space if space > start else start + EXCERPT_CHARACTERS
-    linked = {tuple(link[side]): COLOURS[match["kind"]] for link in match["links"]}
-    return coloured(text, linked, start, end) + (" …" if is_cut else "")
+    parts: list[str] = []
+    room = EXCERPT_CHARACTERS
+    for piece in excerpt.pieces:
+        text = one_line(piece.text)
+        if len(text) > room:
+            return "".join(parts) + text[:room].rpartition(" ")[0] + " …"
+        parts.append(click.style(text, fg=colour) if piece.mark else text)
+        room -= len(text)
+    return "".join(parts)
 
 
 def print_summary(results: Sequence[tuple[str, float | None]]) -> None:

@@ -33,7 +33,7 @@ def test_a_document_is_its_name_and_never_its_content(session, collection):
     assert a.document_id != b.document_id and a.key != b.key
 
     same, new = add_documents(
-        session, collection, [NewDocument("a", ESSAY), NewDocument("b", "नया")]
+        session, collection, [NewDocument("a", ESSAY), NewDocument("b", "नया", replaces=True)]
     )
     assert (same.outcome, same.key) == ("unchanged", a.key)
     assert (new.outcome, new.document_id) == ("replaced", b.document_id)
@@ -54,7 +54,7 @@ def test_sentences_and_details_are_stored(session, admin, collection):
 def test_a_key_is_never_given_out_again(session, collection):
     (first,) = add_documents(session, collection, [NewDocument("a", ESSAY)])
     remove_documents(session, collection, [first.document_id])
-    (second,) = add_documents(session, collection, [NewDocument("a", "कुछ और")])
+    (second,) = add_documents(session, collection, [NewDocument("a", "कुछ और", replaces=True)])
     assert second.key != first.key and second.document_id != first.document_id
 
 

@@ -16,7 +16,9 @@ def add(session, admin):
 
     def add(collection="default", owner=admin, **texts):
         target = ensure_collection(session, owner, collection)
-        added = add_documents(session, target, [NewDocument(*item) for item in texts.items()])
+        added = add_documents(
+            session, target, [NewDocument(n, text, origin=n) for n, text in texts.items()]
+        )
         session.commit()
         return target, [document.document_id for document in added]
 

@@ -53,7 +53,8 @@ def test_a_zip_is_imported_and_its_bad_file_named(session, start, work, zipped, 
 
 
 def test_an_import_cancelled_midway_resumes_with_nothing_lost_or_doubled(session, start, work):
-    records = [{"id": "twice", "text": RIVER}, *many(1100), {"id": "twice", "text": LOOM}]
+    twice = {"id": "twice", "outlet": "Dainik"}
+    records = [twice | {"text": RIVER}, *many(1100), twice | {"text": LOOM}]
     job = start("many.jsonl", lines(*records))
 
     def cancel_after_the_first_batch():

@@ -133,7 +133,9 @@ def test_the_index_follows_any_changes(session, admin, changes):
     present = {}
     for name, text in changes[:8]:
         if text:
-            (present[name],) = add_documents(session, collection, [NewDocument(name, text)])
+            (present[name],) = add_documents(
+                session, collection, [NewDocument(name, text, origin=name)]
+            )
         elif name in present:
             remove_documents(session, collection, [present.pop(name).document_id])
         session.commit()

@@ -15,7 +15,8 @@ from milaan_store.corpus.documents import (
     Added,
     NewDocument,
     add_documents,
-    unchanged_names,
+    stored_versions,
+    text_digest,
     validate_name,
 )
 from milaan_store.corpus.models import Collection
@@ -76,10 +77,14 @@ def _sort_out(
     session: Session, collection_id: int, readings: Sequence[Reading]
 ) -> tuple[list[Prepared], list[Prepared]]:
     """All of them, and those that need an analysis."""
-    documents = [NewDocument(reading.name, reading.text, reading.metadata) for reading in readings]
-    unchanged = unchanged_names(session, collection_id, documents)
+    documents = [NewDocument.of(reading) for reading in readings]
+    versions = stored_versions(session, collection_id, documents)
     prepared = [Prepared(document, None) for document in documents]
-    return prepared, [item for item in prepared if item.document.name not in unchanged]
+    return prepared, [
+        item
+        for item, old in zip(prepared, versions, strict=True)
+        if not old or old.digest != text_digest(item.document.text)
+    ]
 
 
 def _attach(new: list[Prepared], analyses: list[Analysis]) -> None:

@@ -1,4 +1,4 @@
-"""Running checks. The server's task and the `check` command both come here."""
+"""Running checks, for the server and the `check` command alike."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
@@ -17,6 +17,7 @@ from milaan_engine.search.analysis import analyse
 from milaan_engine.search.index import Index
 from milaan_engine.search.postings import are_among
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
+from milaan_store.checks.search import Search
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.db import transaction
 from milaan_worker.attempt import TryLater
@@ -26,7 +27,6 @@ from milaan_worker.scopes import Plan, plan_search
 
 # A batch for the engine: larger is no faster, and takes more memory.
 BATCH_CHARACTERS = 100_000
-BATCH_TEXTS = 16
 # How many sources a passage keeps among classmates, where a whole row may share it.
 PEERS_KEPT = 12
 TRIES = 3
@@ -61,18 +61,20 @@ def _author_of(content: CheckContent) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Subject:
-    """A check with its text, stored or not."""
+    """A check with its text."""
 
     check: Check
     content: CheckContent
     peers: Peers | None = None
-    # Its own key among the peers.
-    key: int = 0
-    may_stand_alone: bool = False
+
+    @property
+    def may_stand_alone(self) -> bool:
+        is_kept = self.check.document_id is not None
+        return is_kept or Search.from_json(self.check.search).may_find_nothing
 
     @property
     def peer_keys(self) -> np.ndarray:
-        return self.peers.others(self.key, self.content) if self.peers else NO_KEYS
+        return self.peers.others(-self.check.id, self.content) if self.peers else NO_KEYS
 
 
 @dataclass(frozen=True, slots=True)

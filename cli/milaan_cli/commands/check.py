@@ -1,19 +1,32 @@
 """Check documents against the corpus and against one another."""
 
 from pathlib import Path
+from typing import Any
 
 import click
+from sqlalchemy.orm import Session
 
-from milaan_cli.checking import Batch, Checked
 from milaan_cli.inputs import read_paths
 from milaan_cli.printing import print_report, print_summary
 from milaan_cli.session import as_administrator
+from milaan_cli.submitting import checked
 from milaan_cli.terminal import complain, counted, note, print_json, warn
+from milaan_engine.errors import MilaanError
 from milaan_engine.model.setup import ensure_model
-from milaan_store.checks.operations import CheckOptions
+from milaan_engine.reading import Reading
+from milaan_store.checks.models import Check
+from milaan_store.checks.operations import CheckOptions, keep_check, new_check
 from milaan_store.checks.search import Search
 from milaan_store.corpus.access import collection_named
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collection
+from milaan_store.corpus.models import Collection
+from milaan_store.db import chunks
+from milaan_store.jobs.models import Status
+from milaan_store.reports.as_json import report_as_json
+from milaan_store.reports.building import Report, build_report
+from milaan_store.users.models import User
+
+AT_ONCE = 64
 
 
 @click.command("check")
@@ -44,16 +57,28 @@ def command(
             session.commit()
         ids = [collection_named(session, user, name).id for name in collections]
         options = CheckOptions(Search(ids or None), scorer)
-        batch = Batch(session, user, options, apart=apart, keep_in=target, save=save)
+        # Refuses a wrong scorer once, before anything is read.
+        new_check(session, user, "-", options)
         ensure_model()
+        outcomes = read_paths(paths)
+        # Where nothing has to wait for the end, any number of documents fit in memory.
+        rounds = chunks(outcomes, AT_ONCE) if apart and not keep else [list(outcomes)]
         results: list[tuple[str, float | None]] = []
         errors = 0
-        for checked in batch.run(read_paths(paths)):
-            _print(checked, as_json)
-            errors += checked.error is not None
-            report = checked.report or {}
-            was_compared = report.get("documents_searched")
-            results.append((checked.name, report["similarity"] if was_compared else None))
+        for some in rounds:
+            with checked(
+                session, user, some, options, apart=apart, save=save, keep_in=target
+            ) as checks:
+                done = []
+                for outcome, check in zip(some, checks, strict=True):
+                    report = _print(session, user, outcome.name, check, as_json)
+                    results.append((outcome.name, _similarity(report)))
+                    errors += report is None
+                    if report and isinstance(outcome, Reading):
+                        done.append((report.check, outcome.origin))
+                # Keeping may replace a source, so the reports are made first.
+                if target:
+                    _keep(session, done, target)
     if len(results) > 1 and not as_json:
         print_summary(results)
     if target:
@@ -62,18 +87,49 @@ def command(
         raise SystemExit(1)
 
 
-def _print(checked: Checked, as_json: bool) -> None:
-    if checked.error:
-        complain(checked.name, checked.error.message)
+def _similarity(report: Report | None) -> float | None:
+    return report.result.similarity if report and report.documents_searched else None
+
+
+def _keep(session: Session, done: list[tuple[Check, str | None]], collection: Collection) -> None:
+    for check, origin in done:
+        added = keep_check(session, check, collection, origin=origin)
+        if added.outcome == "replaced":
+            warn(check.name, "It replaces the text that was kept from the same place.")
+        elif added.name != check.name:
+            warn(check.name, f"It is kept as {added.name}.")
+
+
+def _print(
+    session: Session, user: User, name: str, check: Check | MilaanError, as_json: bool
+) -> Report | None:
+    if isinstance(check, Check) and check.status == Status.FAILED:
+        check = MilaanError(check.error or "", check.error_code or "error")
+    if isinstance(check, MilaanError):
+        complain(name, check.message)
         if as_json:
-            error = {"error": checked.error.message, "code": checked.error.code}
-            print_json({"document": checked.name, **error})
-    if checked.report:
-        for passage in checked.report["unchecked"] + checked.report["flags"]:
-            page = passage.get("page")
-            where = f"page {page}" if page else f"characters {passage['start']}-{passage['end']}"
-            warn(checked.name, f"{where}: {passage['reason']}")
-        if as_json:
-            print_json(checked.report)
-        else:
-            print_report(checked.report, checked.source_texts())
+            print_json({"document": name, "error": check.message, "code": check.code})
+        return None
+    report = build_report(session, user, check)
+    content = report.content
+    for passage in (*content.unread, *content.unjudged, *content.flags):
+        page = passage.get("page")
+        where = f"page {page}" if page else f"characters {passage['start']}-{passage['end']}"
+        warn(name, f"{where}: {passage['reason']}")
+    if as_json:
+        document = report_as_json(report)
+        print_json(document if check.expires_at is None else _without_check_ids(document))
+    else:
+        print_report(session, report)
+    return report
+
+
+def _without_check_ids(document: dict[str, Any]) -> dict[str, Any]:
+    """Unsaved checks are gone when the command ends, so nothing may refer to them."""
+    for match in document["matches"]:
+        if match["source_id"] < 0:
+            match.update(key=None, source_id=None)
+    for source in document["sources"]:
+        if source["id"] < 0:
+            source["id"] = None
+    return document | {"id": None}

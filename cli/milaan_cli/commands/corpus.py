@@ -26,11 +26,13 @@ def command() -> None:
 @click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
 @click.option("--collection", default=DEFAULT_COLLECTION, show_default=True, help="Made if new.")
 @click.option("--allowed-texts", is_flag=True, help="Mark the collection as free for all to reuse.")
-def add(paths: tuple[str, ...], collection: str, allowed_texts: bool) -> None:
+@click.option("--replace", is_flag=True, help="Replace documents of the same names, wherever from.")
+def add(paths: tuple[str, ...], collection: str, allowed_texts: bool, replace: bool) -> None:
     """Add files, folders, ZIP, CSV or JSON Lines (id, text; also .gz and .xz).
 
     Also takes a MediaWiki dump (.xml.bz2), and the web address of a page, a file or a dump.
-    A name that the collection has already gets the new text. If interrupted, run it again.
+    A changed file replaces its earlier text; a namesake from elsewhere gets a number.
+    If interrupted, run it again.
     """
     from milaan_cli.adding import add_paths
 
@@ -39,7 +41,7 @@ def add(paths: tuple[str, ...], collection: str, allowed_texts: bool) -> None:
         refuse_assignment(target)
         target.allowed_texts |= allowed_texts
         session.commit()
-        if not add_paths(session, target, paths):
+        if not add_paths(session, target, paths, replace):
             raise SystemExit(1)
 
 

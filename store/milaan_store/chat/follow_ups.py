@@ -1,17 +1,15 @@
 """What the chat's follow-ups do to checks."""
 
 from collections.abc import Sequence
-from itertools import count
 from uuid import uuid4
 
 from sqlalchemy import func, inspect, select
 from sqlalchemy.orm import Session
 
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
-from milaan_store.checks.operations import CheckOptions, keep_check, new_check
+from milaan_store.checks.operations import CheckOptions, new_check
 from milaan_store.checks.search import Search
-from milaan_store.corpus.documents import MAX_NAME_LENGTH, text_digest
-from milaan_store.corpus.models import Collection, Document
+from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue, retry
@@ -60,15 +58,3 @@ def closest_pairs(
                 shared[pair] = shared.get(pair, 0) + length
     ranked = sorted(shared, key=lambda pair: (-shared[pair], pair))
     return [(by_id[one], by_id[other]) for one, other in ranked[:limit]]
-
-
-def keep_beside_namesakes(session: Session, check: Check, collection: Collection) -> None:
-    """Every class has several files called essay.docx; none of them may replace another."""
-    assert check.content is not None
-    digest, stem = text_digest(check.content.text), check.name[: MAX_NAME_LENGTH - 10]
-    taken = select(Document.digest).filter_by(collection_id=collection.id)
-    for number in count(2):
-        if session.scalar(taken.filter_by(name=check.name)) in (None, digest):
-            break
-        check.name = f"{stem} ({number})"
-    keep_check(session, check, collection)

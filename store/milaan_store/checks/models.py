@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
@@ -45,6 +46,8 @@ class Check(Job):
     origin_id: Mapped[int | None] = mapped_column(
         ForeignKey("checks.id", ondelete="CASCADE"), index=True
     )
+    # Set for a check that is not to stay, as `milaan check` makes them. No webhook hears of it.
+    expires_at: Mapped[datetime | None] = mapped_column(index=True)
     # A `Search`, as a dictionary.
     search: Mapped[dict[str, Any]] = mapped_column(default=dict)
     scorer: Mapped[str] = mapped_column(default="default")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from typing import IO
 
 from sqlalchemy import ColumnElement, delete, or_, select, update
@@ -42,6 +43,7 @@ class CheckOptions:
     collection_id: int | None = None
     # A second submission with the same key gets the first one's check.
     idempotency_key: str | None = None
+    expires_at: datetime | None = None
 
 
 def submit_text(
@@ -103,6 +105,7 @@ def new_check(session: Session, user: User, name: str, options: CheckOptions) ->
         document_id=options.document_id,
         collection_id=options.collection_id,
         idempotency_key=options.idempotency_key,
+        expires_at=options.expires_at,
     )
 
 
@@ -135,15 +138,24 @@ def checks_of_upload(session: Session, check: Check) -> list[Check]:
     return [check, *session.scalars(others)]
 
 
-def keep_check(session: Session, check: Check, collection: Collection) -> Added:
-    """Add the checked text to the corpus, under the check's name."""
+def keep_check(
+    session: Session,
+    check: Check,
+    collection: Collection,
+    *,
+    origin: str | None = None,
+    replaces: bool = False,
+) -> Added:
+    """Add the checked text to the corpus under the check's name, as any `NewDocument` is added."""
     content = check.content
     if content is None:
         raise MilaanError(f"{check.name} has not been read.", "unread")
     if check.collection_id is not None:
         # Its report would be deleted with the copy, which would also keep a name that is hidden.
         raise MilaanError("A submission or a story is in the corpus already.", "conflict")
-    document = NewDocument(check.name, content.text, content.details, content.sentences)
+    document = NewDocument(
+        check.name, content.text, content.details, content.sentences, origin, replaces
+    )
     (added,) = add_documents(session, collection, [document])
     check.document_id = added.document_id
     return added
@@ -155,4 +167,11 @@ def delete_checks(session: Session, check_ids: Iterable[int]) -> None:
         gone = session.scalars(delete(Check).where(Check.id.in_(ids)).returning(Check.id)).all()
         record(session, Action.DELETE, "check", gone)
     erase_unused_uploads(session)
+    scrub_after_commit(session)
+
+
+def discard_checks(session: Session, check_ids: Iterable[int]) -> None:
+    """For checks that were never meant to stay, whose end is nobody's deed to record."""
+    for ids in chunks(check_ids):
+        session.execute(delete(Check).where(Check.id.in_(ids)))
     scrub_after_commit(session)

@@ -24,6 +24,10 @@ class Search:
     extra: list[ExtraScope] = field(default_factory=list)
     # Never sources, such as the same student's drafts.
     skip_document_ids: list[int] = field(default_factory=list)
+    # The rest of its group finds it in the corpus, and must not find it twice.
+    is_in_corpus: bool = False
+    # Having nothing to compare it with is no failure, as for the first text that is kept.
+    may_find_nothing: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -10,19 +10,19 @@ from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.reading import Reading
 from milaan_engine.results import Span
 from milaan_engine.text.sentences import split_sentences
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.base import now, storable
 from milaan_store.corpus.models import ASSIGNMENT, Collection, Content, Document
+from milaan_store.corpus.placing import MAX_NAME_LENGTH, Claim, Stored, find_meant, free_names
 from milaan_store.db import chunks, scrub_after_commit
 from milaan_store.errors import not_found
 from milaan_store.imports.overview import forget_imports
 from milaan_store.uploads.operations import erase_unused_uploads
 
-# PostgreSQL cannot index a longer name in Devanagari.
-MAX_NAME_LENGTH = 800
 _KEYS_LOCK = 0x6B657973
 
 # Told the collection's id and kind.
@@ -37,6 +37,19 @@ class NewDocument:
     details: dict[str, Any] = field(default_factory=dict)
     # Split here unless the caller has them already.
     sentences: list[Span] | None = None
+    # See `origins`. Without one, only the same name with the same text is the same document.
+    origin: str | None = None
+    # The sender's yes to replacing whatever has this name.
+    replaces: bool = False
+
+    @classmethod
+    def of(cls, reading: Reading) -> "NewDocument":
+        return cls(reading.name, reading.text, reading.metadata, origin=reading.origin)
+
+    def claim(self) -> Claim:
+        name, digest = storable(self.name), text_digest(self.text)
+        identity = text_digest(self.origin or f"{digest}{name}")
+        return Claim(name, identity, digest, self.origin, self.replaces)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,18 +79,11 @@ def refuse_assignment(collection: Collection) -> None:
         )
 
 
-def unchanged_names(
+def stored_versions(
     session: Session, collection_id: int, documents: Sequence[NewDocument]
-) -> set[str]:
-    """The names under which the collection has these very texts."""
-    texts = {document.name: document.text for document in documents}
-    query = select(Document.name, Document.digest).filter_by(collection_id=collection_id)
-    return {
-        name
-        for names in chunks(texts)
-        for name, digest in session.execute(query.where(Document.name.in_(names)))
-        if name in texts and digest == text_digest(texts[name])
-    }
+) -> list[Stored | None]:
+    """For each document, the one that adding it would replace or leave unchanged."""
+    return find_meant(session, collection_id, [document.claim() for document in documents])
 
 
 def add_documents(
@@ -87,73 +93,78 @@ def add_documents(
     *,
     handed_in: bool = False,
 ) -> list[Added]:
-    """One result a document, in order. Of two with one name, the later wins.
+    """One result a document, in order. A namesake gets a number; of two versions the later wins.
 
     Needs no model: a worker analyses what lacks an analysis before its next search.
     """
     if not handed_in:
         refuse_assignment(collection)
-    latest = {storable(document.name): document for document in documents}
-    for name in latest:
-        validate_name(name)
+    claims = [document.claim() for document in documents]
+    for claim in claims:
+        validate_name(claim.name)
+    # Two that would replace one document are versions of it.
+    last = {claim.name: claim for claim in claims if claim.replaces}
+    claims = [last[claim.name] if claim.replaces else claim for claim in claims]
+    latest = {claim.identity: (claim, one) for claim, one in zip(claims, documents, strict=True)}
     _note_change(session, collection.id)
     results: dict[str, Added] = {}
-    for names in chunks(latest):
-        results |= _add(session, collection.id, {name: latest[name] for name in names})
-    return [results[storable(document.name)] for document in documents]
+    for some in chunks(latest.values()):
+        results |= _add(session, collection.id, some)
+    return [results[claim.identity] for claim in claims]
 
 
-def _add(session: Session, collection_id: int, given: dict[str, NewDocument]) -> dict[str, Added]:
-    known = {
-        row.name: row
-        for row in session.execute(
-            select(Document.name, Document.id, Document.digest, Document.details, Content.key)
-            .join(Content)
-            .where(Document.collection_id == collection_id, Document.name.in_(given))
-        )
-    }
+def _add(
+    session: Session, collection_id: int, given: list[tuple[Claim, NewDocument]]
+) -> dict[str, Added]:
+    """By identity."""
+    meant = find_meant(session, collection_id, [claim for claim, _ in given])
+    wanted = [claim.name for (claim, _), old in zip(given, meant, strict=True) if not old]
+    names = iter(free_names(session, collection_id, wanted))
     results: dict[str, Added] = {}
     rows: dict[str, dict[str, Any]] = {}
-    sentences: dict[str, list[Span]] = {}
-    for name, document in given.items():
-        digest, old = text_digest(document.text), known.get(name)
-        if old and old.digest == digest:
-            results[name] = Added(name, old.id, old.key, "unchanged")
-            if document.details and document.details != old.details:
-                session.execute(update(Document).filter_by(id=old.id).values(_described(document)))
+    contents: dict[str, dict[str, Any]] = {}
+    for (claim, document), old in zip(given, meant, strict=True):
+        if old and old.digest == claim.digest:
+            results[claim.identity] = Added(old.name, old.id, old.key, "unchanged")
+            _refresh(session, old, claim, document)
             continue
-        sentences[name] = _sentences(document)
-        rows[name] = _described(document) | {
+        sentences = _sentences(document)
+        contents[claim.identity] = {"sentences": sentences, "text": document.text}
+        rows[claim.identity] = _described(document) | {
             "collection_id": collection_id,
-            "name": name,
-            "digest": digest,
-            "sentence_count": len(sentences[name]),
+            "name": old.name if old else next(names),
+            "identity": claim.identity,
+            "digest": claim.digest,
+            "sentence_count": len(sentences),
+            **({"id": old.id} if old else {}),
         }
     if not rows:
         return results
 
-    ids = {name: known[name].id for name in rows if name in known}
+    ids = {identity: row["id"] for identity, row in rows.items() if "id" in row}
     if ids:
         session.execute(delete(Content).where(Content.document_id.in_(ids.values())))
-        session.execute(update(Document), [rows[name] | {"id": ids[name]} for name in ids])
+        session.execute(update(Document), [rows[identity] for identity in ids])
         scrub_after_commit(session)
-    if fresh := [row for name, row in rows.items() if name not in known]:
-        inserted = insert(Document).returning(Document.name, Document.id)
-        ids |= dict(session.execute(inserted.execution_options(render_nulls=True), fresh).all())
-    contents = []
-    for name, key in zip(rows, new_keys(session, len(rows)), strict=True):
-        results[name] = Added(name, ids[name], key, "replaced" if name in known else "added")
-        contents.append(
-            {
-                "key": key,
-                "document_id": ids[name],
-                "collection_id": collection_id,
-                "sentences": sentences[name],
-                "text": given[name].text,
-            }
-        )
-    session.execute(insert(Content).returning(Content.key), contents).all()
+    if fresh := [row for row in rows.values() if "id" not in row]:
+        inserted = insert(Document).returning(Document.identity, Document.id)
+        made = session.execute(inserted.execution_options(render_nulls=True), fresh)
+        ids |= {str(identity): id_ for identity, id_ in made}
+    for (identity, row), key in zip(rows.items(), new_keys(session, len(rows)), strict=True):
+        id_ = ids[identity]
+        results[identity] = Added(row["name"], id_, key, "replaced" if "id" in row else "added")
+        contents[identity] |= {"key": key, "document_id": id_, "collection_id": collection_id}
+    session.execute(insert(Content).returning(Content.key), list(contents.values())).all()
     return results
+
+
+def _refresh(session: Session, old: Stored, claim: Claim, document: NewDocument) -> None:
+    """The text is the same. Its details may be newer, and its origin known for the first time."""
+    values = _described(document) if document.details and document.details != old.details else {}
+    if old.identity is None and claim.origin:
+        values["identity"] = claim.identity
+    if values:
+        session.execute(update(Document).filter_by(id=old.id).values(values))
 
 
 def _described(document: NewDocument) -> dict[str, Any]:

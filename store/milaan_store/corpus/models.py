@@ -1,7 +1,7 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, Integer, UniqueConstraint
+from sqlalchemy import BigInteger, ForeignKey, Index, Integer, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_engine.results import Span
@@ -50,14 +50,20 @@ class Share(Base):
 
 
 class Document(Base):
-    """Its collection and name are its identity. Its id outlives a change of text."""
+    """Its name is unique in its collection. Its id outlives a change of text."""
 
     __tablename__ = "documents"
-    __table_args__ = (UniqueConstraint("collection_id", "name"), NEVER_REUSE_IDS)
+    __table_args__ = (
+        UniqueConstraint("collection_id", "name"),
+        Index(None, "collection_id", "identity"),
+        NEVER_REUSE_IDS,
+    )
 
     id: Mapped[int] = mapped_column(primary_key=True)
     collection_id: Mapped[int] = mapped_column(ForeignKey("collections.id", ondelete="CASCADE"))
     name: Mapped[str]
+    # A digest of its origin, or else of its name and text. None if stored before origins were.
+    identity: Mapped[str | None]
     author: Mapped[str | None]
     details: Mapped[dict[str, Any]] = mapped_column(default=dict)
     digest: Mapped[str]

@@ -21,6 +21,8 @@ class Import(Job):
     name: Mapped[str]
     # If set, the upload is fetched from here first.
     url: Mapped[str | None]
+    # The sender's yes to replacing documents of the same names.
+    replaces: Mapped[bool] = mapped_column(default=False)
     # Set until all of it has been dealt out.
     upload_id: Mapped[int | None] = mapped_column(ForeignKey("uploads.id"), index=True)
     # How many of its documents, readable or not, have been dealt out: where to resume.
@@ -44,5 +46,5 @@ class ImportBatch(Job):
     import_id: Mapped[int] = mapped_column(ForeignKey("imports.id", ondelete="CASCADE"), index=True)
     # It repeats a name from an earlier batch, and the later text must win.
     in_order: Mapped[bool]
-    # Each has name, text and details.
+    # Each has name, text, metadata and origin.
     documents: Mapped[list[dict[str, Any]]] = mapped_column(deferred=True)

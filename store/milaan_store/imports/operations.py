@@ -17,14 +17,24 @@ from milaan_store.users.models import User
 
 
 def submit_import(
-    session: Session, user: User, collection: Collection, name: str, stream: IO[bytes]
+    session: Session,
+    user: User,
+    collection: Collection,
+    name: str,
+    stream: IO[bytes],
+    *,
+    replaces: bool = False,
 ) -> Import:
     get_collection(session, user, collection.id, to_change=True)
     refuse_assignment(collection)
     validate_name(name)
     upload = store_upload(session, name, stream)
     job = Import(
-        collection_id=collection.id, name=name, upload_id=upload.id, priority=Priority.BULK
+        collection_id=collection.id,
+        name=name,
+        upload_id=upload.id,
+        replaces=replaces,
+        priority=Priority.BULK,
     )
     return jobs.enqueue(session, job)
 

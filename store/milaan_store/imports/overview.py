@@ -66,8 +66,6 @@ def clear_finished(session: Session, collection: Collection) -> None:
 
 
 def forget_imports(session: Session, collection: Collection, names: Sequence[str]) -> None:
-    """For deleted documents: drops the records that name them, and uploads that may hold them."""
-    holds_upload = Import.upload_id.is_not(None) & (Import.position > 0)
-    own = delete(Import).where(Import.collection_id == collection.id)
-    finished = own.where(Import.status.not_in(UNFINISHED))
-    session.execute(finished.where(or_(Import.name.in_(names), holds_upload)))
+    """For deleted documents: drops the records that name them. A stopped import can go on."""
+    done = delete(Import).filter_by(collection_id=collection.id, status=Status.DONE)
+    session.execute(done.where(Import.name.in_(names)))

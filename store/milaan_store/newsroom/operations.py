@@ -23,6 +23,7 @@ from milaan_store.corpus.documents import (
     text_digest,
 )
 from milaan_store.corpus.models import Collection
+from milaan_store.corpus.origins import origin_of_record
 from milaan_store.errors import not_found
 from milaan_store.lookup import by_id
 from milaan_store.newsroom.describing import describe
@@ -80,7 +81,8 @@ def as_stories(
     for outcome in outcomes:
         if collection.kind == NEWSROOM and isinstance(outcome, Reading):
             if not has_id(outcome):
-                outcome = replace(outcome, name=story_name(outcome.text, outcome.metadata))
+                name = story_name(outcome.text, outcome.metadata)
+                outcome = replace(outcome, name=name, origin=name)
             try:
                 published_time(outcome.metadata)
             except MilaanError as error:
@@ -93,12 +95,13 @@ def add_typed_story(session: Session, newsroom: Collection, given: dict[str, Any
     metadata = {k: v for k, v in given.items() if v and k not in ("id", "text")}
     published_time(metadata)
     reading = read_text(given.get("id") or story_name(given["text"], metadata), given["text"])
-    (added,) = add_stories(session, newsroom, [replace(reading, metadata=metadata)])
+    # Only an id means one story: people give an outlet's front page as the address of many.
+    origin = (origin_of_record(reading.name, metadata) or reading.name) if given.get("id") else None
+    (added,) = add_stories(session, newsroom, [replace(reading, metadata=metadata, origin=origin)])
     describe(session, [added.document_id])
     return session.get_one(Story, added.document_id)
 
 
 def add_stories(session: Session, newsroom: Collection, readings: Sequence[Reading]) -> list[Added]:
-    """A story with a known name replaces its earlier version. A worker checks them."""
-    documents = [NewDocument(reading.name, reading.text, reading.metadata) for reading in readings]
-    return add_documents(session, newsroom, documents)
+    """A story of a known origin replaces its earlier version. A worker checks them."""
+    return add_documents(session, newsroom, [NewDocument.of(reading) for reading in readings])

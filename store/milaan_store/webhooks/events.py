@@ -34,6 +34,7 @@ def _announce_checks(session: Session, event: str, check_ids: Sequence[int], *to
     columns = Check.id, Check.name.label("document"), *told, Check.collection_id
     for webhook in _listening(session, event):
         readable = select(*columns).where(may_read_check(webhook.owner)).order_by(Check.id)
+        readable = readable.where(Check.expires_at.is_(None))
         for ids in chunks(check_ids):
             for data in session.execute(readable.where(Check.id.in_(ids))).mappings().all():
                 _queue(session, webhook, event, dict(data), check_id=data["id"])

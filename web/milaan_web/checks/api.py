@@ -18,7 +18,7 @@ from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import build_report
 from milaan_web.api.conventions import JobSchema, PageQuery, api_blueprint, page_of
 from milaan_web.api.submissions import json_or_file, load_body
-from milaan_web.collections.api import AddedSchema
+from milaan_web.collections.api import REPLACE, AddedSchema
 from milaan_web.context import db, me
 from milaan_web.limits import limiter
 from milaan_web.paging import Page, paginate
@@ -87,6 +87,7 @@ class CheckQuery(PageQuery):
 
 class KeepSchema(Schema):
     collection_id = fields.Integer(required=True)
+    replace = fields.Boolean(load_default=False, metadata={"description": REPLACE})
 
 
 @blueprint.post("/checks")
@@ -146,11 +147,11 @@ def show(check_id: int) -> Check:
 @blueprint.post("/checks/<int:check_id>/keep")
 @blueprint.input(KeepSchema)
 @blueprint.output(AddedSchema, 201)
-def keep(check_id: int, json_data: dict[str, int]) -> Added:
+def keep(check_id: int, json_data: dict[str, Any]) -> Added:
     """Add the checked text to one of your collections"""
     check = operations.get_check(db(), me(), check_id, to_change=True)
     collection = get_collection(db(), me(), json_data["collection_id"], to_change=True)
-    added = operations.keep_check(db(), check, collection)
+    added = operations.keep_check(db(), check, collection, replaces=json_data["replace"])
     db().commit()
     return added
 

@@ -16,6 +16,8 @@ from milaan_web.paging import Page, paginate
 
 blueprint = api_blueprint("collections")
 
+REPLACE = "Replace a document of the same name. Otherwise the new one gets a number."
+
 
 class CollectionChangeSchema(Schema):
     name = fields.String()
@@ -66,6 +68,7 @@ class NewDocumentSchema(Schema):
     name = fields.String(required=True)
     text = fields.String(required=True)
     metadata = fields.Dict(load_default=dict)
+    replace = fields.Boolean(load_default=False, metadata={"description": REPLACE})
 
 
 class AddedSchema(Schema):
@@ -145,13 +148,15 @@ def list_documents(collection_id: int, query_data: dict[str, Any]) -> Page:
 @blueprint.input(NewDocumentSchema)
 @blueprint.output(AddedSchema, 201)
 def add_document(collection_id: int, json_data: dict[str, Any]) -> Added:
-    """Add one text, replacing any of the same name
+    """Add one text
 
     The next check searches it. For files and for many texts, make an import.
     """
     collection = get_collection(db(), me(), collection_id, to_change=True)
     reading = read_text(json_data["name"], json_data["text"])
-    document = NewDocument(reading.name, reading.text, json_data["metadata"])
+    document = NewDocument(
+        reading.name, reading.text, json_data["metadata"], replaces=json_data["replace"]
+    )
     (added,) = add_documents(db(), collection, [document])
     db().commit()
     return added

@@ -56,7 +56,14 @@ def upload(collection_id: int) -> ResponseReturnValue:
     collection = _own(collection_id)
     for file in request.files.getlist("files"):
         if file.filename and not is_junk(file.filename):
-            operations.submit_import(db(), me(), collection, file.filename, file.stream)
+            operations.submit_import(
+                db(),
+                me(),
+                collection,
+                file.filename,
+                file.stream,
+                replaces="replace" in request.form,
+            )
     response = _saved(collection_id)
     return ("", 204) if wants_json() else response
 

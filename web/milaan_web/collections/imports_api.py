@@ -9,6 +9,7 @@ from milaan_store.imports.models import Import
 from milaan_store.imports.overview import imports_of
 from milaan_web.api.conventions import JobSchema, PageQuery, api_blueprint, page_of
 from milaan_web.api.submissions import json_or_file, load_body
+from milaan_web.collections.api import REPLACE
 from milaan_web.context import db, me
 from milaan_web.paging import Page, paginate
 
@@ -21,6 +22,7 @@ class AddressImportSchema(Schema):
 
 class FileImportSchema(Schema):
     file = fields.File(required=True)
+    replace = fields.Boolean(load_default=False, metadata={"description": REPLACE})
 
 
 class ImportSchema(JobSchema):
@@ -45,7 +47,9 @@ def submit(collection_id: int) -> Import:
         job = submit_address(db(), me(), collection, body["url"])
     else:
         file = body["file"]
-        job = operations.submit_import(db(), me(), collection, file.filename or "", file.stream)
+        job = operations.submit_import(
+            db(), me(), collection, file.filename or "", file.stream, replaces=body["replace"]
+        )
     db().commit()
     return job
 

@@ -8,6 +8,7 @@ from typing import IO
 
 from milaan_engine.reading import Failure, Reading
 from milaan_store import fetching, settings
+from milaan_store.corpus.origins import with_origins
 from milaan_store.imports.addresses import name_of_address
 
 DUMP_SECONDS = 3 * 3600.0
@@ -35,9 +36,13 @@ def named_after(
 ) -> Iterator[Reading | Failure]:
     """Records with ids of their own, and a dump's articles, keep their names."""
     address = name_of_address(url)
-    for outcome in outcomes:
+
+    def locate(name: str) -> str:
+        return address + name.removeprefix(file_name)
+
+    for outcome in with_origins(outcomes, locate):
         if outcome.name.startswith(file_name):
-            name = address + outcome.name.removeprefix(file_name)
-            yield replace(outcome, name=name, metadata=outcome.metadata | {"url": url})
+            metadata = outcome.metadata | {"url": url}
+            yield replace(outcome, name=locate(outcome.name), metadata=metadata)
         else:
             yield outcome

@@ -60,7 +60,7 @@ def _converted(articles: list[Article], known: dict[str, str]) -> Iterator[Readi
     texts = isolation.map_pages(texts_of, list(new), new)
     for number, article in enumerate(articles):
         if text := known.get(article.name) or texts.get(number):
-            yield Reading(article.name, text, article.metadata())
+            yield Reading(article.name, text, article.metadata(), origin=article.name)
         else:
             yield Failure(article.name, "timeout", "Its markup is too tangled to read.")
 

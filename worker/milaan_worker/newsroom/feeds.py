@@ -46,9 +46,8 @@ def read_feed(answer: Answer, data: bytes, outlet: str | None) -> Iterator[Readi
         except MilaanError as error:
             yield Failure(metadata.get("url") or host, error.code, error.message)
         else:
-            yield Reading(
-                _name(entry.get("id"), host) or story_name(text, metadata), text, metadata
-            )
+            name = _name(entry.get("id"), host) or story_name(text, metadata)
+            yield Reading(name, text, metadata, origin=name)
 
 
 def _metadata(entry: Any, outlet: str, feed_url: str) -> dict[str, Any]:

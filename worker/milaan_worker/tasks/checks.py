@@ -11,14 +11,17 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_store import settings
+from milaan_store.base import now
 from milaan_store.checks import groups
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
+from milaan_store.checks.operations import discard_checks
+from milaan_store.checks.search import Search
 from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import chunks, transaction
 from milaan_worker.attempt import Attempt, LostClaim, TryLater
 from milaan_worker.batches import batched
 from milaan_worker.checking import BATCH_CHARACTERS, Peers, Result, Subject, run_checks
-from milaan_worker.registry import CHECK_HOOKS, handles_batches
+from milaan_worker.registry import CHECK_HOOKS, handles_batches, periodic
 from milaan_worker.uploads import read_upload
 
 # Small, since a chat check waits for the batch in hand.
@@ -77,8 +80,7 @@ def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subj
     for attempt in attempts:
         job = attempt.job
         if content := contents.get(job.id):
-            subject = Subject(job, content, peers, -job.id, job.document_id is not None)
-            subjects.append((attempt, subject))
+            subjects.append((attempt, Subject(job, content, peers)))
         else:
             attempt.fail(MilaanError("It could not be read. Send the file again.", "unread"))
     return subjects
@@ -95,7 +97,14 @@ def _contents(session: Session, check_ids: Iterable[int]) -> dict[int, CheckCont
 @lru_cache(maxsize=2)
 def _peers(_database: str, check_ids: tuple[int, ...]) -> Peers:
     with transaction() as session:
-        return Peers({-id_: content for id_, content in _contents(session, check_ids).items()})
+        searches = select(Check.id, Check.search)
+        sources = [
+            id_
+            for ids in chunks(check_ids)
+            for id_, search in session.execute(searches.where(Check.id.in_(ids)))
+            if not Search.from_json(search).is_in_corpus
+        ]
+        return Peers({-id_: content for id_, content in _contents(session, sources).items()})
 
 
 def _search(batch: list[tuple[Attempt[Check], Subject]]) -> None:
@@ -131,3 +140,10 @@ def _store(attempt: Attempt[Check], result: Result) -> None:
         record_reuse(session, check, result.similarity)
         for hook in CHECK_HOOKS:
             hook(session, check)
+
+
+@periodic(seconds=600)
+def discard_expired_checks() -> None:
+    with transaction() as session:
+        if ids := session.scalars(select(Check.id).where(Check.expires_at < now())).all():
+            discard_checks(session, ids)

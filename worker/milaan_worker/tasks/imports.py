@@ -10,6 +10,7 @@ from sqlalchemy import func, select, update
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Reading
 from milaan_store.base import now
+from milaan_store.corpus.origins import with_origins
 from milaan_store.db import transaction
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.models import Status
@@ -23,6 +24,7 @@ from milaan_worker.importing.jobs import fetch_address, read_source
 from milaan_worker.registry import handles
 
 NOTES_KEPT = 200
+_DEALT = ("name", "text", "metadata", "origin")
 
 
 @handles(Import)
@@ -35,7 +37,7 @@ def run_import(attempt: Attempt[Import]) -> None:
             return
         with transaction() as session:
             collection = session.get_one(Import, attempt.job.id).collection
-        _deal_out(attempt, with_usable_names(as_stories(collection, outcomes)))
+        _deal_out(attempt, with_usable_names(as_stories(collection, with_origins(outcomes))))
     _await_batches(attempt)
 
 
@@ -45,7 +47,7 @@ def _deal_out(attempt: Attempt[Import], outcomes: Iterator[Reading | Failure]) -
         readings = [outcome for outcome in batch if isinstance(outcome, Reading)]
         failures = [_note(o.name, o.code, o.message) for o in batch if isinstance(o, Failure)]
         warnings = [_note(r.name, u.code, u.reason) for r in readings for u in r.unchecked]
-        documents = [{"name": r.name, "text": r.text, "metadata": r.metadata} for r in readings]
+        documents = [{name: getattr(one, name) for name in _DEALT} for one in readings]
         names = {reading.name for reading in readings}
         with attempt.step() as (session, job):
             job.position += len(batch)
@@ -100,9 +102,12 @@ def run_batch(attempt: Attempt[ImportBatch]) -> None:
         if batch.in_order and session.scalar(unfinished) != batch.id:
             attempt.defer(1)
             return
-        collection = session.get_one(Import, batch.import_id).collection
+        job = session.get_one(Import, batch.import_id)
+        collection = job.collection
         documents = session.get_one(ImportBatch, batch.id).documents
         prepared = prepare(session, collection.id, [Reading(**fields) for fields in documents])
+    for item in prepared:
+        item.document.replaces = job.replaces
     with attempt.finish() as (session, finished):
         counts = Counter(added.outcome for added in add_prepared(session, collection, prepared))
         totals = {name: getattr(Import, name) + count for name, count in counts.items()}

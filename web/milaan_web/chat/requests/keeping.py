@@ -7,8 +7,7 @@ from flask_babel import lazy_gettext
 from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
 
-from milaan_store.chat.follow_ups import keep_beside_namesakes
-from milaan_store.checks.operations import get_check
+from milaan_store.checks.operations import get_check, keep_check
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collection
 from milaan_store.corpus.models import ASSIGNMENT, Collection
@@ -58,7 +57,7 @@ def _keep(asked: Asked) -> None:
     collection = collection or ensure_collection(db(), me())
     new = [check for check in readable if check.document_id is None]
     for check in new:
-        keep_beside_namesakes(db(), check, collection)
+        keep_check(db(), check, collection)
     asked.note(collection_id=collection.id, added=len(new), kept_before=len(readable) - len(new))
 
 

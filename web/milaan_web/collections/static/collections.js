@@ -42,6 +42,7 @@ function takeUploads(form, refresh) {
     for (const batch of batches(files)) {
       const body = new FormData();
       for (const file of batch) body.append("files", file);
+      if (form.elements.replace.checked) body.append("replace", "1");
       try {
         if (batch[0].size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
         await send(form.action, { method: "POST", body });
