@@ -71,3 +71,45 @@ def test_a_file_cut_inside_a_cell_says_so():
 
 def test_a_table_of_marks_is_not_taken_for_essays():
     assert refusal("a.csv", "name,marks\nRavi,7\nMary,9\n").code == "no-text-column"
+
+
+QUESTION = "Describe a place in your town that you like to visit, and say who looks after it."
+A, B, C, D = PARAGRAPHS[1:5]
+
+
+@pytest.mark.parametrize(
+    ("header", "others"),
+    [
+        (["निबंध लिखिए (शीर्षक)"], []),
+        (["Essay / Title"], []),
+        (["उत्तर", "पाठ"], ["पाठ 3", "पाठ 4"]),
+        (["उत्तर", "पाठ"], [QUESTION] * 2),
+        (["Your town", "Task"], [QUESTION] * 2),
+        (["Response 1", "Question 1"], [QUESTION, ENGLISH]),
+        (["Response 1", "Right answer 1"], [QUESTION, ENGLISH]),
+        (["Your town", "Your town [Feedback]"], [QUESTION, ENGLISH]),
+    ],
+)
+@pytest.mark.parametrize("answers", [[A, B], [A, A]], ids=["honest", "copied"])
+def test_only_the_answers_count(header, others, answers):
+    rows = [["Name", *header]] + [[f"S{n}", answers[n], *others[n : n + 1]] for n in range(2)]
+    readings = list(read_bytes("a.csv", as_csv(rows)))
+    if answers == [A, A] and header == ["Your town", "Task"]:
+        # Nothing tells the question from the copied answer, so neither is dropped.
+        assert all(A in reading.text for reading in readings)
+    else:
+        assert [reading.text for reading in readings] == answers
+        assert readings[0].row.answers == header[:1] and not readings[0].unchecked
+
+
+def test_an_essay_that_most_of_the_class_copied_is_still_their_answer():
+    essays = [A] * 6 + [B, C, D]
+    rows = [["Name", "Write", "Any doubts?"]]
+    rows += [[f"S{n}", essay, f"{ENGLISH} {n}"] for n, essay in enumerate(essays)]
+    assert all(e in text for e, (_, text) in zip(essays, texts("a.csv", as_csv(rows)), strict=True))
+
+
+def test_a_long_column_that_is_left_out_on_a_guess_is_named():
+    rows = [["Name", "Write", "Any doubts?"], ["S1", A, ENGLISH], ["S2", A, QUESTION]]
+    [doubt] = next(read_bytes("a.csv", as_csv(rows))).unchecked
+    assert doubt.code == "unread-column" and '"Write"' in doubt.reason

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from milaan_cli.columns import noting_columns
 from milaan_cli.terminal import complain, one_line, print_json, warn
 from milaan_engine.reading import Failure, Reading, read_path
 
@@ -22,7 +23,7 @@ def command(paths: tuple[Path, ...], as_json: bool) -> None:
     """
     failed = False
     for path in paths:
-        for outcome in read_path(path):
+        for outcome in noting_columns(read_path(path)):
             if isinstance(outcome, Failure):
                 failed = True
                 complain(outcome.name, outcome.message)

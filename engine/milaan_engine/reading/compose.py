@@ -6,11 +6,11 @@ from itertools import groupby
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import legacy, limits
+from milaan_engine.reading.gibberish import LEGACY_FONT, gibberish_in
 from milaan_engine.reading.results import Flag, Reading
 from milaan_engine.reading.runs import Run
 from milaan_engine.reading.tricks import nearby, trick_flags
 from milaan_engine.results import Span, Unchecked
-from milaan_engine.text.language import is_legacy
 from milaan_engine.text.storable import storable
 
 # Noncharacters hold places while conversion and tidying move the offsets about.
@@ -19,13 +19,45 @@ _MARK = re.compile(f"[{_HIDDEN}-{_LEGACY_END}]")
 _CONTROL = re.compile(f"[\0-\x08\x0b-\x1f{_HIDDEN}-{_LEGACY_END}]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 _VISIBLE = re.compile(r"[^\s\0\u200b-\u200f\u2060\ufeff]")
-_LEGACY_REASON = "Typed in a legacy Hindi font that Milaan cannot convert with certainty"
+# ftfy is slow, so it gets only lines with an entity, or with UTF-8's first bytes for Devanagari,
+# quotation marks and accents as Windows, macOS or DOS would show them.
+_MENDABLE = re.compile(r"à[¤¥]|‡[§•]|α[ñÑ]|â[€\x80]|‚Ä|Ã[\x80-\xbf]|&#?\w+;")
+_MARKUP = re.compile(
+    r"\s*<(!doctype html|html|body|p|div|h[1-6]|article|section|span|table|[uo]l)[\s>]", re.I
+)
+_TAGS = re.compile(r"</(p|div|span|h[1-6]|li|a|b|i|u|em|strong|font|td)>|<br ?/?>|<p>", re.I)
 
 
 def read_text(name: str, text: str) -> Reading:
     """Read text that is already decoded, such as a pasted essay. Raises MilaanError."""
     _refuse_too_long(text)
-    return finish(Reading(name, legacy.convert_unmarked(text)))
+    if _MARKUP.match(text) and _TAGS.search(text):
+        return _read_markup(name, text)
+    return finish(Reading(name, _mended(text)))
+
+
+def read_field(name: str, text: str) -> Reading:
+    """Read a record's or a cell's text, which an editor or a feed may have left as HTML."""
+    _refuse_too_long(text)
+    return _read_markup(name, text) if _TAGS.search(text) else read_text(name, text)
+
+
+def _read_markup(name: str, markup: str) -> Reading:
+    from milaan_engine.reading.html import read_html
+
+    return read_html(name, markup.encode(errors="replace"))
+
+
+def _mended(text: str) -> str:
+    """Kruti Dev, mojibake and HTML's entities as the letters that they stand for."""
+    text = legacy.convert_unmarked(text)
+    if not _MENDABLE.search(text):
+        return text
+    from ftfy import fix_encoding
+    from ftfy.fixes import unescape_html
+
+    lines = text.split("\n")
+    return "\n".join(fix_encoding(unescape_html(x)) if _MENDABLE.search(x) else x for x in lines)
 
 
 def read_runs(name: str, runs: Iterable[Run]) -> Reading:
@@ -47,7 +79,7 @@ def read_runs(name: str, runs: Iterable[Run]) -> Reading:
             parts.append(_LEGACY_START + text + _LEGACY_END if font else text)
     marked = _BLANK_LINES.sub("\n\n", "".join(parts)).strip()
     _refuse_too_long(marked)
-    marked = legacy.convert_unmarked(marked)
+    marked = _mended(marked)
     places: dict[str, list[int]] = {_HIDDEN: [], _LEGACY_START: [], _LEGACY_END: []}
     for count, mark in enumerate(_MARK.finditer(marked)):
         places[mark[0]].append(mark.start() - count)
@@ -55,7 +87,8 @@ def read_runs(name: str, runs: Iterable[Run]) -> Reading:
     if hidden and not reading.text.strip():
         raise MilaanError("All of its text is hidden or white.", "empty")
     reading.flags = _hidden_flags(places[_HIDDEN], hidden)
-    _note_legacy(reading, list(zip(places[_LEGACY_START], places[_LEGACY_END], strict=True)))
+    spans = zip(places[_LEGACY_START], places[_LEGACY_END], strict=True)
+    reading.unchecked = [Unchecked(*span, *LEGACY_FONT) for span in spans]
     return finish(reading)
 
 
@@ -64,8 +97,7 @@ def finish(reading: Reading) -> Reading:
     _refuse_too_long(reading.text)
     if not _VISIBLE.search(reading.text):
         raise MilaanError("There is no text in it.", "empty")
-    if is_legacy(reading.text[:600]) and is_legacy(reading.text):
-        raise _legacy_refusal()
+    _note_gibberish(reading)
     reading.text = storable(reading.text)
     reading.flags = sorted(reading.flags + trick_flags(reading.text), key=lambda flag: flag.start)
     return reading
@@ -100,14 +132,21 @@ def _hidden_flags(places: list[int], hidden: list[str]) -> list[Flag]:
     ]
 
 
-def _note_legacy(reading: Reading, spans: list[Span]) -> None:
-    if sum(end - start for start, end in spans) > len(reading.text) / 2:
-        raise _legacy_refusal()
-    reading.unchecked = [Unchecked(*span, "legacy-font", f"{_LEGACY_REASON}.") for span in spans]
+def _note_gibberish(reading: Reading) -> None:
+    known = [passage for passage in reading.unchecked if passage.end > passage.start]
+    reading.unchecked += [
+        found
+        for found in gibberish_in(reading.text)
+        if 2 * sum(_shared(found, passage) for passage in known) < found.end - found.start
+    ]
+    reading.unchecked.sort(key=lambda passage: passage.start)
+    if 2 * sum(passage.end - passage.start for passage in reading.unchecked) > len(reading.text):
+        longest = max(reading.unchecked, key=lambda passage: passage.end - passage.start)
+        raise MilaanError(longest.reason, longest.code)
 
 
-def _legacy_refusal() -> MilaanError:
-    return MilaanError(f"{_LEGACY_REASON}. Send it as a PDF, which OCR can read.", "legacy-font")
+def _shared(one: Unchecked, other: Unchecked) -> int:
+    return max(0, min(one.end, other.end) - max(one.start, other.start))
 
 
 def _refuse_too_long(text: str) -> None:

@@ -8,7 +8,7 @@ from typing import IO, Any
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import limits
-from milaan_engine.reading.compose import read_text
+from milaan_engine.reading.compose import read_field
 from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Failure, Reading
 from milaan_engine.text.storable import storable
@@ -76,7 +76,7 @@ def _read_record(place: str, record: Any) -> Reading | Failure:
     name = place if identifier in (None, "") else storable(str(identifier))
     metadata = {k: storable(v) if isinstance(v, str) else v for k, v in record.items()}
     try:
-        reading = read_text(name, text)
+        reading = read_field(name, text)
     except MilaanError as error:
         return Failure(name, error.code, error.message, metadata)
     reading.metadata = metadata

@@ -6,7 +6,8 @@ from itertools import zip_longest
 from statistics import mean
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading.compose import read_text
+from milaan_engine.reading.columns import SAMPLE_ROWS, choose_columns
+from milaan_engine.reading.compose import read_field
 from milaan_engine.reading.results import Failure, Reading, TableRow
 from milaan_engine.text.storable import storable
 
@@ -28,8 +29,6 @@ _ROLES = {
     "url": r"url|link",
     "submitted": r"timestamp|completion time|टाइमस्टैम्प",
 }
-_SAMPLE_ROWS = 200
-_PROSE_WORDS = 8
 
 
 def read_table(name: str, rows: Sequence[Row]) -> Iterator[Reading | Failure]:
@@ -41,7 +40,9 @@ def read_table(name: str, rows: Sequence[Row]) -> Iterator[Reading | Failure]:
     if not body:
         raise MilaanError("The table has no rows of text.", "empty")
     roles = [_role(label) for label in header]
-    texts = _text_columns(roles, body[:_SAMPLE_ROWS])
+    columns = choose_columns(header, roles, [cells for _, cells in body])
+    texts = columns.answers
+    roles = [None if column in texts else role for column, role in enumerate(roles)]
     keys = _metadata_keys(header, roles)
     for number, cells in body:
         metadata = {
@@ -58,7 +59,8 @@ def read_table(name: str, rows: Sequence[Row]) -> Iterator[Reading | Failure]:
             if header and "".join(cells[len(header) :]).strip():
                 raise MilaanError(f"Row {number} has more cells than the header.", "damaged")
             answers = [cells[column].strip() for column in texts if column < len(cells)]
-            reading = read_text(row_name, "\n\n".join(filter(None, answers)))
+            reading = read_field(row_name, "\n\n".join(filter(None, answers)))
+            reading.unchecked += columns.doubts(row, len(reading.text))
             reading.metadata, reading.row = metadata, row
             yield reading
         except MilaanError as error:
@@ -97,26 +99,8 @@ def _first_full_row(rows: Sequence[Row]) -> int:
 def _is_header(cells: list[str], below: Sequence[Row]) -> bool:
     if any(len(cell) < 80 and _role(cell) for cell in cells):
         return True
-    longest_below = [max(map(len, row)) for _, row in below[:_SAMPLE_ROWS]]
+    longest_below = [max(map(len, row)) for _, row in below[:SAMPLE_ROWS]]
     return bool(below) and max(map(len, cells)) < min(200, mean(longest_below) / 2)
-
-
-def _text_columns(roles: list[str | None], sample: Sequence[Row]) -> list[int]:
-    """The column called text, or else every answer and every unnamed column of prose."""
-    if "text" in roles:
-        return [roles.index("text")]
-    width = len(roles) or max(len(cells) for _, cells in sample)
-    words = {
-        column: mean(
-            [len(c[column].split()) for _, c in sample if column < len(c) and c[column]] or [0]
-        )
-        for column in range(width)
-        if not roles or roles[column] in (None, "answer")
-    }
-    chosen = [c for c in words if words[c] >= _PROSE_WORDS or (roles and roles[c] == "answer")]
-    if not chosen and max(words.values(), default=0) < 4:
-        raise MilaanError('No column holds prose. Name the one to check "text".', "no-text-column")
-    return chosen or [max(words, key=words.__getitem__)]
 
 
 def _metadata_keys(header: list[str], roles: list[str | None]) -> list[str]:

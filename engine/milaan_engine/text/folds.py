@@ -37,6 +37,8 @@ _SLIP = regex.compile(r"([ंा-्])\1+|(ं)([ा-ौ])")
 
 def clean(word: str) -> str:
     """The word as it looks on the page: no invisible characters, no look-alike letters."""
+    if "\n" in word:
+        word = "".join(word.replace("-", "").split())
     if word.isascii():
         return word
     return unicodedata.normalize("NFKC", _INVISIBLE.sub("", word)).translate(_CLEAN)
@@ -45,7 +47,7 @@ def clean(word: str) -> str:
 def fold_letters(word: str) -> str:
     """The folds that also hold for a part of a word."""
     if word.isascii():
-        return word.lower().replace(",", "")
+        return clean(word).lower().replace(",", "")
     folded = unicodedata.normalize("NFD", clean(word)).lower().translate(_LETTERS)
     folded = _SLIP.sub(lambda slip: slip[1] or slip[3] + slip[2], folded)
     return _VARIANT.sub(lambda variant: _RESPELT.get(variant[0], "ं"), folded)

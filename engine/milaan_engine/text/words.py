@@ -12,9 +12,11 @@ _LETTER = r"[\p{L}\p{M}\p{Nd}]"
 _FILLER = r"[\u115f\u1160\u3164\uffa0]"
 # Keyboards without a danda make people type l or I for it.
 LATIN_DANDA = r"[lI](?<=[\u0900-\u0963] ?.)(?![\p{L}\p{Nd}'’])"
+# A hyphen at a line's end, between small letters, lies inside a word.
+_WRAP = r"[-\xad](?<=[a-z].) ?\r?\n *+(?=[a-z])"
 WORD = regex.compile(
     rf"(?!{LATIN_DANDA}|{_FILLER})[\p{{L}}\p{{Nd}}]{_LETTER}*+"
-    rf"(?:(?:[{INVISIBLE}]++|[.,](?<=\d.)(?=\d)|['’](?<=[a-zA-Z].)(?=[a-z])){_LETTER}++)*+"
+    rf"(?:(?:{_WRAP}|[{INVISIBLE}]++|[.,](?<=\d.)(?=\d)|['’](?<=[a-zA-Z].)(?=[a-z])){_LETTER}++)*+"
 )
 
 

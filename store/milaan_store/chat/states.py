@@ -14,7 +14,7 @@ PATIENCE = timedelta(seconds=30)
 # Faults of the document itself, which another attempt would meet again.
 _LASTING = {
     "damaged", "empty", "encrypted", "foreign", "illegible", "legacy-font", "no-text-column",
-    "too-large", "unsupported",
+    "garbled", "too-large", "unsupported",
 }  # fmt: skip
 
 

@@ -22,6 +22,7 @@ CAUSES = {
     "error": lazy_gettext("Milaan could not do this."),
     "forbidden": lazy_gettext("You may not do this."),
     "foreign": lazy_gettext("The text is in a language that Milaan cannot judge."),
+    "garbled": lazy_gettext("Its letters make no words. Send the original file, or a PDF of it."),
     "gone": lazy_gettext("This is no longer there."),
     "http-status": lazy_gettext("The site did not give the page."),
     "illegible": lazy_gettext("The scan is too unclear to read."),

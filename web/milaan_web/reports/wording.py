@@ -63,6 +63,8 @@ _WARNINGS = {
     "copying-only": lazy_gettext("Checked for copying only"),
     "foreign": lazy_gettext("Not checked: another language"),
     "legacy-font": lazy_gettext("Not checked: an old Hindi font"),
+    "garbled": lazy_gettext("Not checked: letters that make no words"),
+    "unread-column": lazy_gettext("Not checked: a column with the same text in most rows"),
     "unread-page": lazy_gettext("Not checked: could not be read"),
     "partly-read-page": lazy_gettext("Read only in part"),
 }

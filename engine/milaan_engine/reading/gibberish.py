@@ -1,0 +1,131 @@
+"""The test that ends every reader: are these words of any language?"""
+
+import re
+from collections.abc import Iterator
+
+from milaan_engine.reading import spelling
+from milaan_engine.reading.garbling import impossible_share
+from milaan_engine.results import Span, Unchecked
+from milaan_engine.text.language import is_legacy, is_romanised
+
+LEGACY_FONT = (
+    "legacy-font",
+    "Typed in a legacy Hindi font, such as Shree-Lipi, Chanakya or Walkman, that Milaan cannot "
+    "convert with certainty. Send it as a PDF, which OCR can read.",
+)
+_LOST = (
+    "garbled",
+    "Its letters were lost when it was saved, and question marks or boxes stand in their place. "
+    "Save the original again as XLSX, DOCX or UTF-8 text.",
+)
+_ENCODED = (
+    "garbled",
+    "It holds encoded data or a file's markup in place of words. Send the document itself.",
+)
+_SCRAMBLED = (
+    "garbled",
+    "Its letters make no words: it is in a legacy Hindi font, or was copied out of a PDF. "
+    "Send it as a PDF, which OCR can read.",
+)
+
+# Three words or more of stand-ins for letters.
+_STAND_IN = "[?\ufffd□\ue000-\uf8ff]"
+_LOST_WORDS = re.compile(rf"{_STAND_IN}{{2,}}+(?:[\W\d]{{1,12}}?{_STAND_IN}{{2,}}+){{3,}}+")
+_LOST_HINT = re.compile(f"{_STAND_IN}{{2}}")
+_CODE = re.compile(
+    # Base64, in one line or wrapped; then %E0%A4, =E0=A4, \u0939 and \'e0; then XML's tags.
+    r"(?<![\w+/])(?:[A-Za-z\d+/]{60,}+={0,2}\s*+)++(?:[A-Za-z\d+/]*+={1,2})?"
+    r"|(?<!\S)(?:(?:[%=][\dA-F]{2}|\\u[\da-fA-F]{4}|\\'[\da-f]{2})(?:=\n|[\s\d+.,?-]){0,8}+){20,}+"
+    r"|(?:</?[a-z]\w*+:\w++[^<>]{0,2000}+>\s*+){6,}+"
+)
+# Legacy fonts and broken PDFs give no Devanagari, and none of English's little words.
+_WITHOUT_DEVANAGARI = re.compile("[^ऀ-ॿ]{30,}")
+_ENGLISH = re.compile(r" (?:the|and|of|to|that|with|was|for|from|this|have|are|which) |\n\s*\n")
+_ADDRESS = re.compile(r"\S*(?:://|www\.|@\w+\.\w)\S*")
+_LETTER = re.compile("[A-Za-zÀ-ÿ]")
+# Inside a word: a capital after a small letter, or a sign that no spelling has.
+_ODD = re.compile(
+    r"[a-zß-ÿ][A-ZÀ-Þ]|[A-Za-z][$@`~^|;{}<>¡-¿×÷][A-Za-z]|[A-Za-z][$`¡-¬]|[{`~¡-¨·×][A-Za-zÀ-ÿ]"
+    r"|[À-ÿ]{2}[¡-ÿ]|[¡-¿][¡-ÿ]"
+)
+_COMPOUND = re.compile(r"(?:[\d(),.]*+[A-Z][a-z]?+)++[\d(),.]*")
+_FORMULA = re.compile(r"\\[a-z]{3}|[=_^]\{| [=+] ")
+_FEWEST_WORDS = 6
+_DEVANAGARI_SLIP = re.compile(" [ा-्]|[ा-ौ][ा-्]")
+
+
+def gibberish_in(text: str) -> list[Unchecked]:
+    """The passages that are words of no language, in order and apart."""
+    found = [(span, _LOST) for span in _lost(text)] + list(_misspelt(text))
+    for stretch in _WITHOUT_DEVANAGARI.finditer(text):
+        codes = [_trimmed(text, *code.span()) for code in _CODE.finditer(text, *stretch.span())]
+        found += [(span, _ENCODED) for span in codes if _is_code(text[slice(*span)])]
+        found += _latin_junk(text, *stretch.span())
+    passages: list[Unchecked] = []
+    for (start, end), cause in sorted(found):
+        last = passages[-1] if passages else None
+        if last and (start <= last.end or not _has_words(text[last.end : start])):
+            passages[-1] = Unchecked(last.start, max(end, last.end), last.code, last.reason)
+        else:
+            passages.append(Unchecked(start, end, *cause))
+    return passages
+
+
+def is_misspelt_hindi(text: str) -> bool:
+    """Devanagari with the wrong letters, well-formed or not. Marathi and Sanskrit pass."""
+    words = spelling.HINDI.words(text)
+    return len(words) >= _FEWEST_WORDS and spelling.bits_a_letter(words, spelling.HINDI) > 6.5
+
+
+def _is_code(text: str) -> bool:
+    """Not a long number, nor words run together."""
+    return bool(re.search("[A-Za-z]", text) and re.search(r"[\d<]", text))
+
+
+def _has_words(gap: str) -> bool:
+    return len(gap) > 20 or bool(re.search("[ऀ-ॣ]", gap))
+
+
+def _lost(text: str) -> Iterator[Span]:
+    if _LOST_HINT.search(text):
+        yield from (found.span() for found in _LOST_WORDS.finditer(text))
+
+
+def _misspelt(text: str) -> Iterator[tuple[Span, tuple[str, str]]]:
+    """Hindi copied out of a PDF, with its signs in the order in which they are drawn."""
+    if len(_DEVANAGARI_SLIP.findall(text)) < _FEWEST_WORDS:
+        return
+    for paragraph in re.finditer(r"\S.*(?:\n.+)*", text):
+        words = len(spelling.HINDI.words(paragraph[0]))
+        if words >= 20 and impossible_share(paragraph[0]) > 0.15:
+            yield paragraph.span(), _SCRAMBLED
+
+
+def _latin_junk(text: str, start: int, end: int) -> Iterator[tuple[Span, tuple[str, str]]]:
+    edges = [start, *(at for cut in _ENGLISH.finditer(text, start, end) for at in cut.span()), end]
+    for left, right in zip(edges[::2], edges[1::2], strict=True):
+        if right - left >= 30 and (cause := _cause(text[left:right])):
+            yield _trimmed(text, left, right), cause
+
+
+def _trimmed(text: str, start: int, end: int) -> Span:
+    rest = text[start:end].lstrip(" \n.,")
+    return end - len(rest), end - len(rest) + len(rest.rstrip())
+
+
+def _cause(piece: str) -> tuple[str, str] | None:
+    tokens = [token for token in _ADDRESS.sub("", piece).split() if _LETTER.search(token)]
+    if len(tokens) < _FEWEST_WORDS:
+        return None
+    if is_legacy(piece):
+        return LEGACY_FONT
+    # Short words and repeated ones are initials, units and the names of variables.
+    words = {word for word in spelling.ENGLISH.words(" ".join(tokens)) if len(word) > 2}
+    surprise = spelling.bits_a_letter(words, spelling.ENGLISH)
+    odd = sum(1 for t in set(tokens) if _ODD.search(t) and not _COMPOUND.fullmatch(t))
+    if _FORMULA.search(piece) or is_romanised(tokens):
+        return None
+    if odd >= 0.3 * len(set(tokens)) and (surprise > 5 or len(words) < len(set(tokens)) / 2):
+        has_signs = sum(not token.isascii() or "$" in token for token in tokens) > len(tokens) / 8
+        return LEGACY_FONT if has_signs else _SCRAMBLED
+    return _SCRAMBLED if len(words) >= max(10, len(tokens) / 2) and surprise > 6 else None
