@@ -174,3 +174,17 @@ def test_the_command_exports_each_format(api, check, tmp_path):
     assert (report["verdict"], report["note"]) == ("fine", "cited")
     missing = CliRunner().invoke(milaan, ["export", "999"])
     assert (missing.exit_code, missing.output) == (1, "Error: There is no such check.\n")
+
+
+def test_a_share_link_shows_no_word_that_only_the_private_source_has(api, client_for):
+    line = "नाम {} कक्षा {} विद्यालय राजकीय उच्च माध्यमिक विद्यालय रामपुर विषय हिंदी निबंध। "
+    theirs = line.format("सुनैना तिवारी", "नौवीं") + FAIR.replace("पशु", "मवेशी")
+    ours = line.format("सुनीता त्रिपाठी", "दसवीं") + FAIR
+    new_collection(api, "Last year", {"essay": theirs})
+    check = checked(api, ours)
+    url, visitor = share(api, check["id"])["url"], client_for(None)
+    numbers = range(1, len(check["report"]["passages"]) + 1)
+    shown = "".join(visitor.get(f"{url}?passage={number}").text for number in numbers)
+    private = set(theirs.split()) - set(ours.split())
+    assert "Private source 1" in shown
+    assert [word for word in private if word in shown] == []

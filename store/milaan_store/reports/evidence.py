@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.results import Span
 from milaan_engine.text.words import split_words
 from milaan_store.checks.models import CLASS_TEXT, StoredMatch
-from milaan_store.checks.reports import Source, source_texts
+from milaan_store.checks.reports import source_texts
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report
 from milaan_store.reports.marking import Piece, mark_up, whole_clusters
@@ -82,8 +82,8 @@ def _evidence(report: Report, number: int, texts: dict[int, str]) -> Evidence:
 
     excerpt = None
     if match.source in texts and match.source in report.withheld:
-        source = report.sources[match.source]
-        excerpt = Excerpt("", list(_linked_words(texts[match.source], theirs, source)), "")
+        own_text = report.content.text[match.start : match.end]
+        excerpt = Excerpt("", list(_linked_words(texts[match.source], theirs, own_text)), "")
     elif match.source in texts:
         excerpt = _excerpt(texts[match.source], source_span(report, number), theirs)
     own = _excerpt(report.content.text, (passage.start, passage.end), ours)
@@ -108,16 +108,19 @@ def _excerpt(text: str, span: Span, marks: list[tuple[int, int, LinkMark]]) -> E
 
 
 def _linked_words(
-    text: str, marks: list[tuple[int, int, LinkMark]], source: Source
+    text: str, marks: list[tuple[int, int, LinkMark]], own_text: str
 ) -> Iterator[Piece[LinkMark]]:
-    """Only the matched words of someone else's work, with a gap for each run of the others."""
-    names = {word.fold for word in split_words(f"{source.name} {source.author or ''}")}
+    """Of someone else's work, only words that the reader's own text has, letter for letter.
+
+    Any other word may be private, even a linked one: one name is linked to another.
+    """
+    own = {own_text[word.start : word.end] for word in split_words(own_text)}
     reached = None
     for first, last, mark in sorted(marks):
         start, end = whole_clusters(text, first, last)
-        # One name can be linked to another as a near word.
-        is_name = mark.kind != "same" and any(w.fold in names for w in split_words(text[start:end]))
-        if is_name or (reached is not None and start < reached):
+        linked = text[start:end]
+        is_own = all(linked[word.start : word.end] in own for word in split_words(linked))
+        if not is_own or (reached is not None and start < reached):
             continue
         if reached is not None:
             between = text[reached:start]
