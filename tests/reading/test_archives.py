@@ -55,6 +55,12 @@ def test_a_students_own_zip_inside_the_class_keeps_the_name():
         (["essay - Ravi.pdf", "IMG_1 - Mary.jpg", "IMG_2 - Mary(1).jpg"], ["Ravi", "Mary", "Mary"]),
         (["9A/Ravi/essay.txt", "9A/Mary/essay.txt"], ["Ravi", "Mary"]),
         (["9A/a.txt", "9A/b.txt", "9B/c.txt", "9B/d.txt"], [None] * 4),
+        (["9A/a.txt", "9A/b.txt", "9B/c.txt", "late/d.txt"], [None] * 4),
+        (["Hobby - Roll 1.txt", "Hobby - Roll 2.txt"], ["Roll 1", "Roll 2"]),
+        (["Rain - Ravi.txt", "Rain - 9B Mary.txt"], ["Ravi", "9B Mary"]),
+        (["anon_Xk3pQ_9001_a.txt", "LATE_anon_b7Rt2_9003_a.txt"], ["anon", "anon"]),
+        (["jha21b_71_9001_a.txt", "group2_72_9002_a.txt"], ["jha21b", "group2"]),
+        (["rain_9_1001_ravi.txt", "rain_9_1002_mary.txt"], [None] * 2),
         (["Essay - 1.txt", "Essay - 2.txt"], [None] * 2),
         (["essay_2024_001_a.txt", "essay_2024_002_b.txt", "essay_2024_003_c.txt"], [None] * 3),
     ],
@@ -86,3 +92,11 @@ def test_bad_archives_name_their_cause():
     assert refusal("a.zip", sample("lms_export.zip")[:50_000]).code == "damaged"
     assert refusal("a.zip", zipped({"__MACOSX/._a": "x"})).code == "empty"
     assert "ZIP" in refusal("a.rar", b"Rar!\x1a\x07\0").message
+
+
+def test_canvas_wrapping_is_not_the_students_text():
+    page = f"<html><body><h1>Essay one: Ravi Jha</h1><div><p>{ENGLISH}</p></div></body></html>"
+    data = zipped({"jharavi_71_text.html": page, "roymary_72_link.html": page})
+    text, link = read_bytes("class.zip", data)
+    assert text.text.strip() == ENGLISH.strip()
+    assert (link.code, link.metadata["author"]) == ("unsupported", "roymary")

@@ -1,4 +1,4 @@
-"""A student's name from the path that a learning platform gives a submission."""
+"""A student's name from a submission's path. Only a platform's `author_id` is more than a guess."""
 
 import re
 from collections import Counter
@@ -7,31 +7,58 @@ from itertools import takewhile
 from pathlib import PurePosixPath
 from statistics import median
 
+from milaan_engine.errors import MilaanError
+
 _MOODLE = re.compile(r"(?:^|/)(?P<author>[^/]+?)_(?P<author_id>\d+)_assignsubmission_")
 _CANVAS = re.compile(
-    r"(?:^|/)(?P<author>[^\d_/A-Z ]+)(?:_LATE|_late)?_(?P<author_id>\d+)_(?:\d{3,}_|text\.|link\.)"
+    r"(?:^|/)(?:LATE_)?(?P<author>[^_/A-Z ]+)(?:_LATE|_late)?_"
+    r"(?P<author_id>(?<=anon_)[A-Za-z0-9]{5}|\d+)_(?:\d{3,}_|(?P<page>text|link)\.html$)"
 )
-_NAME = re.compile(r"[^\d_]{2,60}")
+_HEADING = re.compile(rb"<h1\b.{0,2000}?</h1>", re.DOTALL | re.IGNORECASE)
+_NOBODY = re.compile(
+    r"(?i)(?:[\W\d_]|my|new|hindi|english|essays?|nibandh|assignments?|answers?|homework|final"
+    r"|draft|revised|copy|doc(?:ument)?|files?|text|untitled|scan|img|image|submissions?|student"
+    r"|participant|anon(?:ymous)?|निबंध|निबन्ध|उत्तर|लेख|गृहकार्य)*+"
+)
+_SECTION = re.compile(r"(?i)^\d+\W?\w?$|\b(?:late|on.?time|class|section|batch|group)\b|कक्षा|देर")
 _MOST_FILES = 10
 
 
-def authors_of(paths: Sequence[str]) -> list[dict[str, str]]:
-    """For each path in one ZIP or folder, `author` and perhaps `author_id`, or nothing.
+def names_nobody(label: str) -> bool:
+    """Whether anybody's file could be called this, as "essay", "Assignment 1" and "07" could."""
+    return bool(_NOBODY.fullmatch(label))
 
-    A student's files are never compared with one another, so a doubtful name is left out.
-    """
+
+def authors_of(paths: Sequence[str]) -> list[dict[str, str]]:
+    """For each path in one ZIP or folder, `author` and perhaps `author_id`, or nothing."""
     moodle = {path: found.groupdict() for path in paths if (found := _MOODLE.search(path))}
-    canvas = {path: found.groupdict() for path in paths if (found := _CANVAS.search(path))}
-    if not _are_many_people([author["author"] for author in canvas.values()]):
-        canvas = {}
     guesses = _classroom_names(paths) or _folder_names(paths)
-    authors = {path: {"author": name} for path, name in guesses.items()} | canvas | moodle
+    authors = {path: {"author": name} for path, name in guesses.items()} | _canvas(paths) | moodle
     return [authors.get(path, {}) for path in paths]
 
 
-def _are_many_people(names: list[str]) -> bool:
-    """Whether these could be a class, and are not a word that most file names share."""
-    return len(names) == 1 or len(set(names)) >= max(2, len(names) / 3)
+def without_wrapping(name: str, page: bytes) -> bytes:
+    """Canvas wraps a typed answer in a page with a heading, and a web address in one of its own."""
+    found = _CANVAS.search(name)
+    if found and found["page"] == "link":
+        raise MilaanError("A web address was handed in, and no text.", "unsupported")
+    return _HEADING.sub(b"", page, count=1) if found else page
+
+
+def _canvas(paths: Sequence[str]) -> dict[str, dict[str, str]]:
+    """People name files like this too, so it counts only where it tells a class's people apart."""
+    found = {
+        path: {"author": match["author"], "author_id": match["author_id"]}
+        for path in paths
+        if (match := _CANVAS.search(path))
+        and (match["author"] == "anon" or not names_nobody(match["author"]))
+    }
+    people = {(one["author"], one["author_id"]) for one in found.values()}
+    ids = {id_ for _, id_ in people}
+    names = {id_ if name == "anon" else name for name, id_ in people}
+    if len(ids) == len(people) and len(names) >= max(2, len(ids) / 2, len(found) / 5):
+        return found
+    return {path: {"author": one["author"]} for path, one in found.items() if len(found) == 1}
 
 
 def _classroom_names(paths: Sequence[str]) -> dict[str, str]:
@@ -41,12 +68,10 @@ def _classroom_names(paths: Sequence[str]) -> dict[str, str]:
     if 2 * len(halves) < len(paths):
         return {}
     sides = [{path: _bare(parts[side]) for path, parts in halves.items()} for side in (0, -1)]
-    possible = [
-        names
-        for names in sides
-        if _are_many_people(list(names.values())) and all(map(_NAME.fullmatch, names.values()))
-    ]
-    return max(possible, key=lambda names: len(set(names.values())), default={})
+    left, right = (len({n for n in names.values() if not names_nobody(n)}) for names in sides)
+    if left == right or 3 * max(left, right) < len(halves):
+        return {}
+    return sides[right > left]
 
 
 def _bare(name: str) -> str:
@@ -62,4 +87,8 @@ def _folder_names(paths: Sequence[str]) -> dict[str, str]:
     folders = {"/".join(parts): parts[shared] for parts in split if len(parts) > shared + 1}
     sizes = Counter(folders.values())
     is_class = len(sizes) > 1 and median(sizes.values()) == 1
-    return {path: name for path, name in folders.items() if is_class and sizes[name] <= _MOST_FILES}
+    return {
+        path: name
+        for path, name in folders.items()
+        if is_class and sizes[name] <= _MOST_FILES and not _SECTION.search(name)
+    }

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import archive, isolation, limits
-from milaan_engine.reading.authors import authors_of
+from milaan_engine.reading.authors import authors_of, without_wrapping
 from milaan_engine.reading.causes import DAMAGE, damaged
 from milaan_engine.reading.compose import read_text
 from milaan_engine.reading.containers import open_zip
@@ -114,7 +114,7 @@ def _read_whole(name: str, data: bytes, kind: str, job: _Job) -> Iterable[Readin
         case "json":
             return read_json(name, data)
         case "html":
-            return [isolation.call(read_html, name, data)]
+            return [isolation.call(read_html, name, without_wrapping(name, data))]
         case "pdf":
             return [read_pdf(name, data, job.ocr)]
         case "image":

@@ -18,14 +18,25 @@ _DELIMITERS = ",;\t|"
 csv.field_size_limit(limits.FILE_BYTES)
 
 
-def read_csv(name: str, data: bytes) -> Iterator[Reading | Failure]:
+def plain_rows(data: bytes) -> list[list[str]]:
+    """The cells of a CSV file or of all a workbook's sheets, for a table that holds no prose."""
+    if data.startswith((b"PK", b"\xd0\xcf")):
+        return [cells for rows in isolation.call(_sheets, data).values() for _, cells in rows]
+    return list(islice(_csv_rows(data), limits.ROWS))
+
+
+def _csv_rows(data: bytes) -> Iterator[list[str]]:
     text = decode(data)
     # Excel's own hint.
     if text[:4].lower() == "sep=":
         delimiter, text = text[4:5], "\n" + text.partition("\n")[2]
     else:
         delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(text[:2_000_000], delimiter))
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=True)
+    return csv.reader(io.StringIO(text), delimiter=delimiter, strict=True, skipinitialspace=True)
+
+
+def read_csv(name: str, data: bytes) -> Iterator[Reading | Failure]:
+    reader = _csv_rows(data)
     rows: list[Row] = []
     try:
         for row in enumerate(reader, 1):
