@@ -8,6 +8,13 @@ Label = Literal["P", "SP", "NP"]
 LinkKind = Literal["same", "spelling", "inflection", "synonym", "translation"]
 MatchKind = Literal["copied", "reworded", "translated"]
 Change = Literal["number", "negation", "roles", "name"]
+# Why a match is evidence: an unbroken run of the source's words; several sentences that retell one
+# stretch; one of many scattered sentences from one source; or a single sentence.
+Basis = Literal["copy", "passage", "mosaic", "sentence"]
+
+# Why a match is shown but not counted.
+STOCK_PHRASE = "stock phrase"
+LONE_SENTENCE = "lone sentence"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,8 +37,27 @@ class Comparison:
 
 
 @dataclass(slots=True)
+class SentencePair:
+    """A part of a passage beside its counterpart: two aligned sentences, or a copied run."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    kind: MatchKind
+    label: Label
+    score: float
+    links: list[Link]
+    changes: list[Change] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Match:
-    """A reused passage. `source` is the key under which the source was indexed."""
+    """A reused passage. `source` is the key under which the source was indexed.
+
+    `pairs` are in the order of the text and do not overlap there; a sentence with no one
+    counterpart has none. The label, score, links and changes sum them up.
+    """
 
     start: int
     end: int
@@ -44,6 +70,11 @@ class Match:
     links: list[Link]
     changes: list[Change] = field(default_factory=list)
     excluded: str | None = None
+    pairs: list[SentencePair] = field(default_factory=list)
+    basis: Basis = "copy"
+    # The share of the passage's details that its stretch of the source has, and the reverse.
+    cover: float = 1.0
+    source_cover: float = 1.0
 
 
 @dataclass(frozen=True, slots=True)
