@@ -1,9 +1,8 @@
-from importlib.resources import files
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from milaan_engine.languages import LANGUAGES
 from milaan_engine.stock import stock_spans
 
 
@@ -44,7 +43,7 @@ def test_a_slot_does_not_cross_a_sentence_end():
 
 
 def test_every_listed_phrase_finds_itself():
-    lists = [file for file in files("milaan_engine.stock").iterdir() if file.name.endswith(".txt")]
+    lists = [file for language in LANGUAGES for file in language.stock_phrases]
     lines = [line for file in lists for line in file.read_text("utf-8").splitlines()]
     entries = [line for line in lines if not line.startswith("#")]
     assert len(entries) > 500

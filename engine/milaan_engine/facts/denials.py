@@ -3,13 +3,11 @@
 import regex
 
 from milaan_engine.facts.sides import Side
+from milaan_engine.languages import LANGUAGES
 from milaan_engine.text.stems import stem
 from milaan_engine.text.word_lists import folded
 
-NEGATORS = folded("""
-नहीं न ना मत nahi nahin not no never cannot nobody nothing none neither nor nowhere
-dont doesnt didnt isnt wasnt
-""")
+NEGATORS = folded(" ".join(language.negators for language in LANGUAGES))
 # नहीं माना is इनकार किया.
 IMPLICIT = frozenset(
     map(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from milaan_engine.facts.sides import Side
+from milaan_engine.languages import ENGLISH, HINDI
 from milaan_engine.text.folds import fold
 from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.word_lists import folded
@@ -72,8 +73,9 @@ struck taught threw thrown told took taken won wrote written heard owe love hate
 
 
 def frames(side: Side) -> list[Frame]:
-    read = _hindi_frames if side.is_hindi else _english_frames
-    return [frame for clause in side.clauses for frame in read(side, clause)]
+    """A language whose grammar is not read here has none."""
+    read = {ENGLISH: _english_frames, HINDI: _hindi_frames}.get(side.language)
+    return [frame for clause in side.clauses for frame in read(side, clause)] if read else []
 
 
 def _nouns(side: Side, positions: Sequence[int]) -> list[int]:

@@ -4,10 +4,10 @@ from rapidfuzz.distance import Levenshtein
 
 from milaan_engine.facts.known_names import DESCRIPTIONS, KNOWN_NAMES
 from milaan_engine.facts.sides import Side
+from milaan_engine.languages import HINDI, language_of_word
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.word_lists import folded
-from milaan_engine.text.words import is_devanagari
 
 _SPELLING_LIKENESS = 0.7
 _BEFORE_NAME = folded("श्री श्रीमती सुश्री डॉ पंडित")
@@ -62,7 +62,7 @@ def _is_name(side: Side, at: int) -> bool:
     word = side.folds[at]
     if is_stop_word(word) or word in _TITLES:
         return False
-    if is_devanagari(word):
+    if language_of_word(word) is HINDI:
         return (
             word in KNOWN_NAMES
             or (len(word) > 5 and word.endswith(_PLACE_ENDINGS))
@@ -93,7 +93,7 @@ def _same_name(one: str, other: str) -> bool:
         return KNOWN_NAMES[one] == KNOWN_NAMES[other]
     if is_stop_word(other):
         return False
-    if is_devanagari(one) != is_devanagari(other):
+    if language_of_word(one) is not language_of_word(other):
         return Levenshtein.normalized_similarity(sound_key(one), sound_key(other)) >= 0.6
     return (
         sound_key(one) == sound_key(other)
@@ -113,7 +113,7 @@ def _same_kind(a: Side, i: int, b: Side, j: int) -> bool:
 
 def _same_slot(a: Side, i: int, b: Side, j: int) -> bool:
     (before_a, after_a), (before_b, after_b) = a.neighbours(i, i, 1), b.neighbours(j, j, 1)
-    if a.is_hindi != b.is_hindi:
+    if a.language is not b.language:
         # Word order differs, so any neighbour will do, or the link between the two names.
         near = a.linked_to(before_a + after_a)
         return j in a.partners[i] or not near.isdisjoint(before_b + after_b)

@@ -9,8 +9,8 @@ from milaan_engine.facts.denials import (
 )
 from milaan_engine.facts.opposites import are_opposites, looks_negative
 from milaan_engine.facts.sides import Side
+from milaan_engine.languages import HINDI, language_of_word
 from milaan_engine.text.word_lists import folded
-from milaan_engine.text.words import is_devanagari
 
 # The share of the negated clause's content words that the other sentence must have.
 _SHARED = 0.6
@@ -31,7 +31,7 @@ def negation_changed(a: Side, b: Side) -> bool:
 
 def _only_here(side: Side, ours: list[int], other: Side, theirs: list[int]) -> bool:
     theirs = [at for at in theirs if other.folds[at] != "मत" or denies(other, at)]
-    if side.is_hindi != other.is_hindi:
+    if side.language is not other.language:
         # Translation moves clauses about too freely to say which of two negations is whose.
         return not theirs and any(
             denies(side, at)
@@ -54,7 +54,7 @@ def _focus(side: Side, at: int) -> int | None:
     clause = side.clause_of(at)
     after: range = range(at + 1, clause.stop)
     before: range = range(at - 1, clause.start - 1, -1)
-    if is_devanagari(side.folds[at]) or side.folds[at].startswith("nah"):
+    if language_of_word(side.folds[at]) is HINDI or side.folds[at].startswith("nah"):
         after = after[:1]
     elif side.content(after):
         before = range(0)

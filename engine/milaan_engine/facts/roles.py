@@ -6,6 +6,7 @@ from itertools import combinations, product
 from milaan_engine.facts.frames import AGENT, PATIENT, PRONOUNS, Frame, frames
 from milaan_engine.facts.opposites import are_opposites
 from milaan_engine.facts.sides import Side
+from milaan_engine.languages import HINDI
 from milaan_engine.text.stems import stem
 from milaan_engine.text.word_lists import folded
 
@@ -63,7 +64,7 @@ def _usable(side: Side) -> list[Frame]:
 
 
 def _is_mutual(side: Side, frame: Frame) -> bool:
-    if side.is_hindi and AGENT not in frame.guessed and "from" not in frame.roles:
+    if side.language is HINDI and AGENT not in frame.guessed and "from" not in frame.roles:
         return False
     return not _MUTUAL.isdisjoint(map(side.stem, frame.predicate))
 
@@ -76,7 +77,7 @@ def _role_pairs(a: Side, x: Frame, b: Side, y: Frame) -> list[tuple[str, str, st
     """Two roles of one frame, then the two that answer to them in the other."""
     shared = sorted(x.roles.keys() & y.roles.keys())
     pairs = [(*two, *two) for two in combinations(shared, 2) if AGENT in two or "from" in two]
-    if a.is_hindi != b.is_hindi and AGENT in shared:
+    if a.language is not b.language and AGENT in shared:
         objects = product(_OBJECTS & x.roles.keys(), _OBJECTS & y.roles.keys())
         pairs += [(AGENT, p, AGENT, q) for p, q in objects if p != q and PATIENT in (p, q)]
     return pairs
@@ -87,7 +88,8 @@ def _ties(a: Side, x: Frame, role: str, b: Side, y: Frame, other: str) -> set[tu
     ours, theirs = x.roles[role], y.roles[other]
     ties = {(i, j) for i in ours for j in theirs if _same_referent(a, i, b, j)}
     # A Hindi phrase ends in its head, but may begin with stray words: इस बीच राम ने.
-    if a.is_hindi and b.is_hindi and not any(i == ours[-1] or j == theirs[-1] for i, j in ties):
+    in_hindi = a.language is b.language is HINDI
+    if in_hindi and not any(i == ours[-1] or j == theirs[-1] for i, j in ties):
         return set()
     return ties
 
@@ -95,7 +97,7 @@ def _ties(a: Side, x: Frame, role: str, b: Side, y: Frame, other: str) -> set[tu
 def _same_referent(a: Side, i: int, b: Side, j: int) -> bool:
     if a.folds[i] in PRONOUNS or b.folds[j] in PRONOUNS:
         persons = {PRONOUNS.get(a.folds[i]), PRONOUNS.get(b.folds[j])}
-        return len(persons) == 1 or (persons == {"he", "she"} and a.is_hindi != b.is_hindi)
+        return len(persons) == 1 or (persons == {"he", "she"} and a.language is not b.language)
     # Near vectors link "man" to "woman", so a word that both sides have stands for itself alone.
     if a.stem(i) in b.stems or b.stem(j) in a.stems:
         return a.stem(i) == b.stem(j)
@@ -111,7 +113,7 @@ def _same_event(a: Side, x: Frame, b: Side, y: Frame, roles: tuple[str, str]) ->
         return _verb(a, x) == _verb(b, y) != set()
     if x.marked and y.marked:
         return True
-    if "from" in roles and a.is_hindi == b.is_hindi:
+    if "from" in roles and a.language is b.language:
         return any(one == other for one, other, _ in verbs)
     return any(linked or one == other for one, other, linked in verbs)
 

@@ -6,11 +6,12 @@ from functools import cached_property
 
 import regex
 
+from milaan_engine.languages import ENGLISH, LANGUAGES, Language, language_of_word
 from milaan_engine.results import Link
 from milaan_engine.text.stems import stem
 from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.word_lists import folded
-from milaan_engine.text.words import is_devanagari, split_words
+from milaan_engine.text.words import split_words
 
 _PAUSE = regex.compile(r"[,;:।॥|!?—–]|\s-|-\s")
 _CONJUNCTIONS = folded("""
@@ -56,8 +57,10 @@ class Side:
         return set(map(stem, self.folds))
 
     @cached_property
-    def is_hindi(self) -> bool:
-        return 2 * sum(map(is_devanagari, self.folds)) > len(self.folds)
+    def language(self) -> Language:
+        """That of more than half the words, or else English."""
+        found = list(map(language_of_word, self.folds))
+        return next((one for one in LANGUAGES if 2 * found.count(one) > len(found)), ENGLISH)
 
     @cached_property
     def clauses(self) -> list[range]:

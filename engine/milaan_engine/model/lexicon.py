@@ -8,6 +8,7 @@ from threading import Lock
 import numpy as np
 
 from milaan_engine import fitted
+from milaan_engine.languages.hindi import is_devanagari
 from milaan_engine.model.frequencies import RAREST, hashes, rarity
 from milaan_engine.model.pieces import unit
 from milaan_engine.model.setup import ensure_model
@@ -16,7 +17,6 @@ from milaan_engine.text.folds import fold
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.stems import stem
 from milaan_engine.text.stop_words import is_stop_word
-from milaan_engine.text.words import is_devanagari
 
 DIMENSIONS = 256
 _CAPACITY = 300_000

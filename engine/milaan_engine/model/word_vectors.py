@@ -6,13 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from milaan_engine.languages import LANGUAGES
 from milaan_engine.model.frequencies import hashes
 from milaan_engine.model.pieces import Pieces, unit
 from milaan_engine.text.folds import fold
 from milaan_engine.text.stems import stem
 from milaan_engine.text.stop_words import is_stop_word
-
-_THESAURI = sorted(Path(__file__).parent.glob("synonyms-*.txt"))
 
 
 class PieceVectors:
@@ -52,7 +51,8 @@ class Senses:
 
 
 def write_senses(folder: Path) -> None:
-    lines = [line for path in _THESAURI for line in path.read_text("utf-8").splitlines()[1:]]
+    thesauri = [language.synonyms.read_text("utf-8") for language in LANGUAGES]
+    lines = [line for thesaurus in thesauri for line in thesaurus.splitlines()[1:]]
     pieces = PieceVectors(folder)
     sums: dict[int, np.ndarray] = defaultdict(lambda: np.zeros(1, np.float32))
     for line in lines:

@@ -1,13 +1,13 @@
 """Wording that belongs to everybody: greetings, formulas, idioms and proverbs.
 
-The lists beside this file are model-written, one phrase a line. `a/b` is either word (join the
+Each language's lists are model-written, one phrase a line. `a/b` is either word (join the
 words of a longer choice with hyphens), `(a/b)` may be left out, and `…` is a slot of a few words.
 """
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 
+from milaan_engine.languages import LANGUAGES
 from milaan_engine.results import Span
 from milaan_engine.text.stems import stem
 from milaan_engine.text.words import Word, split_words
@@ -16,8 +16,7 @@ SLOT = "…"
 SLOT_WORDS = 6
 _END = ""
 _SENTENCE_ENDS = frozenset("।॥|?!")
-# These agree in gender and number, but are too short for the stemmer.
-_AGREEING = {"की": "का", "के": "का", "थी": "था", "थे": "था"}
+_AGREEING = {word: plain for language in LANGUAGES for word, plain in language.agreeing.items()}
 
 _Trie = dict[str, "_Trie"]
 
@@ -63,11 +62,10 @@ def _ends(
 @cache
 def _phrases() -> _Trie:
     root: _Trie = {}
-    for file in files(__name__).iterdir():
-        if file.name.endswith(".txt"):
-            for line in file.read_text(encoding="utf-8").splitlines():
-                if line and not line.startswith("#"):
-                    _insert(root, line)
+    for file in (file for language in LANGUAGES for file in language.stock_phrases):
+        for line in file.read_text(encoding="utf-8").splitlines():
+            if line and not line.startswith("#"):
+                _insert(root, line)
     return root
 
 

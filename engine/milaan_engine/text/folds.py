@@ -5,6 +5,8 @@ from functools import lru_cache
 
 import regex
 
+from milaan_engine.languages import ENGLISH, LANGUAGES, language_of_word
+
 INVISIBLE = r"\p{Cf}\p{Default_Ignorable_Code_Point}"
 
 # Cyrillic and Greek letters that are drawn like Latin ones.
@@ -13,26 +15,22 @@ LOOK_ALIKES = str.maketrans(
     "aeopcyxijsdhqwlABEKMHOPCTXYIJSoavikpuABEZHIKMNOPTYXiag",
 )
 
-_DEVANAGARI = 0x900
-# Bengali, Gurmukhi and Gujarati are laid out like Devanagari, and many letters look the same.
-_SISTER_SCRIPTS = {
-    block + offset: _DEVANAGARI + offset
-    for block in (0x980, 0xA00, 0xA80)
-    for offset in range(0x70)
+_FOLDS = [language.folds for language in LANGUAGES]
+# A script that has a language of its own is no disguise.
+_CLEAN = LOOK_ALIKES | {
+    letter: plain
+    for folds in _FOLDS
+    for letter, plain in folds.look_alikes.items()
+    if language_of_word(chr(letter)) is ENGLISH
 }
-_CLEAN = LOOK_ALIKES | _SISTER_SCRIPTS
 _INVISIBLE = regex.compile(f"[{INVISIBLE}]")
 
-_LETTERS = str.maketrans(
-    "०१२३४५६७८९ँॉऑॅऍॆॊऎऒ’", "0123456789ंाआेएेोएओ'", "़ऽ," + "".join(map(chr, range(0x300, 0x370)))
-)
-_TYPED_APART = {"अा": "आ", "अो": "ओ", "अौ": "औ", "ाे": "ो", "ाै": "ौ", "एे": "ऐ", "आे": "ओ", "आै": "औ"}
-_GLIDES = {"यी": "ई", "ये": "ए", "यि": "इ"}
-_RESPELT = {"अाे": "ओ", "अाै": "औ"} | _TYPED_APART | _GLIDES
-_VARIANT = regex.compile(
-    "अाे|अाै|" + "|".join(_TYPED_APART) + r"|(?<=[^्])य[ीेि]|[ङञणन]्(?=[क-घच-झट-ढत-धशषस])|म्(?=[प-भ])"
-)
-_SLIP = regex.compile(r"([ंा-्])\1+|(ं)([ा-ौ])")
+_LETTERS = {
+    **str.maketrans("’", "'", "," + "".join(map(chr, range(0x300, 0x370)))),
+    **{letter: plain for folds in _FOLDS for letter, plain in folds.letters.items()},
+}
+_RESPELLINGS = [folds.respell for folds in _FOLDS if folds.respell]
+_FINAL_MARKS = "".join(folds.final_marks for folds in _FOLDS)
 
 
 def clean(word: str) -> str:
@@ -49,11 +47,11 @@ def fold_letters(word: str) -> str:
     if word.isascii():
         return clean(word).lower().replace(",", "")
     folded = unicodedata.normalize("NFD", clean(word)).lower().translate(_LETTERS)
-    folded = _SLIP.sub(lambda slip: slip[1] or slip[3] + slip[2], folded)
-    return _VARIANT.sub(lambda variant: _RESPELT.get(variant[0], "ं"), folded)
+    for respell in _RESPELLINGS:
+        folded = respell(folded)
+    return folded
 
 
 @lru_cache(maxsize=1 << 17)
 def fold(word: str) -> str:
-    # A final nasal, visarga or halant is the mark that typists drop most: नहीं, अतः, भगवान्.
-    return fold_letters(word).rstrip("ंः्") or word
+    return fold_letters(word).rstrip(_FINAL_MARKS) or word

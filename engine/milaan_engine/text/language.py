@@ -10,6 +10,7 @@ from typing import Literal
 import pycld2
 import regex
 
+from milaan_engine.languages.hindi.romanised import MARKERS
 from milaan_engine.results import Span, Unchecked
 
 Language = Literal[
@@ -29,13 +30,7 @@ _ENGLISH = _words(
 )
 # Frequent in English, but words of Dutch, French or romanised Hindi too.
 _ENGLISH_TOO = _words("of to is are we be by or but had")
-_ROMANISED = _words(
-    """hai hain ka ki ke ko mein aur nahi nahin tha thi yeh ye bhi kya liye kiya gaya hota hoti hote
-    karna karte karta karne raha rahe rahi apne apni hum hamare hamari hame jo kuch bahut lekin
-    kyunki isliye iska uska unka sakta sakte chahiye jata jati hua hui wala wale se ne ek h k kr nhi
-    gya gyi gaye gayi rha rhi rhe kar karke par pe ho hoga diya diye sabhi baad jab yah woh
-    pr ab wali dwara"""
-)
+_ROMANISED = _words(MARKERS)
 # The keys that type है, हैं, के, की, में, और, से … in Kruti Dev and DevLys. Case matters.
 _KRUTI_DEV = _words(
     """gS gSa gSaA gSA gS] gSa] ds dh dk dks esa eas vkSj ls ij us fd Hkh ;g ,d Fkk Fkh Fks FkkA

@@ -5,20 +5,23 @@ from typing import NamedTuple
 
 import regex
 
+from milaan_engine.languages import language_of_word
 from milaan_engine.text.folds import clean
-from milaan_engine.text.number_words import BOUND_SCALES, SCALES, SHIFTS, TENS, UNITS, VALUES
-from milaan_engine.text.word_lists import folded
+from milaan_engine.text.number_words import (
+    BOUND_SCALES,
+    DOUBTFUL,
+    SCALES,
+    SHIFTS,
+    TENS,
+    UNITS,
+    VALUES,
+    VERBS,
+)
 from milaan_engine.text.words import Word
 
 _NUMERAL = regex.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d+)?")
 _DIGITS_FIRST = regex.compile(r"([\d.]+)(.*)")
 _JOINER = regex.compile(r"\s+|-")
-
-# More often an article, a pronoun or a linking word than a count.
-_DOUBTFUL = folded("एक one first second half पहला पहली दूसरा दूसरी दूसरे आधा आधी आधे")
-_TWO = "दो"
-_BEFORE_GIVE = folded("कर दे बता रहने जाने करने आने सोने छोड़ भेज रख ला दिखा सुना लिख बना मत")
-_AFTER_GIVE = folded("न ना तो और कि ताकि वरना नहीं मुझे")
 
 
 class Number(NamedTuple):
@@ -80,7 +83,8 @@ def _read_count(text: str, words: Sequence[Word], at: int) -> tuple[float, int]:
         if (value := _value(following)) is not None:
             return value + SHIFTS[word], at + 2
         return 1 + SHIFTS[word], at + 1
-    if word in TENS and following.isascii() and 1 <= VALUES.get(following, 0) <= 9:
+    ends_tens = word in TENS and 1 <= VALUES.get(following, 0) <= 9
+    if ends_tens and language_of_word(following) is language_of_word(word):
         return TENS[word] + VALUES[following], at + 2
     value = _value(word)
     return (1, at) if value is None else (value, at + 1)
@@ -122,10 +126,10 @@ def _read_rest(text: str, words: Sequence[Word], at: int, scale: float) -> tuple
 
 def _counts_alone(text: str, words: Sequence[Word], at: int, doubtful: bool) -> bool:
     word, following = words[at].fold, _following(text, words, at)
-    if word in _DOUBTFUL:
+    if word in DOUBTFUL:
         return doubtful or following in UNITS or len(words) == 1
-    if word == _TWO and len(words) > 1 and following not in UNITS:
-        # दो is also "give": किताब दो, जाने दो.
-        after_verb = at > 0 and words[at - 1].fold in _BEFORE_GIVE
-        return bool(following) and following not in _AFTER_GIVE and not after_verb
+    if word in VERBS and len(words) > 1 and following not in UNITS:
+        before, after = VERBS[word]
+        after_verb = at > 0 and words[at - 1].fold in before
+        return bool(following) and following not in after and not after_verb
     return True

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import regex
 
+from milaan_engine.languages import LANGUAGES
 from milaan_engine.results import Span
 from milaan_engine.text.folds import fold
 from milaan_engine.text.word_lists import folded
@@ -24,21 +25,9 @@ _END = regex.compile(
 _LAST_WORD = regex.compile(r"(?r)[\p{L}\p{M}\p{Nd}\p{Cf}]*")
 _NEXT = regex.compile(r"\s*+(\S{0,12})")
 _BULLET = regex.compile(r"[^\S\n]*+(?:[-•*#–▪●]|\(?\d{1,2}[.)]\s)")
-_SPEECH_TAG = regex.compile(
-    r"\s++(?:(?:\S+ ){0,3}?\S*ने (?:\S+ ){0,2}?(?:पूछा|कहा)\s?[।|.]|कहकर|कहते|[a-z])"
-)
-_ABBREVIATIONS = folded(
-    """
-    डॉ डा प्रो श्री श्रीमती सुश्री कु पं स्व रु रू सं पृ क्र मो मि किमी कि.मी ई.पू उदा लि प्रा इं
-    ए बी सी डी एफ जी एच आई जे के एल एम एन ओ पी क्यू आर एस टी यू वी डब्ल्यू एक्स वाई जेड
-    mr mrs ms dr prof sr jr st rs vs vol pp fig smt shri lt col gen capt rev hon mt approx
-    jan feb aug sept oct nov dec
-    """
-)
-# Romanised Hindi is often typed without capitals, and with h for है.
-_ROMANISED_ENDS = folded(
-    "h hai hain hu tha thi gaya gya gayi gyi gaye kiya diya liya hua hui hue hoga hogi nahi nhi"
-)
+_SPEECH_TAG = regex.compile(rf"\s++(?:{'|'.join(language.speech_tag for language in LANGUAGES)})")
+_ABBREVIATIONS = folded(" ".join(language.abbreviations for language in LANGUAGES))
+_CLOSING_WORDS = folded(" ".join(language.closing_words for language in LANGUAGES))
 
 
 def split_sentences(text: str) -> list[Span]:
@@ -88,7 +77,7 @@ def _is_full_stop(text: str, start: int, end: int) -> bool:
         return True
     if joined and (following[0].isdigit() or word.isascii() or len(word) < 3):
         return False
-    if word in _ROMANISED_ENDS:
+    if word in _CLOSING_WORDS:
         return True
     if following[0].islower() and word.isascii():
         # Some type no capitals at all. Abbreviations are short, and an ellipsis is no end.

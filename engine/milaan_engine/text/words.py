@@ -36,7 +36,3 @@ def word_spans(text: str) -> list[Span]:
 
 def count_words(text: str) -> int:
     return len(WORD.findall(text))
-
-
-def is_devanagari(folded: str) -> bool:
-    return "\u0900" <= folded[:1] <= "\u097f"

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from milaan_engine.languages.hindi import is_devanagari
 from milaan_engine.results import Span
 from milaan_engine.scorers.papers.tokens import Token, Tree
 from milaan_engine.text.folds import fold
 from milaan_engine.text.stems import stem
 from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.word_lists import folded
-from milaan_engine.text.words import is_devanagari
 
 Category = Literal["verb", "noun", "adjective", "adverb"]
 Side = Literal["parent", "child"]
