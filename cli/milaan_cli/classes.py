@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import complain, counted, note, one_line, print_json, progress_bar
 from milaan_engine.errors import MilaanError
-from milaan_engine.exclusions import percent
+from milaan_engine.report import percent
 from milaan_store.classes.as_json import group_json, row_json
 from milaan_store.classes.assignments import assignment_named
 from milaan_store.classes.groups import Group

@@ -6,7 +6,7 @@ import click
 from sqlalchemy.orm import Session
 
 from milaan_cli.terminal import counted, one_line
-from milaan_engine.exclusions import percent
+from milaan_engine.report import percent
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence, Excerpt, evidence_for
 

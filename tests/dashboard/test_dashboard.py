@@ -14,8 +14,8 @@ from tests.servers import on_both_databases
 from tests.texts import RIVER
 
 from milaan_cli.main import milaan
-from milaan_engine.exclusions import percent
 from milaan_engine.reading import Reading
+from milaan_engine.report import percent
 from milaan_store.classes.assignments import create_assignment
 from milaan_store.corpus.collections import create_collection, share_collection
 from milaan_store.corpus.documents import NewDocument, add_documents

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.check import Scope
 from milaan_engine.check import check as find_matches
 from milaan_engine.errors import MilaanError
-from milaan_engine.exclusions import Similarity, measure
+from milaan_engine.report import Similarity, measure
 from milaan_engine.results import Findings
 from milaan_engine.scorers.registry import load_scorer
 from milaan_engine.search.analysis import analyse

@@ -7,7 +7,7 @@ import click
 
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import counted, one_line, print_json
-from milaan_engine.exclusions import percent
+from milaan_engine.report import percent
 from milaan_store.corpus.access import collection_named
 from milaan_store.dashboard.figures import SOURCES_SHOWN, Figures, figures_of
 from milaan_store.dashboard.health import Health, health_of

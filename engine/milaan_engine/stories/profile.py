@@ -7,9 +7,9 @@ from itertools import chain
 
 import numpy as np
 
-from milaan_engine.exclusions.quotations import find_quotations
 from milaan_engine.model.lexicon import Entries, load_lexicon
 from milaan_engine.model.sentence import Sentence, is_mostly_devanagari
+from milaan_engine.report.quotations import find_quotations
 from milaan_engine.results import Span
 from milaan_engine.search.analysis import run_hashes, sentence_vectors
 from milaan_engine.stories.agencies import credit_spans

@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from milaan_engine.exclusions import Layout, measure
+from milaan_engine.report import Layout, measure
 from milaan_store.checks.models import CLASS_TEXT, Check, StoredMatch
 from milaan_store.classes.models import Assignment
 from milaan_store.corpus.models import Content

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.exclusions import Similarity
+from milaan_engine.report import Similarity
 from milaan_store.checks.models import Check
 from milaan_store.classes.models import Assignment
 from milaan_store.corpus.models import Content

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
-from milaan_engine.exclusions import percent
+from milaan_engine.report import percent
 from milaan_engine.stories.kinds import KINDS
 from milaan_engine.stories.times import IST
 from milaan_store.checks.models import Check

@@ -6,7 +6,7 @@ from collections.abc import Collection as Some
 from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.exclusions import measure
+from milaan_engine.report import measure
 from milaan_engine.results import Span
 from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.words import split_words

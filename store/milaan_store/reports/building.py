@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.exclusions import UGC, Layout, Similarity, measure, ugc_level
+from milaan_engine.report import UGC, Layout, Similarity, measure, ugc_level
 from milaan_engine.results import Unchecked
 from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check, CheckContent, StoredMatch

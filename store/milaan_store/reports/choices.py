@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from milaan_engine.exclusions import UGC, Exclusions
+from milaan_engine.report import UGC, Exclusions
 from milaan_store.checks.models import StoredMatch
 
 MAX_MIN_WORDS = 1000

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.exclusions import measure
+from milaan_engine.report import measure
 from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.dashboard.reuse import record_reuse

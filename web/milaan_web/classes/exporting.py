@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from flask_babel import gettext
 from sqlalchemy.orm import Session
 
-from milaan_engine.exclusions import percent
+from milaan_engine.report import percent
 from milaan_store.classes.results import Results, Row
 from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report

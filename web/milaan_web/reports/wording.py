@@ -6,7 +6,7 @@ from typing import Any
 
 from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
 
-from milaan_engine.exclusions import percent as whole_percent
+from milaan_engine.report import percent as whole_percent
 from milaan_engine.scorers import DEFAULT
 from milaan_store.checks.models import CLASS_TEXT, Check
 from milaan_store.reports.building import Report

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from milaan_engine.exclusions import Layout
-from milaan_engine.exclusions.similarity import GIVEN_TEXT
+from milaan_engine.report import Layout
+from milaan_engine.report.similarity import GIVEN_TEXT
 from milaan_engine.results import Span
 from milaan_engine.search.analysis import RUN_WORDS, run_hashes
 from milaan_engine.text.words import split_words

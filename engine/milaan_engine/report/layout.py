@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from milaan_engine.exclusions.quotations import find_quotations
-from milaan_engine.exclusions.sections import find_acknowledgements, find_references
+from milaan_engine.report.quotations import find_quotations
+from milaan_engine.report.sections import find_acknowledgements, find_references
 from milaan_engine.results import Span
 from milaan_engine.text.words import word_spans
 

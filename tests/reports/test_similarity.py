@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from milaan_engine.exclusions import UGC, Exclusions, measure, percent, ugc_level
+from milaan_engine.report import UGC, Exclusions, measure, percent, ugc_level
 from milaan_engine.results import Match, Unchecked
 
 OWN = "मेरे गाँव में हर साल बरसात के बाद एक बड़ा मेला लगता है और दूर दूर से लोग आते हैं। " * 3

@@ -9,8 +9,8 @@ from typing import Protocol, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from milaan_engine.exclusions.choices import Exclusions
-from milaan_engine.exclusions.layout import REGION_FINDERS, Layout
+from milaan_engine.report.choices import Exclusions
+from milaan_engine.report.layout import REGION_FINDERS, Layout
 from milaan_engine.results import MatchKind, Unchecked
 
 # Quotation marks and headings together never remove more of a text than this.
