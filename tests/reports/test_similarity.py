@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from milaan_engine.report import UGC, Exclusions, measure, percent, ugc_level
-from milaan_engine.results import Match, Unchecked
+from milaan_engine.results import LONE_SENTENCE, Match, SentencePair, Unchecked
 
 OWN = "मेरे गाँव में हर साल बरसात के बाद एक बड़ा मेला लगता है और दूर दूर से लोग आते हैं। " * 3
 COPIED = "जल ही जीवन का आधार है और इसके बिना धरती पर कोई भी प्राणी जीवित नहीं रह सकता"
@@ -128,3 +128,77 @@ def test_shares_add_up_to_the_union_of_the_matches(runs):
     for share in result.sources:
         own = {w for a, n, s in runs if s == share.source for w in range(a, min(a + n, 30))}
         assert share.overlap == len(own) / 30
+
+
+def pair(part, kind):
+    start = TEN.index(part)
+    return SentencePair(start, start + len(part), 0, 1, kind, "P", 5.0, [])
+
+
+def test_a_copied_pair_counts_as_copied_inside_one_reworded_passage():
+    retold = match(TEN, TEN, kind="reworded")
+    retold.pairs = [pair("एक दो", "reworded"), pair("तीन चार पाँच छह", "copied")]
+    result = measure(TEN, [retold])
+    assert result.shares == {"copied": 0.4, "reworded": 0.6, "translated": 0}
+    assert [passage.words for passage in result.passages] == [10]
+    better = match(TEN, "पाँच छह सात", 2, "translated")
+    assert measure(TEN, [better, retold]).shares == {
+        "copied": 0.2,
+        "reworded": 0.5,
+        "translated": 0.3,
+    }
+
+
+def test_a_lone_sentence_is_listed_or_counted_and_never_takes_a_passages_words():
+    matches = [match(TEN, "एक दो तीन चार पाँच छह", 2, excluded=LONE_SENTENCE), match(TEN, "छह सात")]
+    result = measure(TEN, matches)
+    assert (result.similarity, result.counted_words) == (0.2, 10)
+    assert [(lone.match, lone.words) for lone in result.lone_sentences] == [(0, 5)]
+    counted = measure(TEN, matches, Exclusions(lone_sentences=True))
+    assert (counted.excluded, counted.lone_sentences) == ([None, None], [])
+    assert [(share.source, share.words) for share in counted.sources] == [(2, 5), (1, 2)]
+
+
+@pytest.mark.parametrize(
+    ("other", "exclusions"),
+    [
+        (match(TEN, "दो तीन चार पाँच छह"), None),
+        (match(TEN, TEN, excluded="template"), None),
+        (match(TEN, "दस"), Exclusions(sources=frozenset({2}))),
+        (match(TEN, "दस"), Exclusions(min_words=14)),
+    ],
+)
+def test_a_lone_sentence_is_not_listed_where_a_tick_would_add_next_to_nothing(other, exclusions):
+    lone = match(TEN, "एक दो तीन चार पाँच छह", 2, excluded=LONE_SENTENCE)
+    result = measure(TEN, [other, lone], exclusions)
+    assert (result.lone_sentences, result.excluded[1]) == ([], LONE_SENTENCE)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.integers(0, 29),
+            st.integers(1, 12),
+            st.sampled_from(["copied", "reworded", "translated"]),
+            st.sampled_from([None, LONE_SENTENCE]),
+        ),
+        max_size=8,
+    ),
+    st.booleans(),
+)
+def test_shares_add_up_with_pairs_and_lone_sentences(runs, ticked):
+    matches = [
+        Match(4 * a, 4 * (a + n) - 1, 1, 0, 1, kind, "P", 5, [], excluded=why)
+        for a, n, kind, why in runs
+    ]
+    for one in matches:
+        one.pairs = [SentencePair(one.start, one.start + 3, 0, 1, "copied", "P", 5, [])]
+    result = measure("abc " * 30, matches, Exclusions(lone_sentences=ticked))
+    union = {w for a, n, _, why in runs if ticked or not why for w in range(a, min(a + n, 30))}
+    assert sum(result.shares.values()) == pytest.approx(result.similarity)
+    assert result.matched_words == len(union) == sum(p.words for p in result.passages)
+    listed = {
+        w for lone in result.lone_sentences for w in range(lone.start // 4, lone.end // 4 + 1)
+    }
+    assert not listed & union

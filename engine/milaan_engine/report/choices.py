@@ -9,7 +9,10 @@ UGC_LEVEL_LIMITS = (10, 40, 60)
 
 @dataclass(frozen=True, slots=True)
 class Exclusions:
-    """`sources` holds source keys; `matches` holds positions in the list of matches."""
+    """`sources` holds source keys; `matches` holds positions in the list of matches.
+
+    Each field leaves something out, except `lone_sentences`, which counts them.
+    """
 
     quotations: bool = False
     references: bool = False
@@ -17,6 +20,7 @@ class Exclusions:
     min_words: int = 0
     sources: frozenset[int] = frozenset()
     matches: frozenset[int] = frozenset()
+    lone_sentences: bool = False
 
 
 UGC = Exclusions(quotations=True, references=True, acknowledgements=True, min_words=14)

@@ -2,16 +2,16 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Protocol, get_args
+from typing import get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from milaan_engine.report.choices import Exclusions
+from milaan_engine.report.figures import Matched, Passage, Similarity, SourceShare
 from milaan_engine.report.layout import REGION_FINDERS, Layout
-from milaan_engine.results import MatchKind, Unchecked
+from milaan_engine.results import LONE_SENTENCE, MatchKind, Unchecked
 
 # Quotation marks and headings together never remove more of a text than this.
 MAX_EXCLUDED_SHARE = 0.5
@@ -21,58 +21,7 @@ GIVEN_TEXT = frozenset({"allowed text", "template"})
 # A match may run a word or two past a quotation mark. What is left then is no evidence.
 MIN_REMNANT_WORDS = 4
 NO_MATCH = -1
-
-
-class Matched(Protocol):
-    """The part of a match that the sums need; `results.Match` has it."""
-
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-    @property
-    def source(self) -> int: ...
-    @property
-    def kind(self) -> str: ...
-    @property
-    def excluded(self) -> str | None: ...
-
-
-@dataclass(frozen=True, slots=True)
-class Passage:
-    """A run of words that count for one match, named by its position in the list."""
-
-    start: int
-    end: int
-    match: int
-    words: int
-
-
-@dataclass(frozen=True, slots=True)
-class SourceShare:
-    """`words` has this source as the best; `overlap` also counts where it is a runner-up."""
-
-    source: int
-    words: int
-    share: float
-    overlap: float
-
-
-@dataclass(frozen=True, slots=True)
-class Similarity:
-    """`excluded` gives a reason or None for each match; `left_out` counts words by reason;
-    `refused` names the exclusions that would have removed most of the text."""
-
-    similarity: float
-    shares: dict[str, float]
-    words: int
-    counted_words: int
-    matched_words: int
-    sources: list[SourceShare]
-    passages: list[Passage]
-    excluded: list[str | None]
-    left_out: dict[str, int]
-    refused: list[str]
+KINDS: tuple[str, ...] = get_args(MatchKind)
 
 
 def measure(
@@ -81,7 +30,7 @@ def measure(
     exclusions: Exclusions | None = None,
     unchecked: Sequence[Unchecked] = (),
 ) -> Similarity:
-    """Where matches overlap, the earlier in the list takes the words."""
+    """Where matches overlap, the earlier in the list takes the words, and a lone sentence last."""
     layout = text if isinstance(text, Layout) else Layout(text)
     exclusions = exclusions or Exclusions()
     ranges = layout.word_ranges([(match.start, match.end) for match in matches])
@@ -97,25 +46,33 @@ def measure(
     # A reviewer who excludes a match means its words, so no runner-up takes them over.
     dismissed = [matches[at] for at in exclusions.matches if 0 <= at < len(matches)]
     free = counted & ~layout.mask([(match.start, match.end) for match in dismissed])
-    excluded = [
+    reasons = [
         _chosen_reason(at, match, exclusions)
         or _reason_by_words(ranges[at], free, removed, exclusions.min_words)
         for at, match in enumerate(matches)
     ]
-
-    owners = np.full(len(layout), NO_MATCH, dtype=np.int64)
+    waived = LONE_SENTENCE if exclusions.lone_sentences else None
+    excluded = [
+        reason if match.excluded in (None, waived) else match.excluded
+        for match, reason in zip(matches, reasons, strict=True)
+    ]
     live = [at for at, reason in enumerate(excluded) if reason is None]
-    for at in reversed(live):
-        owners[ranges[at]] = at
-    owners[~free] = NO_MATCH
+    live.sort(key=lambda at: matches[at].excluded == LONE_SENTENCE)
+    owners = _owners(live, ranges, free)
     passages = _passages(layout, owners)
+
+    lone = [at for at, why in enumerate(excluded) if why == LONE_SENTENCE and not reasons[at]]
+    lone_sentences = [
+        passage
+        for passage in _passages(layout, _owners(lone, ranges, free & (owners == NO_MATCH)))
+        if not _is_remnant(passage.words, ranges[passage.match])
+    ]
 
     counted_words = int(counted.sum())
     whole = max(counted_words, 1)
-    by_kind: Counter[str] = Counter()
+    by_kind = _words_by_kind(layout, matches, owners)
     by_source: Counter[int] = Counter()
     for passage in passages:
-        by_kind[matches[passage.match].kind] += passage.words
         by_source[matches[passage.match].source] += passage.words
     overlaps = _overlaps([(matches[at].source, ranges[at]) for at in live], free)
     sources = [
@@ -124,12 +81,13 @@ def measure(
     ]
     return Similarity(
         similarity=by_kind.total() / whole,
-        shares={kind: by_kind[kind] / whole for kind in get_args(MatchKind)},
+        shares={kind: by_kind[kind] / whole for kind in KINDS},
         words=len(layout),
         counted_words=counted_words,
         matched_words=by_kind.total(),
         sources=sorted(sources, key=lambda share: (-share.words, -share.overlap, share.source)),
         passages=passages,
+        lone_sentences=lone_sentences,
         excluded=excluded,
         left_out=left_out,
         refused=refused,
@@ -168,8 +126,6 @@ def _removed_words(
 
 
 def _chosen_reason(at: int, match: Matched, exclusions: Exclusions) -> str | None:
-    if match.excluded:
-        return match.excluded
     if at in exclusions.matches:
         return "match"
     if match.source in exclusions.sources:
@@ -181,10 +137,37 @@ def _reason_by_words(
     words: slice, free: NDArray[np.bool_], removed: dict[str, NDArray[np.bool_]], min_words: int
 ) -> str | None:
     """Why too few of a match's words are left to count, if that is so."""
-    length, left = words.stop - words.start, int(np.count_nonzero(free[words]))
-    if left < min(MIN_REMNANT_WORDS, length / 2):
+    left = int(np.count_nonzero(free[words]))
+    if _is_remnant(left, words):
         return next((reason for reason, mask in removed.items() if mask[words].any()), "match")
     return "short" if left < min_words else None
+
+
+def _is_remnant(left: int, words: slice) -> bool:
+    return bool(left < min(MIN_REMNANT_WORDS, (words.stop - words.start) / 2))
+
+
+def _owners(ranked: list[int], ranges: list[slice], free: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """For each word, the first of these matches that holds it."""
+    owners = np.full(len(free), NO_MATCH, dtype=np.int64)
+    for at in reversed(ranked):
+        owners[ranges[at]] = at
+    owners[~free] = NO_MATCH
+    return owners
+
+
+def _words_by_kind(
+    layout: Layout, matches: Sequence[Matched], owners: NDArray[np.int64]
+) -> Counter[str]:
+    """A word is of its sentence pair's kind or, in no pair, of its match's."""
+    kinds = np.zeros(len(layout), dtype=np.int8)
+    for at in np.unique(owners[owners != NO_MATCH]).tolist():
+        parts = [matches[at], *matches[at].pairs]
+        ranges = layout.word_ranges([(part.start, part.end) for part in parts])
+        for part, words in zip(parts, ranges, strict=True):
+            kinds[words][owners[words] == at] = KINDS.index(part.kind)
+    counts = np.bincount(kinds[owners != NO_MATCH], minlength=len(KINDS))
+    return Counter(dict(zip(KINDS, counts.tolist(), strict=True)))
 
 
 def _passages(layout: Layout, owners: NDArray[np.int64]) -> list[Passage]:

@@ -1,5 +1,7 @@
 from datetime import datetime
-from typing import Any
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
 
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
@@ -97,6 +99,20 @@ class CheckContent(Base):
         return self.unread_passages + [Unchecked(**passage) for passage in self.unjudged]
 
 
+class StoredPair(NamedTuple):
+    """A `SentencePair` whose `links` are positions in its match's, so that each is stored once."""
+
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+    kind: str
+    label: str
+    score: float
+    changes: list[str]
+    links: list[int]
+
+
 class StoredMatch(Base):
     """Holds references and offsets, never a source's words."""
 
@@ -119,17 +135,38 @@ class StoredMatch(Base):
     excluded: Mapped[str | None]
     # Each is [start, end, source start, source end, kind].
     links: Mapped[list[Any]] = mapped_column(JSON)
+    # Each is a `StoredPair`. This and the next three are null in a report of release 0.1.0.
+    sentence_pairs: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    basis: Mapped[str | None]
+    cover: Mapped[float | None]
+    source_cover: Mapped[float | None]
+
+    @cached_property
+    def pairs(self) -> list[StoredPair]:
+        return [StoredPair(*pair) for pair in self.sentence_pairs or ()]
 
     @classmethod
     def of(cls, position: int, match: Match) -> "StoredMatch":
+        links = dict.fromkeys(chain(match.links, *(pair.links for pair in match.pairs)))
+        places = {link: at for at, link in enumerate(links)}
         return cls(
             position=position,
-            links=[[*map(int, link.a), *map(int, link.b), link.kind] for link in match.links],
-            score=float(match.score),
+            source=int(match.source),
+            links=[[*map(int, link.a), *map(int, link.b), link.kind] for link in links],
+            sentence_pairs=[
+                [
+                    *(int(getattr(pair, name)) for name in _OFFSETS),
+                    *(pair.kind, pair.label, round(float(pair.score), 2), pair.changes),
+                    [places[link] for link in pair.links],
+                ]
+                for pair in match.pairs
+            ],
             **{name: int(getattr(match, name)) for name in _OFFSETS},
+            **{name: float(getattr(match, name)) for name in _FIGURES},
             **{name: getattr(match, name) for name in _LABELS},
         )
 
 
-_OFFSETS = ("source", "start", "end", "source_start", "source_end")
-_LABELS = ("kind", "label", "changes", "excluded")
+_OFFSETS = ("start", "end", "source_start", "source_end")
+_FIGURES = ("score", "cover", "source_cover")
+_LABELS = ("kind", "label", "changes", "excluded", "basis")

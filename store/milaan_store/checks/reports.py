@@ -100,6 +100,7 @@ def report_json(
 
 def _match_json(match: StoredMatch, source: Source | None) -> dict[str, Any]:
     """A match outlives its source, but then names nothing of it."""
+    links = [{"a": link[:2], "b": link[2:4], "kind": link[4]} for link in match.links]
     return {
         "start": match.start,
         "end": match.end,
@@ -111,7 +112,13 @@ def _match_json(match: StoredMatch, source: Source | None) -> dict[str, Any]:
         "kind": match.kind,
         "label": match.label,
         "score": round(match.score, 2),
-        "links": [{"a": link[:2], "b": link[2:4], "kind": link[4]} for link in match.links],
+        "links": links,
         "changes": match.changes,
         "excluded": match.excluded,
+        "basis": match.basis,
+        "cover": match.cover and round(match.cover, 3),
+        "source_cover": match.source_cover and round(match.source_cover, 3),
+        "pairs": [
+            pair._asdict() | {"links": [links[at] for at in pair.links]} for pair in match.pairs
+        ],
     }

@@ -76,7 +76,7 @@ def summarise(check: Check, choices: dict[str, Any], classmates: Collection[int]
         if match.source in classmates:
             if reason is None:
                 inside[match.source].append(match)
-        elif match.excluded is None:
+        elif reason is None or match.excluded is None:
             # Even a source that the reviewer has set aside explains what two students share.
             outside[match.source].append(match)
 
@@ -124,7 +124,8 @@ def _explain(
     """How many of the words shared with one classmate each source explains, and how many none."""
     shared = _covered(layout, matches) & counted
     direct = shared & ~np.logical_or.reduce([np.zeros_like(shared), *sources.values()])
-    copies = [(match.start, match.end) for match in matches if match.kind == "copied"]
+    parts = [part for m in matches for part in ([m] if m.kind == "copied" else m.pairs)]
+    copies = [(part.start, part.end) for part in parts if part.kind == "copied"]
     for words in layout.word_ranges(copies):
         # Two people do not reword a source in the very same words.
         own = shared[words] & ~borrowed[words]

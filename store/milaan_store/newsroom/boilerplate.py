@@ -7,7 +7,7 @@ from sqlalchemy import and_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.report import measure
-from milaan_engine.results import Span
+from milaan_engine.results import LONE_SENTENCE, Span
 from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.words import split_words
 from milaan_store.checks.models import Check
@@ -72,8 +72,9 @@ def exclude_boilerplate(session: Session, story_id: int, check: Check) -> None:
     ]
     for match in check.matches:
         touches = any(a < match.end and match.start < b for a, b in spans)
-        if touches and sum(match.start <= at < match.end for at in own) < _LEAST_OWN_WORDS:
-            match.excluded = match.excluded or BOILERPLATE
+        may_count = touches and match.excluded in (None, LONE_SENTENCE)
+        if may_count and sum(match.start <= at < match.end for at in own) < _LEAST_OWN_WORDS:
+            match.excluded = BOILERPLATE
     result = measure(content.text, check.matches, unchecked=content.unchecked)
     check.similarity = result.similarity
     for kind, share in result.shares.items():

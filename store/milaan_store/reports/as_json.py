@@ -31,6 +31,7 @@ def report_as_json(report: Report) -> dict[str, Any]:
             for share in result.sources
         ],
         "passages": [asdict(passage) for passage in result.passages],
+        "lone_sentences": [asdict(passage) for passage in result.lone_sentences],
         "searched": [{"collection": name, "documents": count} for name, count in report.searched],
         "exclusions": asdict(report.choices),
         "left_out": result.left_out,

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.report import UGC, Layout, Similarity, measure, ugc_level
+from milaan_engine.report import GIVEN_TEXT, UGC, Layout, Similarity, measure, ugc_level
 from milaan_engine.results import Unchecked
 from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
@@ -86,7 +86,7 @@ class Report:
 
     def against(self, source: int) -> "Report":
         """The same report as if this were the only source. Template text still counts for none."""
-        matches = [match for match in self.matches if match.source == source or match.excluded]
+        matches = [m for m in self.matches if m.source == source or m.excluded in GIVEN_TEXT]
         return replace(self, matches=matches, choices=replace(self.choices, sources=[]))
 
     def page_at(self, offset: int) -> int | None:

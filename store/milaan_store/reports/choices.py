@@ -8,7 +8,7 @@ from milaan_store.checks.models import StoredMatch
 
 MAX_MIN_WORDS = 1000
 REGIONS = ("quotations", "references", "acknowledgements")
-UGC_CHOICES = {name: getattr(UGC, name) for name in (*REGIONS, "min_words")}
+UGC_CHOICES = {name: getattr(UGC, name) for name in (*REGIONS, "min_words", "lone_sentences")}
 
 
 def match_key(match: StoredMatch) -> str:
@@ -24,6 +24,8 @@ class Choices:
     min_words: int = 0
     sources: list[int] = field(default_factory=list)
     matches: list[str] = field(default_factory=list)
+    # True counts them.
+    lone_sentences: bool = False
 
     def exclusions(self, matches: Sequence[StoredMatch]) -> Exclusions:
         keys = set(self.matches)
@@ -34,4 +36,5 @@ class Choices:
             min_words=self.min_words,
             sources=frozenset(self.sources),
             matches=frozenset(at for at, match in enumerate(matches) if match_key(match) in keys),
+            lone_sentences=self.lone_sentences,
         )

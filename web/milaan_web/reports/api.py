@@ -32,6 +32,7 @@ class ReportSchema(Schema):
     matches = fields.List(fields.Dict())
     sources = fields.List(fields.Dict())
     passages = fields.List(fields.Dict())
+    lone_sentences = fields.List(fields.Dict())
     exclusions = fields.Dict()
     ugc = fields.Dict()
 
@@ -63,6 +64,7 @@ class ExclusionsSchema(Schema):
     min_words = fields.Integer(validate=validators.Range(0, MAX_MIN_WORDS))
     sources = fields.List(fields.Integer(), metadata={"description": "Each a `source_id`."})
     matches = fields.List(fields.String(), metadata={"description": "Each a match's `key`."})
+    lone_sentences = fields.Boolean(metadata={"description": "True counts them."})
 
 
 class VerdictSchema(Schema):

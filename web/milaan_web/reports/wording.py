@@ -7,6 +7,7 @@ from typing import Any
 from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
 
 from milaan_engine.report import percent as whole_percent
+from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.scorers import DEFAULT
 from milaan_store.checks.models import CLASS_TEXT, Check
 from milaan_store.reports.building import Report
@@ -50,6 +51,7 @@ REASONS = {
     "source": lazy_gettext("Excluded sources"),
     "match": lazy_gettext("Excluded passages"),
     "stock phrase": lazy_gettext("Stock phrases"),
+    LONE_SENTENCE: lazy_gettext("Lone sentences"),
     "boilerplate": lazy_gettext("The outlet's boilerplate"),
     "allowed text": lazy_gettext("Allowed texts"),
     "template": lazy_gettext("The assignment's template"),
