@@ -1,9 +1,8 @@
 """What a comparison and a check find. Offsets count code points; ends are exclusive."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
-Span = tuple[int, int]
 Label = Literal["P", "SP", "NP"]
 LinkKind = Literal["same", "spelling", "inflection", "synonym", "translation"]
 MatchKind = Literal["copied", "reworded", "translated"]
@@ -15,6 +14,23 @@ Basis = Literal["copy", "passage", "mosaic", "sentence"]
 # Why a match is shown but not counted.
 STOCK_PHRASE = "stock phrase"
 LONE_SENTENCE = "lone sentence"
+
+
+class Span(NamedTuple):
+    """A stretch of a text. It is stored, and sent as JSON, as a plain pair."""
+
+    start: int
+    end: int
+
+    def overlaps(self, other: "Span") -> bool:
+        """Whether they share a code point, which spans that only touch do not."""
+        return max(self.start, other.start) < min(self.end, other.end)
+
+    def holds(self, other: "Span") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def moved(self, offset: int) -> "Span":
+        return Span(self.start + offset, self.end + offset)
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,7 @@ class Spans(TypeDecorator[list[Span]]):
         return None if value is None else struct.pack(f"<{2 * len(value)}I", *chain(*value))
 
     def process_result_value(self, value: bytes | None, dialect: Dialect) -> list[Span] | None:
-        return None if value is None else list(struct.iter_unpack("<II", value))
+        return None if value is None else list(map(Span._make, struct.iter_unpack("<II", value)))
 
 
 class Base(DeclarativeBase):

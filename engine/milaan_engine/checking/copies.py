@@ -9,7 +9,7 @@ import numpy as np
 import regex
 
 from milaan_engine.checking.sources import Sources
-from milaan_engine.results import Link, Match
+from milaan_engine.results import Link, Match, Span
 from milaan_engine.scorers.default.alignment import same_fold_kind
 from milaan_engine.search.analysis import RUN_STEP
 from milaan_engine.search.query import Query
@@ -57,7 +57,7 @@ def find_copies(query: Query, searcher: Searcher, sources: Sources) -> list[Copy
 
 def _link(text: str, word: Word, source_word: regex.Match[str]) -> Link:
     kind = same_fold_kind(text[word.start : word.end], source_word[0])
-    return Link((word.start, word.end), source_word.span(), kind)
+    return Link(Span(word.start, word.end), Span(*source_word.span()), kind)
 
 
 def _longest(query: Query, searcher: Searcher) -> list[SourceRun]:

@@ -21,7 +21,7 @@ def sentence_matches(query: Query, lead: Lead, comparison: Comparison) -> Iterat
     here, there = query.sentences[lead.number], lead.candidate.sentence
     links = comparison.links
     if comparison.label == "P":
-        span, source_span = (0, len(here.text)), (0, len(there.text))
+        span, source_span = Span(0, len(here.text)), Span(0, len(there.text))
     else:
         span = _shared_part(here, {link.a[0] for link in links}, here.mass <= there.mass)
         source_span = _shared_part(there, {link.b[0] for link in links}, there.mass <= here.mass)
@@ -47,10 +47,10 @@ def _shared_part(sentence: Sentence, linked_starts: set[int], contained: bool) -
     linked = [start in linked_starts for start, _ in sentence.spans]
     first, last = densest_stretch(sentence.weights.tolist(), linked)
     if first == last:
-        return 0, 0
+        return Span(0, 0)
     if contained and sentence.weights[first:last].sum() >= _WHOLE * sentence.mass:
-        return 0, len(sentence.text)
-    return sentence.spans[first][0], sentence.spans[last - 1][1]
+        return Span(0, len(sentence.text))
+    return Span(sentence.spans[first][0], sentence.spans[last - 1][1])
 
 
 def _kind(sentence: Sentence, span: Span, links: list[Link]) -> MatchKind:
@@ -65,4 +65,4 @@ def _holds(outer: Span, inner: Span) -> bool:
 
 
 def _moved(span: Span, offset: int) -> Span:
-    return span[0] + offset, span[1] + offset
+    return span.moved(offset)

@@ -31,7 +31,7 @@ class Sentence:
 
     @cached_property
     def spans(self) -> list[Span]:
-        return word_spans(self.text)
+        return list(map(Span._make, word_spans(self.text)))
 
     def typed(self, position: int) -> str:
         """The word as it stands in the text; `words` has romanised Hindi in Devanagari."""

@@ -103,7 +103,7 @@ def finish(reading: Reading) -> Reading:
     return reading
 
 
-def hidden_flag(span: Span, hidden: Iterable[str]) -> Flag:
+def hidden_flag(span: tuple[int, int], hidden: Iterable[str]) -> Flag:
     quoted = storable(" ".join(" ".join(hidden).split()))
     quoted = quoted if len(quoted) <= 200 else f"{quoted[:200]}…"
     return Flag(*span, "hidden-text", f"Hidden or white text, left out of the check: {quoted}")
@@ -128,7 +128,7 @@ def _hidden_flags(places: list[int], hidden: list[str]) -> list[Flag]:
     texts = iter(hidden)
     return [
         hidden_flag((group[0][0], group[-1][1]), [next(texts) for _ in group])
-        for group in nearby((place, place) for place in places)
+        for group in nearby(Span(place, place) for place in places)
     ]
 
 

@@ -88,7 +88,7 @@ def _has_words(gap: str) -> bool:
 
 def _lost(text: str) -> Iterator[Span]:
     if _LOST_HINT.search(text):
-        yield from (found.span() for found in _LOST_WORDS.finditer(text))
+        yield from (Span(*found.span()) for found in _LOST_WORDS.finditer(text))
 
 
 def _misspelt(text: str) -> Iterator[tuple[Span, tuple[str, str]]]:
@@ -98,7 +98,7 @@ def _misspelt(text: str) -> Iterator[tuple[Span, tuple[str, str]]]:
     for paragraph in re.finditer(r"\S.*(?:\n.+)*", text):
         words = len(spelling.HINDI.words(paragraph[0]))
         if words >= 20 and impossible_share(paragraph[0]) > 0.15:
-            yield paragraph.span(), _SCRAMBLED
+            yield Span(*paragraph.span()), _SCRAMBLED
 
 
 def _latin_junk(text: str, start: int, end: int) -> Iterator[tuple[Span, tuple[str, str]]]:
@@ -110,7 +110,7 @@ def _latin_junk(text: str, start: int, end: int) -> Iterator[tuple[Span, tuple[s
 
 def _trimmed(text: str, start: int, end: int) -> Span:
     rest = text[start:end].lstrip(" \n.,")
-    return end - len(rest), end - len(rest) + len(rest.rstrip())
+    return Span(end - len(rest), end - len(rest) + len(rest.rstrip()))
 
 
 def _cause(piece: str) -> tuple[str, str] | None:

@@ -61,7 +61,7 @@ def nearby(spans: Iterable[Span]) -> Iterator[list[Span]]:
 
 
 def _found(pattern: regex.Pattern[str], text: str, starts: list[int]) -> Iterator[Span]:
-    return (match.span() for start in starts if (match := pattern.match(text, start)))
+    return (Span(*match.span()) for start in starts if (match := pattern.match(text, start)))
 
 
 def _is_deliberate(text: str, group: list[Span]) -> bool:
@@ -75,7 +75,7 @@ def _whole_words(text: str, group: list[Span]) -> Span:
     start, end = group[0][0], group[-1][1]
     before = text[max(start - 30, 0) : start]
     after = text[end : end + 30]
-    return start - len(re.split(r"\s", before)[-1]), end + len(re.split(r"\s", after)[0])
+    return Span(start - len(re.split(r"\s", before)[-1]), end + len(re.split(r"\s", after)[0]))
 
 
 def _count(group: list[Span]) -> str:

@@ -31,13 +31,13 @@ class Layout:
     def __len__(self) -> int:
         return len(self.starts)
 
-    def word_ranges(self, spans: Sequence[Span]) -> list[slice]:
+    def word_ranges(self, spans: Sequence[tuple[int, int]]) -> list[slice]:
         """For each span of characters, the words that it touches."""
         firsts = np.searchsorted(self.ends, [start for start, _ in spans], side="right")
         lasts = np.searchsorted(self.starts, [end for _, end in spans], side="left")
         return [slice(*pair) for pair in zip(firsts.tolist(), lasts.tolist(), strict=True)]
 
-    def mask(self, spans: Sequence[Span]) -> NDArray[np.bool_]:
+    def mask(self, spans: Sequence[tuple[int, int]]) -> NDArray[np.bool_]:
         """True for the words that lie in any of the spans."""
         mask = np.zeros(len(self), dtype=bool)
         for words in self.word_ranges(spans):

@@ -35,4 +35,4 @@ _QUOTATION = regex.compile(
 
 def find_quotations(text: str) -> list[Span]:
     """The spans of paired quotation marks, with what lies between them."""
-    return [found.span() for found in _QUOTATION.finditer(text)]
+    return [Span(*found.span()) for found in _QUOTATION.finditer(text)]

@@ -63,7 +63,7 @@ def find_acknowledgements(text: str) -> list[Span]:
         # Wrapped lines between two lines of thanks are part of the same paragraph.
         if spans and count_words(text[spans[-1][1] : start]) <= MAX_STRAY_WORDS:
             start = spans.pop()[0]
-        spans.append((start, end))
+        spans.append(Span(start, end))
     return spans
 
 
@@ -90,7 +90,7 @@ def _sections(
     for (start, end), limit in zip(headings, limits, strict=False):
         lines = list(_lines_that_belong(text, end, limit, belongs, end + reach))
         if lines:
-            yield start, end
+            yield Span(start, end)
             yield from lines
 
 
@@ -105,6 +105,6 @@ def _lines_that_belong(
             continue
         if belongs(line.group()):
             stray = 0
-            yield line.span()
+            yield Span(*line.span())
         else:
             stray += count_words(line.group())

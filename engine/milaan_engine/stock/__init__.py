@@ -34,8 +34,8 @@ def stock_spans(text: str) -> list[Span]:
         stop = max(_ends(phrases[key], first + 1, stems, words, text), default=0)
         if stop <= max(first, covered):
             continue
-        start = spans.pop()[0] if first <= covered else words[first].start
-        spans.append((start, words[stop - 1].end))
+        start = spans.pop().start if first <= covered else words[first].start
+        spans.append(Span(start, words[stop - 1].end))
         covered = stop
     return spans
 

@@ -60,7 +60,7 @@ def _other_words(story: Profile, number: int, same: np.ndarray, translated: bool
     differs[same] = False
     if translated:
         differs &= story.traits["number"][story.part(number)]
-    return [(start, end) for start, end in story.word_spans[story.part(number)][differs].tolist()]
+    return list(map(Span._make, story.word_spans[story.part(number)][differs].tolist()))
 
 
 def _negators(sentence: Sentence) -> int:
@@ -86,7 +86,7 @@ def says_more(earlier: Side, later: Side, pairs: list[SentencePair], *, same_out
         return False
     headline = _HEADLINE.match(story.text)
     dateline = _DATELINE.match(story.text, headline.end() if headline else 0)
-    head = story.within([found.span() for found in (headline, dateline) if found])
+    head = story.within([Span(*found.span()) for found in (headline, dateline) if found])
     telling = story.traits["number"] | (story.traits["weight"] >= _RARE)
     new = ~np.isin(story.traits["stem"], earlier.story.traits["stem"])
     return bool((own & (~head | (telling & new))).any())

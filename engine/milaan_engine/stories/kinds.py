@@ -83,7 +83,7 @@ class ChangedFact:
 
     def quote(self, earlier: str, later: str) -> QuotedFact:
         def cut(text: str, span: Span, words: list[Span]) -> tuple[str, list[Span]]:
-            return text[slice(*span)], [(start - span[0], end - span[0]) for start, end in words]
+            return text[slice(*span)], [Span(*word).moved(-span[0]) for word in words]
 
         source = cut(earlier, self.earlier, self.earlier_words)
         return QuotedFact(self.changes, *source, *cut(later, self.later, self.later_words))

@@ -170,6 +170,6 @@ def _spans(side: Side, shared: np.ndarray) -> list[Span]:
         count = sum(1 for _ in words)
         if is_shared:
             first, last = side.story.word_spans[[at, at + count - 1]].tolist()
-            spans.append((first[0], last[1]))
+            spans.append(Span(first[0], last[1]))
         at += count
     return spans

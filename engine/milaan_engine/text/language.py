@@ -125,7 +125,7 @@ def _doubtful_stretches(text: str, sentences: Sequence[Span]) -> Iterator[Span]:
     stretch: Span | None = None
     for start, end in sentences:
         if not _is_ordinary(_WORD.findall(text, int(start), int(end)), share=0.05):
-            stretch = (stretch[0] if stretch else int(start), int(end))
+            stretch = Span(stretch[0] if stretch else int(start), int(end))
         elif stretch:
             yield stretch
             stretch = None

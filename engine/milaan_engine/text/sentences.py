@@ -93,8 +93,8 @@ def _is_full_stop(text: str, start: int, end: int) -> bool:
 
 def _pieces(text: str, start: int, end: int) -> list[Span]:
     if end - start < 2 * LONGEST or len(WORD.findall(text, start, end)) <= LONGEST:
-        return [(start, end)]
+        return [Span(start, end)]
     words = [word.span() for word in WORD.finditer(text, start, end)]
     count = round(len(words) / _PIECE)
     cuts = [start, *(words[len(words) * i // count][0] for i in range(1, count)), end]
-    return [(left, left + len(text[left:right].rstrip())) for left, right in pairwise(cuts)]
+    return [Span(left, left + len(text[left:right].rstrip())) for left, right in pairwise(cuts)]

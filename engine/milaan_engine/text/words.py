@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import regex
 
-from milaan_engine.results import Span
 from milaan_engine.text.folds import INVISIBLE, fold
 
 _LETTER = r"[\p{L}\p{M}\p{Nd}]"
@@ -30,7 +29,8 @@ def split_words(text: str) -> list[Word]:
     return [Word(*word.span(), fold(word[0])) for word in WORD.finditer(text)]
 
 
-def word_spans(text: str) -> list[Span]:
+def word_spans(text: str) -> list[tuple[int, int]]:
+    """Plain pairs: a corpus has millions, and a `Span` is slower to make and to put in an array."""
     return [word.span() for word in WORD.finditer(text)]
 
 

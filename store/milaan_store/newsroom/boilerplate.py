@@ -56,7 +56,7 @@ def boilerplate_spans(session: Session, story_id: int) -> list[Span]:
         .where(Story.id == story_id)
         .order_by(StorySentence.start)
     ).all()
-    spans = [(start, end) for start, end, known in sentences if known is not None]
+    spans = [Span(start, end) for start, end, known in sentences if known is not None]
     return spans if len(spans) < len(sentences) else []
 
 

@@ -69,8 +69,8 @@ def source_span(report: Report, number: int) -> Span:
     match = report.matches[report.result.passages[number - 1].match]
     links = report.passage_links[number - 1]
     if links and len(links) < len(match.links):
-        return min(link[2] for link in links), max(link[3] for link in links)
-    return match.source_start, match.source_end
+        return Span(min(link[2] for link in links), max(link[3] for link in links))
+    return Span(match.source_start, match.source_end)
 
 
 def _evidence(report: Report, number: int, texts: dict[int, str]) -> Evidence:
@@ -86,7 +86,7 @@ def _evidence(report: Report, number: int, texts: dict[int, str]) -> Evidence:
         excerpt = Excerpt("", list(_linked_words(texts[match.source], theirs, own_text)), "")
     elif match.source in texts:
         excerpt = _excerpt(texts[match.source], source_span(report, number), theirs)
-    own = _excerpt(report.content.text, (passage.start, passage.end), ours)
+    own = _excerpt(report.content.text, Span(passage.start, passage.end), ours)
     is_class_text = any(
         flag["code"] == CLASS_TEXT and flag["start"] < passage.end and flag["end"] > passage.start
         for flag in report.content.flags

@@ -40,7 +40,7 @@ class ClassText:
         words = np.convolve(starts, np.ones(RUN_WORDS)) > 0
         words &= layout.mask([(start, end) for start, end, why in matches if why is None])
         words &= ~layout.mask([(start, end) for start, end, why in matches if why in GIVEN_TEXT])
-        return [(int(layout.starts[a]), int(layout.ends[b - 1])) for a, b in long_runs(words)]
+        return [Span(int(layout.starts[a]), int(layout.ends[b - 1])) for a, b in long_runs(words)]
 
 
 def _runs_of(text: str) -> np.ndarray:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.checking.nearness import copy_sources, may_reword, rival_sources
 from milaan_engine.errors import MilaanError
+from milaan_engine.results import Span
 from milaan_engine.search.scope import Scope
 from milaan_store.checks.models import Check, StoredMatch
 from milaan_store.classes.models import Assignment, Submission
@@ -100,7 +101,7 @@ def _with_new_rivals(
             judged.where(StoredMatch.check_id.in_(ids))
         ):
             if source in everyone:
-                passages[keys[check_id]].append((start, end))
+                passages[keys[check_id]].append(Span(start, end))
     found = set()
     for done, (key, text) in enumerate(texts_by_key(session, passages).items()):
         attempt.report("comparing", done, len(passages))

@@ -49,8 +49,8 @@ def tokenise(text: str) -> list[tuple[Span, str]]:
     position = 0
     for start, end in [*word_spans(text), (len(text), len(text))]:
         for mark in _PUNCTUATION.finditer(text, position, start):
-            tokens.append((mark.span(), _FULL_STOPS.get(mark[0][0], mark[0][0])))
+            tokens.append((Span(*mark.span()), _FULL_STOPS.get(mark[0][0], mark[0][0])))
         if end > start:
-            tokens.append(((start, end), plain_form(text[start:end])))
+            tokens.append((Span(start, end), plain_form(text[start:end])))
         position = end
     return tokens

@@ -7,6 +7,7 @@ from pathlib import Path
 from smart_open import open as open_compressed
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.results import Span
 from milaan_engine.scorers.papers.tokens import Token, Tree, plain_form
 
 
@@ -23,7 +24,7 @@ def read_treebank(path: Path) -> list[Tree]:
         trees = [
             [
                 Token(
-                    (0, 0),
+                    Span(0, 0),
                     plain_form(word.text),
                     plain_form(word.lemma or word.text),
                     word.upos or "X",
