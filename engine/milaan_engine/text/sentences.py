@@ -45,7 +45,7 @@ def split_sentences(text: str) -> list[Span]:
 
 def _ends(text: str) -> Iterator[int]:
     line_start = 0
-    for end in _END.finditer(text):
+    for end in _END.finditer(text, concurrent=False):
         if end["stop"] is None:
             if end["blank"] or _ends_line(text, line_start, end.start()):
                 yield end.end()
@@ -92,7 +92,10 @@ def _is_full_stop(text: str, start: int, end: int) -> bool:
 
 
 def _pieces(text: str, start: int, end: int) -> list[Span]:
-    if end - start < 2 * LONGEST or len(WORD.findall(text, start, end)) <= LONGEST:
+    if (
+        end - start < 2 * LONGEST
+        or len(WORD.findall(text, start, end, concurrent=False)) <= LONGEST
+    ):
         return [Span(start, end)]
     words = [word.span() for word in WORD.finditer(text, start, end)]
     count = round(len(words) / _PIECE)
