@@ -1,27 +1,37 @@
 """What the `class` commands wait for and print. Only what checks or exports loads much."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import click
 from sqlalchemy.orm import Session
 
+from milaan_cli import students
 from milaan_cli.session import as_administrator
-from milaan_cli.terminal import complain, counted, note, one_line, print_json, progress_bar
+from milaan_cli.terminal import complain, counted, note, one_line, print_json, progress_bar, warn
 from milaan_engine.errors import MilaanError
 from milaan_engine.report import percent
-from milaan_store.classes.as_json import group_json, row_json
+from milaan_store.classes.as_json import group_json, question_json, row_json
 from milaan_store.classes.assignments import assignment_named
 from milaan_store.classes.groups import Group
+from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment
 from milaan_store.classes.progress import progress_of
-from milaan_store.classes.results import Results, Row, load_results
+from milaan_store.classes.results import Results, Row
 from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report
 from milaan_store.reports.evidence import evidence_for
 from milaan_store.users.models import User
 
 PAIRS_SHOWN = 10
+json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
+
+
+@contextmanager
+def own_assignment(name: str) -> Iterator[tuple[Session, User, Assignment]]:
+    with as_administrator() as (session, user):
+        yield session, user, assignment_named(session, user, name, to_change=True)
 
 
 def settle(session: Session, assignment: Assignment) -> None:
@@ -55,6 +65,9 @@ def results_named(name: str) -> Results:
 
 
 def print_table(results: Results, rows: Sequence[Row], as_json: bool) -> None:
+    name = results.assignment.name
+    for group in results.largest_groups:
+        warn(name, f"{_heading(results, group)}. See `milaan class groups`.")
     if rows and not as_json:
         click.secho(f"{'ID':>5}  Similar  Sources  Classmates  {'Verdict':<10}  Student", bold=True)
     for row in rows:
@@ -69,6 +82,13 @@ def print_table(results: Results, rows: Sequence[Row], as_json: bool) -> None:
         f"{counted(results.students, 'student')}, {counted(len(results.rows), 'file')}; "
         f"searched {counted(results.documents_searched, 'document')}."
     )
+    if results.missing:
+        note(f"{len(results.missing):,} on the list handed in nothing. See `milaan class roll`.")
+    questions = [question_json(results, question) for question in results.questions]
+    students.print_lines(students.question_lines(name, questions), note)
+    if results.is_out_of_date:
+        warn(name, "The reports are out of date: sources were added or deleted since.")
+        note(f'Check again with `milaan class set "{name}" --check-again`.')
 
 
 def _line(row: Row) -> str:
@@ -82,19 +102,28 @@ def _line(row: Row) -> str:
     remarks = list(summary.cautions)
     if summary.class_text:
         remarks.append(f"most of the class has {percent(summary.class_text)}%")
+    if row.own_source:
+        remarks.append(f"{percent(summary.own_work)}% is own work in {row.own_source.collection}")
+    if row.team:
+        remarks.append(f"group work: {row.team}")
+    if row.verdict_at is not None:
+        remarks.append(f"verdict given at {percent(row.verdict_at)}%")
     if row.closest:
         remarks.append(f"{percent(row.closest_share)}% with {row.closest.student}")
     said = f" [{'; '.join(remarks)}]" if remarks else ""
-    return f"{row.id:>5}  {figures}  {row.verdict or '-':<10}  {row.check.name}{said}"
+    number = f" (no. {row.number})" if row.number else ""
+    return f"{row.id:>5}  {figures}  {row.verdict or '-':<10}  {row.check.name}{number}{said}"
+
+
+def _heading(results: Results, group: Group) -> str:
+    source = group_json(results, group)["source"] or "one that is deleted or not shared with you"
+    what = f"used the same source ({source})" if group.source else "share text"
+    return f"G{group.number}: {len(group.members)} students {what}"
 
 
 def print_group(results: Results, group: Group) -> None:
-    described = group_json(results, group)
-    source = described["source"] or "one that is deleted or not shared with you"
-    what = f"used the same source ({source})" if group.source else "share text"
-    heading = f"G{group.number}: {len(group.members)} students {what}"
-    click.secho(one_line(heading), bold=True)
-    click.echo(one_line(f"  {', '.join(described['students'])}"))
+    click.secho(one_line(_heading(results, group)), bold=True)
+    click.echo(one_line(f"  {', '.join(group_json(results, group)['students'])}"))
     for pair in [] if group.source else group.pairs[:PAIRS_SHOWN]:
         names = " and ".join(f"{results.by_id[n].student} ({n})" for n in (pair.first, pair.second))
         click.echo(one_line(f"  {percent(pair.share):>3}%  {names}"))

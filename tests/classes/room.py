@@ -1,6 +1,7 @@
 """An assignment through the API, with jobs run in the test's own process."""
 
 import json
+import warnings
 import zipfile
 from io import BytesIO
 from pathlib import Path
@@ -20,10 +21,15 @@ QUESTION = (
 )
 
 
+def _pairs(files):
+    """A list of pairs may repeat a name."""
+    return files.items() if isinstance(files, dict) else files
+
+
 def zipped(files):
     data = BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        for name, text in files.items():
+    with zipfile.ZipFile(data, "w") as archive, warnings.catch_warnings(action="ignore"):
+        for name, text in _pairs(files):
             archive.writestr(name, text)
     return data.getvalue()
 
@@ -39,7 +45,7 @@ def moodle(essays):
 def attached(files):
     return [
         (BytesIO(data if isinstance(data, bytes) else data.encode()), name)
-        for name, data in files.items()
+        for name, data in _pairs(files)
     ]
 
 
@@ -76,6 +82,18 @@ class Room:
         progress = self.api.get(self.url).json["progress"]
         assert progress["is_settled"]
         return progress
+
+    def receipt(self, hand_in):
+        return self.api.get(f"{self.url}/uploads/{hand_in['id']}").json
+
+    def questions(self):
+        return self.api.get(f"{self.url}/questions").json["items"]
+
+    def post(self, path, **body):
+        sent = self.api.post(f"{self.url}/{path}", json=body)
+        assert sent.status_code < 300, sent.text
+        self.settle()
+        return sent.json if sent.data else None
 
     def rows(self, **query):
         return self.api.get(f"{self.url}/submissions", query_string=query).json["items"]

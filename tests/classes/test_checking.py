@@ -1,14 +1,9 @@
-import numpy as np
 import pytest
 from tests.classes.room import OWN, QUESTION, Room, add_source
 from tests.servers import on_both_databases
 from tests.texts import CHESS, LOOM, RIVER
 
-from milaan_engine.checking.nearness import rival_sources
-from milaan_engine.search.analysis import analyse
-from milaan_engine.search.index import Index
-from milaan_engine.search.scope import Scope
-from milaan_worker.classes import latecomers
+from milaan_worker.tasks import classes
 from milaan_worker.tasks.classes import notice_deletions
 
 CLASS = {
@@ -47,56 +42,22 @@ def test_the_result_is_the_same_in_any_order_of_upload(api):
     assert (scores["Asha"], scores["Bela"], scores["Esha"]) == (1, 1, 0)
 
 
-@pytest.fixture
-def as_a_large_class(monkeypatch):
-    monkeypatch.setattr(latecomers, "CHECKED_WHOLE", 0)
-
-
-def test_a_late_essay_has_a_usual_class_checked_again(room):
-    room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4])
-    before = room.check("Esha")["finished_at"]
-    room.hand_in(Bela=OWN[0])
-    assert room.check("Esha")["finished_at"] > before
-
-
-@pytest.mark.usefixtures("as_a_large_class")
-def test_a_late_essay_updates_only_the_reports_it_touches_and_keeps_verdicts(room):
+def test_a_late_essay_has_the_class_checked_again_some_at_a_time(room, monkeypatch):
+    monkeypatch.setattr(classes, "QUEUED_AT_ONCE", 2)
     room.set_template(QUESTION)
-    own = {"Asha": OWN[0], "Chetan": OWN[1], "Esha": OWN[4]}
+    own = {"Chetan": OWN[1], "Esha": OWN[4], "Asha": OWN[0]}
     essays = {name: f"{QUESTION}\n{text}" for name, text in own.items()}
     room.hand_in(**essays)
     room.judge("Asha", "fine", "Spoke to her.")
-    before = room.check("Esha")
     late = room.hand_in(**essays, Bela=essays["Asha"])
     assert (late["added"], late["unchanged"]) == (1, 3)
-    asha, after = room.row("Asha"), room.check("Esha")
+    asha = room.row("Asha")
     assert (asha["similarity"], asha["verdict"], asha["note"]) == (1, "fine", "Spoke to her.")
-    assert after["finished_at"] == before["finished_at"]
-    assert (before["documents_searched"], after["documents_searched"]) == (2, 3)
-
-
-@pytest.mark.usefixtures("as_a_large_class")
-def test_a_late_essay_updates_the_report_of_one_who_reworded_it(room):
-    merged = (
-        "After a storm wrecked eleven boats, a granite lighthouse with 200 steps went up in 1862."
-    )
-    source = (
-        "A storm wrecked eleven boats. A lighthouse was built of granite in 1862. It has 200 steps."
-    )
-    room.hand_in(Asha=merged, Chetan=OWN[1], Esha=OWN[4])
-    before = room.check("Esha")["finished_at"]
-    room.hand_in(Bela=source)
-    assert room.scores()["Asha"] > 0.5
-    assert room.check("Esha")["finished_at"] == before
-
-
-@pytest.mark.usefixtures("as_a_large_class")
-def test_a_passage_that_a_crowd_has_already_makes_no_report_again(room):
-    room.hand_in(**{f"S{number:02}": LOOM for number in range(14)})
-    before = room.check("S00")["finished_at"]
-    room.hand_in(Late=LOOM)
-    assert room.check("S00")["finished_at"] == before
-    assert set(room.scores().values()) == {1}
+    assert {row["documents_searched"] for row in room.rows()} == {3}
+    assert [(r["student"], r["verdict_similarity"]) for r in room.rows(show="awaiting")] == [
+        ("Asha", 0),
+        ("Bela", None),
+    ]
 
 
 @on_both_databases
@@ -130,8 +91,7 @@ def test_drafts_never_count_against_one_another_until_they_are_someone_elses(api
     api.patch(second, json={"student": "Bela", "all_files": False})
     room.settle()
     assert room.scores()["Asha"] == 1
-    api.patch(second, json={"student": "asha"})
-    room.settle()
+    room.post(f"submissions/{rows[1]['id']}/join", same_as=rows[0]["id"])
     assert [(row["student"], row["similarity"]) for row in room.rows(q="asha")] == [("Asha", 0)] * 2
 
 
@@ -179,19 +139,15 @@ def test_two_with_the_same_rewording_of_a_source_do_share_text(api, room):
 
 def test_checking_again_finds_a_source_that_came_later(api, room):
     room.hand_in(Asha=OWN[0], Zoya="")
-    add_source(api, "Encyclopaedia", OWN[0])
-    api.post(f"{room.url}/check")
-    room.settle()
+    assert not api.get(room.url).json["is_out_of_date"]
+    source = add_source(api, "Encyclopaedia", OWN[0])
+    assert api.get(room.url).json["is_out_of_date"]
+    room.post("check")
+    assert not api.get(room.url).json["is_out_of_date"]
+    api.delete(f"/api/v1/collections/{source}")
+    assert api.get(room.url).json["is_out_of_date"]
     assert room.scores() == {"Asha": 1, "Zoya": None}
     assert room.row("Zoya")["error"]["code"] == "empty"
-
-
-def test_the_rivals_of_a_passage_are_the_texts_that_come_near_it():
-    index = Index(None)
-    index.add(zip((1, 2), analyse([RIVER, LOOM]), strict=True))
-    text, scope = f"{REWORDED['reused']}\n{LOOM}", Scope(index, np.array([1, 2]))
-    assert rival_sources(text, [(0, 10)], scope) == {1}
-    assert rival_sources(text, [(0, len(text))], scope) == {1, 2}
 
 
 def test_an_earlier_year_is_a_source(api, room):
@@ -234,3 +190,47 @@ def test_an_unreadable_file_is_listed_first_with_no_figure_until_it_is_mended(ro
     assert first["error"]["code"] == "empty"
     room.hand_in(Zoya=OWN[4])
     assert room.row("Zoya")["similarity"] == 0
+
+
+def test_an_assignment_searches_what_its_settings_say(api, room):
+    chosen = add_source(api, "Encyclopaedia", OWN[0])
+    add_source(api, "Other", OWN[4])
+    room.hand_in(Asha=OWN[0], Esha=OWN[4])
+    for ids, scores in (([chosen], [1, 0]), ([], [0, 0]), (None, [1, 1])):
+        api.patch(room.url, json={"collection_ids": ids})
+        room.settle()
+        assert [row["similarity"] for row in room.rows(sort="student")] == scores
+
+
+def test_a_question_paper_is_no_answer_and_no_source_for_another_class(api, room):
+    room.set_template(QUESTION)
+    other = Room(api, "Class 10")
+    other.hand_in(Dev=f"{QUESTION}\n{OWN[2]}")
+    assert other.scores() == {"Dev": 0}
+    room.hand_in(Asha=f"Asha, 9B\n{QUESTION}", Esha=f"{QUESTION}\n{OWN[4]}")
+    assert [row["cautions"] for row in room.rows(sort="student")] == [["no-answer"], []]
+
+
+def test_most_of_a_class_with_one_essay_is_a_group_that_comes_first(client, room):
+    copiers = {f"S{number:02}": OWN[0] for number in range(16)}
+    room.hand_in(**copiers, **{f"T{number}": OWN[number] for number in (1, 2, 4)})
+    assert room.groups() == [(None, sorted(copiers))]
+    page = client.get(f"/assignments/{room.id}").text
+    assert page.index("16 students share text") < page.index("Awaiting a verdict")
+
+
+def test_excluding_a_source_does_not_move_its_share_to_the_classmates(api, room):
+    add_source(api, "Encyclopaedia", OWN[0])
+    room.hand_in(Asha=f"{OWN[0]}\n{OWN[1]}", Bela=f"{OWN[0]}\n{OWN[2]}")
+    check = room.check("Asha")
+    source = check["report"]["sources"][0]["id"]
+    api.patch(f"/api/v1/checks/{check['id']}/exclusions", json={"sources": [source]})
+    asha = room.row("Asha")
+    assert (asha["similarity"], asha["from_classmates"], asha["closest_classmate"]) == (
+        0,
+        0,
+        None,
+    )
+    classmate = check["report"]["sources"][1]["id"]
+    api.patch(f"/api/v1/checks/{check['id']}/exclusions", json={"sources": [classmate]})
+    assert room.row("Asha")["from_sources"] == check["similarity"] > 0.3

@@ -6,13 +6,14 @@ import zipfile
 import pytest
 from click.testing import CliRunner
 from tests.chat.talk import Talk
-from tests.classes.room import OWN, Room, moodle
-from tests.web.work import checked, new_collection
+from tests.classes.room import OWN, Room, attached, moodle
+from tests.web.work import checked, finished, new_collection
 
 from milaan_cli.main import milaan
 
-FORM = f'नाम,Roll no.,उत्तर\nआशा वर्मा,R-17,"{OWN[0]}"\nबेला,R-18,"{OWN[0]}"\nZoya,R-19,\n'
-NAMES = ("आशा", "R-17", "Zoya")
+SIGNED = f"नाम: आशा वर्मा, रोल नंबर R-17\n{OWN[0]}\nAsha Verma"
+FORM = f'नाम,Roll no.,उत्तर\nआशा वर्मा,R-17,"{SIGNED}"\nबेला,R-18,"{SIGNED}"\nZoya,R-19,\n'
+NAMES = ("आशा", "R-17", "Zoya", "Asha")
 
 
 @pytest.fixture
@@ -27,6 +28,8 @@ def test_hidden_names_show_to_nobody_by_any_way_and_come_back(
 ):
     collection = f"/collections/{room.collection_id}"
     api.patch(f"/api/v1{collection}", json={"members": [member.name]})
+    listed = attached({"list.csv": "Name\nZoya Khan\nZoya Ali"})
+    api.put(f"{room.url}/class-list", data={"file": listed})
     reader, theirs = client_for(member), checked(api_for(member), OWN[0])
     asha, bela = room.row("आशा वर्मा"), room.row("बेला")
     check, page = asha["check_id"], f"/assignments/{room.id}"
@@ -55,6 +58,9 @@ def test_hidden_names_show_to_nobody_by_any_way_and_come_back(
     visits = [
         *((viewer, address) for viewer in (client, reader) for address in for_both),
         (client, f"{page}/submissions/{asha['id']}"),
+        (client, f"{page}/uploads"),
+        (client, f"{page}/students"),
+        (client, f"{room.url}/missing"),
         (client, "/api/v1/audit"),
         (reader, f"/reports/{theirs['id']}"),
         (reader, f"/api/v1/checks/{theirs['id']}"),
@@ -74,7 +80,7 @@ def test_hidden_names_show_to_nobody_by_any_way_and_come_back(
         texts.append(("corpus list", listing.stdout))
         found = reader.get(f"/api/v1{collection}/documents?q=आशा वर्मा").json["total"]
         places = [place for place, text in texts if any(name in text for name in NAMES)]
-        return places + ["search"] * found
+        return places + ["search"] * bool(found)
 
     api.patch(room.url, json={"names_hidden": True})
     assert naming() == []
@@ -100,3 +106,37 @@ def test_an_unreadable_file_from_the_chat_is_hidden_and_deleted_with_its_class(a
     (assignment,) = api.get("/api/v1/assignments").json["items"]
     api.delete(f"/api/v1/assignments/{assignment['id']}")
     assert api.get("/api/v1/checks").json["total"] == 0
+
+
+def test_hiding_reaches_the_chat_that_made_the_class_the_audit_page_and_old_pdfs(api, client):
+    talk, essay = Talk(api), f"Name: Sunaina Tiwari\n{OWN[0]}"
+    talk.say(files={"9B.zip": moodle({"Sunaina Tiwari": essay, "Bela": essay, "Esha": OWN[4]})})
+    loose = api.get("/api/v1/checks").json["items"][-1]["id"]
+    talk.say(request="class-from-these")
+    talk.say("why does Sunaina match?")
+    (assignment,) = api.get("/api/v1/assignments").json["items"]
+    address = f"/api/v1/assignments/{assignment['id']}"
+    checks = [loose, *(row["check_id"] for row in api.get(f"{address}/submissions").json["items"])]
+    pdfs = [finished(api, api.post(f"/api/v1/checks/{id_}/exports").json["url"]) for id_ in checks]
+    pages = [talk.url, "/", "/api/v1/conversations", "/api/v1/audit", "/api/v1/checks"]
+    pages += [f"/api/v1/checks/{loose}", f"/reports/{loose}?passage=1"]
+
+    def naming():
+        return [page for page in pages if "Sunaina" in client.get(page).text]
+
+    assert naming() == pages
+    api.patch(address, json={"names_hidden": True})
+    assert naming() == []
+    assert {api.get(pdf["file"]).status_code for pdf in pdfs} == {404}
+    api.patch(address, json={"names_hidden": False})
+    assert naming() == pages
+
+
+def test_hidden_names_change_no_score_and_a_late_essay_is_hidden_too(api, room):
+    before = sorted(row["similarity"] or 0 for row in room.rows())
+    api.patch(room.url, json={"names_hidden": True})
+    room.hand_in(**{"Farid Khan": f"फ़रीद ख़ान, कक्षा 9\n{OWN[4]}"})
+    late = room.rows(sort="received")[1]
+    assert sorted(row["similarity"] or 0 for row in room.rows()) == [0, *before]
+    text = api.get(f"/api/v1/checks/{late['check_id']}").json["report"]["text"]
+    assert text == f"XXXXX XXXX, कक्षा 9\n{OWN[4]}"

@@ -44,7 +44,18 @@ def _class(api):
     api.post(f"{address}/submissions", data={"file": (io.BytesIO(lines), "class.jsonl")})
     wait_until(lambda: run_waiting() or api.get(address).json["progress"]["is_settled"])
     first, second = (row["id"] for row in api.get(f"{address}/submissions").json["items"])
-    return {"assignment_id": assignment, "submission_id": first, "first": first, "second": second}
+    upload = api.get(f"{address}/uploads").json["items"][0]["id"]
+    answer = {"first": first, "second": second, "same": False}
+    change = api.post(f"{address}/answers", json=answer).json["id"]
+    run_waiting()
+    return answer | {
+        "assignment_id": assignment,
+        "submission_id": first,
+        "same_as": second,
+        "hand_in_id": upload,
+        "line_id": api.get(f"{address}/uploads/{upload}").json["lines"][0]["id"],
+        "change_id": change,
+    }
 
 
 def _newsroom(api):

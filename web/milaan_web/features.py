@@ -21,8 +21,10 @@ MODULES = [
     "checks.api",
     "reports.views",
     "reports.api",
-    "classes.views",
+    # It adds its pages to the blueprint of classes.views.
+    "classes.students",
     "classes.api",
+    "classes.students_api",
     "newsroom.views",
     "newsroom.feeds",
     "newsroom.api",

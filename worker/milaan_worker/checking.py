@@ -36,7 +36,7 @@ class Peers:
     """Texts that are checked against one another. Their keys are negative."""
 
     def __init__(self, contents: Mapping[int, CheckContent]) -> None:
-        self.texts = texts = {key: content.text for key, content in contents.items()}
+        self.texts = texts = {key: content.full_text for key, content in contents.items()}
         self.keys = np.array(sorted(texts), np.int64)
         self._authors = np.array([_author_of(contents[key]) for key in sorted(texts)], object)
         self.index = Index(None)
@@ -83,9 +83,12 @@ class Result:
     similarity: Similarity
     searched: dict[str, int]
     documents_searched: int
+    peers: set[int]
 
     def write_to(self, check: Check, content: CheckContent) -> None:
         check.matches = [StoredMatch.of(*numbered) for numbered in enumerate(self.findings.matches)]
+        for match in check.matches:
+            match.is_with_peer = match.source in self.peers
         check.similarity = self.similarity.similarity
         for kind, share in self.similarity.shares.items():
             setattr(check, kind, share)
@@ -118,7 +121,7 @@ def _run(session: Session, subjects: Sequence[Subject]) -> list[Result | MilaanE
     corpus = corpus_index()
     plans = [plan_search(session, subject.check, corpus.keys) for subject in subjects]
     found = find_matches(
-        [subject.content.text for subject in subjects],
+        [subject.content.full_text for subject in subjects],
         [_scopes(subject, plan) for subject, plan in zip(subjects, plans, strict=True)],
         partial(_source_texts, session, subjects[0].peers),
         load_scorer(subjects[0].check.scorer),
@@ -160,6 +163,7 @@ def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | Milaan
             "There is nothing to compare it with. Add documents to the corpus first.",
             "empty-corpus",
         )
+    peers: set[int] = set()
     for scope in plan.scopes:
         if scope.excluded:
             given = np.isin([match.source for match in findings.matches], scope.keys)
@@ -167,8 +171,8 @@ def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | Milaan
                 findings.matches[position].excluded = scope.excluded
         elif scope.are_peers:
             # Words that a source has too are that source's, and no sign of copying a classmate.
-            peers = set(scope.keys.tolist())
+            peers.update(scope.keys.tolist())
             findings.matches.sort(key=lambda match: match.source in peers)
     unchecked = [*subject.content.unread_passages, *findings.unchecked]
     similarity = measure(subject.content.text, findings.matches, unchecked=unchecked)
-    return Result(findings, similarity, plan.searched, documents_searched)
+    return Result(findings, similarity, plan.searched, documents_searched, peers)

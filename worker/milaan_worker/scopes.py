@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 
 from milaan_store.checks.models import Check
 from milaan_store.checks.search import ALLOWED_TEXT, Search
+from milaan_store.classes.searches import question_papers
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.analyses import keys_of_documents
 from milaan_store.users.models import User
@@ -50,7 +51,9 @@ def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) 
         wanted.append(Sources(both, extra.excluded, are_peers=extra.excluded is None))
     wanted.append(Sources(within(allowed), ALLOWED_TEXT))
     corpus = list(readable) if search.collection_ids is None else search.collection_ids
-    wanted.append(Sources(within(corpus)))
+    papers = keys_of_documents(session, question_papers(session))
+    in_corpus = within(corpus)
+    wanted.append(Sources(in_corpus[~np.isin(in_corpus, papers)]))
 
     itself = [check.document_id] if check.document_id else []
     taken = keys_of_documents(session, itself + search.skip_document_ids)

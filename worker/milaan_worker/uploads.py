@@ -1,13 +1,20 @@
 """Reading a stored upload. A ZIP, or a PDF that needs much OCR, is read by all the workers."""
 
+import io
+import zipfile
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from functools import lru_cache
-from typing import Any
+from pathlib import Path
+from typing import IO, Any
 
 from sqlalchemy import delete, func, select
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Flag, Page, Reading, parts, read_bytes
+from milaan_engine.reading.archive import is_junk
+from milaan_engine.reading.causes import DAMAGE
 from milaan_engine.reading.results import TableRow
 from milaan_engine.results import Unchecked
 from milaan_store import settings
@@ -29,6 +36,7 @@ ZIP_PIECE_ENTRIES = 25
 # A larger ZIP has larger pieces: about this many by their bytes, and as many by their entries.
 MOST_ZIP_PIECES = 400
 WAIT_SECONDS = 5
+MOST_SKIPPED = 5000
 # Entries with more text than this are streamed instead of being stored as read.
 MOST_PIECE_CHARACTERS = 3_000_000
 
@@ -59,6 +67,22 @@ def read_upload(attempt: Attempt[Any], upload_id: int) -> Outcomes | None:
         WAIT_SECONDS, progress=sum(piece.is_finished for piece in pieces), total=len(pieces)
     )
     return None
+
+
+def skipped_in_upload(upload_id: int) -> list[str]:
+    name, data = _load(upload_id)
+    return skipped_in(name, io.BytesIO(data))
+
+
+def skipped_in(name: str, file: Path | IO[bytes]) -> list[str]:
+    """The paths in a folder or a ZIP that reading passes over as by-products."""
+    inside: list[str] = []
+    if isinstance(file, Path) and file.is_dir():
+        inside = [one.relative_to(file).as_posix() for one in file.rglob("*") if one.is_file()]
+    elif name.lower().endswith(".zip"):
+        with suppress(MilaanError, *DAMAGE), zipfile.ZipFile(file) as archive:
+            inside = [one.filename for one in archive.infolist() if not one.is_dir()]
+    return [f"{name}/{path}" for path in sorted(inside) if is_junk(path)][:MOST_SKIPPED]
 
 
 def _split(data: bytes) -> list[dict[str, Any]]:

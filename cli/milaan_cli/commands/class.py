@@ -4,26 +4,27 @@ from pathlib import Path
 from typing import Any
 
 import click
-from sqlalchemy.orm import Session
 
-from milaan_cli import classes
+from milaan_cli import classes, student_commands, students
+from milaan_cli.classes import json_option, own_assignment
 from milaan_cli.inputs import read_paths
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import counted, note, one_line, print_json
 from milaan_engine.errors import MilaanError
 from milaan_store.classes import assignments, intake, roster
-from milaan_store.classes.as_json import group_json
-from milaan_store.classes.models import Assignment
+from milaan_store.classes.arrivals import prepare
+from milaan_store.classes.as_json import group_json, receipt_json
+from milaan_store.classes.loading import load_results
 from milaan_store.classes.progress import progress_of
-from milaan_store.classes.results import FILTERS, ORDERS, load_results
-from milaan_store.classes.students import valid_student
+from milaan_store.classes.question_paper import set_template
+from milaan_store.classes.receipts import receipt_of
+from milaan_store.classes.results import FILTERS, ORDERS
+from milaan_store.corpus.access import collection_named
 from milaan_store.corpus.collections import delete_collection
 from milaan_store.reports.models import Verdict
 from milaan_store.reports.reviews import give_verdict
-from milaan_store.users.models import User
 
 PATH = click.Path(readable=False, path_type=Path)
-json_option = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
 
 
 @click.group("class")
@@ -31,21 +32,23 @@ def command() -> None:
     """Check a whole class. NAME is the assignment's; ID is a file's, from `class show`."""
 
 
-def _own(session: Session, user: User, name: str) -> Assignment:
-    return assignments.assignment_named(session, user, name, to_change=True)
+for subcommand in student_commands.commands.commands.values():
+    command.add_command(subcommand)
 
 
 @command.command()
 @click.argument("name")
 @click.argument("paths", nargs=-1, type=PATH)
 @click.option("--template", multiple=True, type=PATH, help="The question paper, to leave out.")
-@click.option("--student", help="All of these files are this student's.")
+@click.option("--student", help="All of these files are a new student's, of this name.")
+@click.option("--same-as", metavar="ID", type=int, help="All are the student's who has this file.")
 @json_option
 def add(
     name: str,
     paths: tuple[Path, ...],
     template: tuple[Path, ...],
     student: str | None,
+    same_as: int | None,
     as_json: bool,
 ) -> None:
     """Add a ZIP, a form export, folders or files, check them, and show the class.
@@ -53,22 +56,29 @@ def add(
     Makes the assignment if it is new. What it has already is passed over, and earlier reports
     are brought up to date. If interrupted, run it again.
     """
+    from milaan_worker.uploads import skipped_in
+
     if missing := [path for path in (*paths, *template) if not path.exists()]:
         raise MilaanError(f"{missing[0]}: There is no such file.", "missing")
-    arrivals = paths and intake.prepare(list(read_paths(paths)), student and valid_student(student))
-    question = template and intake.prepare(list(read_paths(template)))
+    arrivals = paths and prepare(list(read_paths(paths)))
+    question = template and prepare(list(read_paths(template)))
+    hand_in = None
     with as_administrator() as (session, user):
         assignment = assignments.ensure_assignment(session, user, name)
         if question:
-            intake.set_template(session, assignment, question)
+            set_template(session, assignment, question)
         if arrivals:
-            taken = intake.take_in(session, assignment, arrivals)
-            old, unreadable = taken.unchanged, taken.unreadable
-            note(f"{taken.added:,} new, {old:,} already there, {unreadable:,} unreadable.")
+            hand_in = intake.finished_hand_in(session, assignment)
+            assignments.say_whose(session, assignment, hand_in, student, same_as)
+            skipped = [one for path in paths for one in skipped_in(path.as_posix(), path)]
+            intake.take_in(session, assignment, hand_in, arrivals, skipped)
         classes.settle(session, assignment)
         results = load_results(session, user, assignment)
+        receipt = hand_in and receipt_of(session, assignment, hand_in)
+    if receipt:
+        students.print_lines(students.receipt_lines(receipt_json(results, receipt)), note)
     classes.print_table(results, results.table(), as_json)
-    if any(row.is_failed for row in results.rows):
+    if any(row.is_failed for row in results.rows) or (hand_in and hand_in.unreadable):
         raise SystemExit(1)
 
 
@@ -90,7 +100,7 @@ def list_(as_json: bool) -> None:
 @click.option("--sort", type=click.Choice(list(ORDERS)), default="similarity", show_default=True)
 @click.option("--reverse", is_flag=True)
 @click.option("--only", "show", type=click.Choice(list(FILTERS)), default="all")
-@click.option("--student", "q", default="", help="Only names that hold this.")
+@click.option("--student", "q", default="", help="Only this name or roll number.")
 @click.option("--least", type=click.IntRange(0, 100), default=0, help="Only this % or more.")
 @click.option("--group", type=int, help="Only this group, from `class groups`.")
 @json_option
@@ -145,26 +155,12 @@ def export(name: str, output: Path, pdf: bool, language: str) -> None:
 @command.command()
 @click.argument("name")
 @click.argument("submission", metavar="ID", type=int)
-@click.argument("student")
-@click.option("--only-this", is_flag=True, help="Leave the student's other files as they are.")
-def rename(name: str, submission: int, student: str, only_this: bool) -> None:
-    """Correct a student's name. A classmate's name gives the files to that classmate."""
-    with as_administrator() as (session, user):
-        assignment = _own(session, user, name)
-        chosen = assignments.get_submission(session, assignment, submission)
-        roster.correct_name(session, assignment, chosen, student, all_files=not only_this)
-        classes.settle(session, assignment)
-
-
-@command.command()
-@click.argument("name")
-@click.argument("submission", metavar="ID", type=int)
 @click.argument("verdict", type=click.Choice([*(verdict.value for verdict in Verdict), "none"]))
 @click.option("--note", "text", help="By default, an earlier note stays.")
 def verdict(name: str, submission: int, verdict: str, text: str | None) -> None:
     """Give a verdict on one file."""
-    with as_administrator() as (session, user):
-        chosen = assignments.get_submission(session, _own(session, user, name), submission)
+    with own_assignment(name) as (session, _, assignment):
+        chosen = assignments.get_submission(session, assignment, submission)
         give_verdict(session, chosen.check, None if verdict == "none" else verdict, text)
 
 
@@ -173,14 +169,27 @@ def verdict(name: str, submission: int, verdict: str, text: str | None) -> None:
 @click.option("--hide-names/--show-names", "hidden", default=None)
 @click.option("--no-template", is_flag=True, help="Remove the question paper.")
 @click.option("--check-again", is_flag=True, help="Against the corpus as it is now.")
-def set_(name: str, hidden: bool | None, no_template: bool, check_again: bool) -> None:
-    """Hide or show the names, remove the question paper, or check everything again."""
-    with as_administrator() as (session, user):
-        assignment = _own(session, user, name)
+@click.option("--collection", "collections", multiple=True, help="Search only this; may repeat.")
+@click.option(
+    "--search", type=click.Choice(["all", "classmates"]), help="All collections, or none."
+)
+def set_(
+    name: str,
+    hidden: bool | None,
+    no_template: bool,
+    check_again: bool,
+    collections: tuple[str, ...],
+    search: str | None,
+) -> None:
+    """Hide the names, choose what is searched, remove the question paper, or check again."""
+    with own_assignment(name) as (session, user, assignment):
+        if collections or search:
+            ids = [collection_named(session, user, one).id for one in collections]
+            assignments.choose_sources(session, assignment, None if search == "all" else ids)
         if hidden is not None:
             roster.hide_names(session, assignment, hidden)
         if no_template:
-            intake.set_template(session, assignment, [])
+            set_template(session, assignment, [])
         if check_again:
             assignments.check_again(session, assignment)
         classes.settle(session, assignment)
@@ -196,8 +205,7 @@ def remove(name: str, submissions: tuple[int, ...], everything: bool) -> None:
 
     if bool(submissions) == everything:
         raise click.UsageError("Give the files' IDs, or --all.")
-    with as_administrator() as (session, user):
-        assignment = _own(session, user, name)
+    with own_assignment(name) as (session, _, assignment):
         if everything:
             delete_collection(session, assignment.collection)
         else:

@@ -21,6 +21,8 @@ class Exclusions:
     sources: frozenset[int] = frozenset()
     matches: frozenset[int] = frozenset()
     lone_sentences: bool = False
+    # The positions of matches with classmates, who do not take an excluded source's words over.
+    peers: frozenset[int] = frozenset()
 
 
 UGC = Exclusions(quotations=True, references=True, acknowledgements=True, min_words=14)

@@ -46,6 +46,7 @@ def measure(
     # A reviewer who excludes a match means its words, so no runner-up takes them over.
     dismissed = [matches[at] for at in exclusions.matches if 0 <= at < len(matches)]
     free = counted & ~layout.mask([(match.start, match.end) for match in dismissed])
+    free &= ~_explained_by_excluded(layout, matches, exclusions)
     reasons = [
         _chosen_reason(at, match, exclusions)
         or _reason_by_words(ranges[at], free, removed, exclusions.min_words)
@@ -123,6 +124,17 @@ def _removed_words(
             regions = widened
             removed[name] = layout.region(name)
     return removed, refused
+
+
+def _explained_by_excluded(
+    layout: Layout, matches: Sequence[Matched], exclusions: Exclusions
+) -> NDArray[np.bool_]:
+    """The words that classmates share only because an excluded source has them."""
+    spans: dict[bool, list[tuple[int, int]]] = {True: [], False: []}
+    for at, match in enumerate(matches if exclusions.peers and exclusions.sources else ()):
+        if at not in exclusions.peers and match.excluded is None:
+            spans[match.source in exclusions.sources].append((match.start, match.end))
+    return layout.mask(spans[True]) & ~layout.mask(spans[False])
 
 
 def _chosen_reason(at: int, match: Matched, exclusions: Exclusions) -> str | None:

@@ -8,11 +8,14 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_engine.results import Match, Span, Unchecked
 from milaan_store.base import NEVER_REUSE_IDS, Base, Spans
+from milaan_store.corpus.veils import unveiled
 from milaan_store.jobs.models import Job
 from milaan_store.users.models import User
 
 # The code of a flag that is no trick: most of the writer's class has these words.
 CLASS_TEXT = "class-text"
+# And of one on a file that has next to nothing but the question paper.
+NO_ANSWER = "no-answer"
 
 
 class Check(Job):
@@ -89,6 +92,13 @@ class CheckContent(Base):
     searched: Mapped[dict[str, Any]] = mapped_column(default=dict)
     sentences: Mapped[list[Span]] = mapped_column(Spans, deferred=True)
     text: Mapped[str]
+    # As in `Content.veiled`.
+    veiled: Mapped[list[dict[str, Any]] | None]
+
+    @property
+    def full_text(self) -> str:
+        """With any hidden names. For searching, never for showing."""
+        return unveiled(self.text, self.veiled)
 
     @property
     def unread_passages(self) -> list[Unchecked]:
@@ -140,6 +150,8 @@ class StoredMatch(Base):
     basis: Mapped[str | None]
     cover: Mapped[float | None]
     source_cover: Mapped[float | None]
+    # Whether the source is a classmate's, or another of those that may well share a passage.
+    is_with_peer: Mapped[bool | None]
 
     @cached_property
     def pairs(self) -> list[StoredPair]:

@@ -66,7 +66,7 @@ def visible_sources(session: Session, viewer: User, keys: Iterable[int]) -> dict
 def source_texts(session: Session, keys: Iterable[int]) -> dict[int, str]:
     """Looks at nobody's rights: pass the keys of `visible_sources`."""
     wanted = [int(key) for key in keys]
-    texts = texts_by_key(session, (key for key in wanted if key > 0))
+    texts = texts_by_key(session, (key for key in wanted if key > 0), to_show=True)
     query = select(-CheckContent.check_id, CheckContent.text)
     for ids in chunks(-key for key in wanted if key < 0):
         texts.update(session.execute(query.where(CheckContent.check_id.in_(ids))).all())

@@ -3,7 +3,11 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+# Why a scope's matches are listed and not counted.
 ALLOWED_TEXT = "allowed text"
+TEMPLATE = "template"
+OWN_WORK = "own work"
+GROUP_WORK = "group work"
 
 
 @dataclass(slots=True)
@@ -22,7 +26,7 @@ class Search:
     collection_ids: list[int] | None = None
     # A document in several scopes belongs to the first; the corpus gets what is left.
     extra: list[ExtraScope] = field(default_factory=list)
-    # Never sources, such as the same student's drafts.
+    # Never sources, such as the version that this one is about to replace.
     skip_document_ids: list[int] = field(default_factory=list)
     # The rest of its group finds it in the corpus, and must not find it twice.
     is_in_corpus: bool = False

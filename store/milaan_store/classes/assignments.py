@@ -13,13 +13,15 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_store.base import storable
 from milaan_store.checks.models import Check
+from milaan_store.classes.arrivals import PACKED
 from milaan_store.classes.models import Assignment, HandIn, Submission
+from milaan_store.classes.roster import begin_change, update_roster
 from milaan_store.classes.students import valid_student
-from milaan_store.corpus.access import collection_named, readable_ids
+from milaan_store.corpus.access import collection_named, get_collection, readable_ids
 from milaan_store.corpus.collections import create_collection
 from milaan_store.corpus.models import ASSIGNMENT, Collection
 from milaan_store.jobs.models import Status
-from milaan_store.jobs.operations import enqueue, retry, retry_all
+from milaan_store.jobs.operations import enqueue, retry
 from milaan_store.lookup import by_id
 from milaan_store.uploads.operations import erase_unused_uploads, store_upload
 from milaan_store.users.models import User
@@ -79,12 +81,12 @@ def deliver(
     files: Sequence[File],
     *,
     student: str | None = None,
+    same_as: int | None = None,
     is_template: bool = False,
 ) -> HandIn:
-    """A worker reads the files. `student` says that they are all one student's."""
+    """A worker reads the files. For `student` and `same_as`, see `say_whose`."""
     if not files:
         raise MilaanError("Choose at least one file.", "invalid")
-    student = valid_student(student) if student and student.strip() else None
     name, stream = files[0] if len(files) == 1 else _packed(files)
     own = HandIn.assignment_id == assignment.id
     # A new upload answers the failure of an earlier one.
@@ -93,11 +95,24 @@ def deliver(
     hand_in = HandIn(
         assignment_id=assignment.id,
         upload_id=store_upload(session, name or "file", stream).id,
-        student=student,
         is_template=is_template,
     )
+    say_whose(session, assignment, hand_in, student, same_as)
     retry(session, assignment)
     return enqueue(session, hand_in)
+
+
+def say_whose(
+    session: Session,
+    assignment: Assignment,
+    hand_in: HandIn,
+    student: str | None,
+    same_as: int | None,
+) -> None:
+    """All its files are one student's: a new one of this name, or that of submission `same_as`."""
+    hand_in.student = valid_student(student) if student and student.strip() else None
+    if same_as is not None:
+        hand_in.student_code = get_submission(session, assignment, same_as).code
 
 
 def _packed(files: Sequence[File]) -> File:
@@ -109,12 +124,26 @@ def _packed(files: Sequence[File]) -> File:
             with archive.open(storable(name)[-1000:] or "file", "w", force_zip64=True) as entry:
                 shutil.copyfileobj(data, entry)
     stream.seek(0)
-    return "files.zip", stream
+    return PACKED, stream
 
 
 def check_again(session: Session, assignment: Assignment) -> None:
     """For when the corpus has grown, or the scorer is another. Verdicts and exclusions stay."""
+    begin_change(session, assignment)
     readable = (Check.collection_id == assignment.collection_id) & Check.document_id.is_not(None)
     session.execute(update(Check).where(readable).values(scorer=assignment.collection.scorer))
-    retry_all(session, Check, readable)
-    retry(session, assignment)
+    update_roster(session, assignment, anew=True)
+
+
+def choose_sources(
+    session: Session, assignment: Assignment, collection_ids: Sequence[int] | None
+) -> None:
+    """What it searches besides the classmates. None is all that its owner may read."""
+    owner = assignment.collection.owner
+    for id_ in collection_ids or ():
+        get_collection(session, owner, id_)
+    chosen = None if collection_ids is None else sorted(set(collection_ids))
+    if chosen != assignment.collection_ids:
+        begin_change(session, assignment)
+        assignment.collection_ids = chosen
+        update_roster(session, assignment, anew=True)

@@ -32,7 +32,10 @@ class Group:
 def find_groups(
     overlaps: Iterable[tuple[int, int, Overlap]], codes: Mapping[int, int]
 ) -> list[Group]:
-    """From (submission, other submission, their overlap), and each submission's student."""
+    """From (submission, other submission, their overlap), and each submission's student.
+
+    Between equals, the order of `overlaps` decides.
+    """
     strongest: dict[tuple[int | None, int, int], Pair] = {}
     for first, second, overlap in sorted(overlaps, key=lambda found: -found[2].share):
         low, high = sorted((codes[first], codes[second]))

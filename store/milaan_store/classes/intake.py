@@ -1,145 +1,177 @@
 """Documents into an assignment, and out of it. Needs no model: the checks are only queued."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
 from uuid import uuid4
 
-from sqlalchemy import func, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading import Failure, Flag, Page, Reading
-from milaan_engine.reading.authors import authors_of
-from milaan_store.checks.groups import MAX_DOCUMENTS
+from milaan_store.base import now
 from milaan_store.checks.models import Check, CheckContent
-from milaan_store.checks.operations import delete_checks, new_content
-from milaan_store.classes.models import Assignment, Submission
-from milaan_store.classes.roster import begin_change, submissions_of, update_roster
-from milaan_store.classes.students import Register, Signature, signature_of
-from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents, text_digest
-from milaan_store.corpus.models import Document
+from milaan_store.checks.operations import delete_checks
+from milaan_store.classes.arrivals import (
+    PACKED,
+    Arrival,
+    outcome_of,
+    prepare,
+    refuse_too_many,
+    with_answers,
+)
+from milaan_store.classes.columns import Columns, guess_columns
+from milaan_store.classes.models import Assignment, Basis, HandIn, Outcome, ReceiptLine, Submission
+from milaan_store.classes.register import Register
+from milaan_store.classes.roster import begin_change, digests_of, submissions_of, update_roster
+from milaan_store.classes.signatures import Signature, file_of, signatures_of
+from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
+from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import failed, note_failed
 
-TEMPLATE_PREFIX = "Question paper: "
+
+def finished_hand_in(session: Session, assignment: Assignment) -> HandIn:
+    """For documents that were read already, and so need no worker."""
+    hand_in = HandIn(assignment_id=assignment.id, status=Status.DONE, finished_at=now())
+    session.add(hand_in)
+    session.flush()
+    return hand_in
 
 
-@dataclass(slots=True)
-class Intake:
-    added: int = 0
-    unchanged: int = 0
-    unreadable: int = 0
-
-
-@dataclass(frozen=True, slots=True)
-class Arrival:
-    signature: Signature
-    details: dict[str, object]
-    content: CheckContent | MilaanError
-
-    @property
-    def mark(self) -> str:
-        """An unreadable file is known by its name, and a readable one by its text."""
-        if isinstance(self.content, MilaanError):
-            return self.signature.file
-        return text_digest(self.content.text)
-
-
-def prepare(outcomes: Sequence[Reading | Failure], student: str | None = None) -> list[Arrival]:
-    """The slow half of `take_in`, which holds no lock."""
-    if not outcomes:
-        raise MilaanError("There is no document in it.", "empty")
-    _refuse_too_many(len(outcomes))
-    return [
-        Arrival(signature_of(one.name, one.metadata, student), one.metadata, _content(one))
-        for one in outcomes
-    ]
-
-
-def _outcome_of(check: Check) -> Reading | Failure:
-    """What was read for a check that was made outside any assignment."""
-    if (content := check.content) is None:
-        (author,) = authors_of([check.name])
-        return Failure(check.name, check.error_code or "unread", check.error or "", author)
-    pages, flags = [Page(**p) for p in content.pages], [Flag(**f) for f in content.flags]
-    return Reading(check.name, content.text, content.details, pages, flags, content.unread_passages)
-
-
-def _content(outcome: Reading | Failure) -> CheckContent | MilaanError:
-    if isinstance(outcome, Failure):
-        return MilaanError(outcome.message, outcome.code)
-    try:
-        # A report shows its metadata, and with it a name that may be hidden.
-        return new_content(replace(outcome, metadata={}))
-    except MilaanError as error:
-        return error
-
-
-def _refuse_too_many(count: int) -> None:
-    if count > MAX_DOCUMENTS:
-        raise MilaanError(f"An assignment takes at most {MAX_DOCUMENTS:,} files.", "too-large")
-
-
-def take_in(session: Session, assignment: Assignment, arrivals: Sequence[Arrival]) -> Intake:
-    """A text that its student has sent before is passed over; any other is a further draft."""
+def take_in(
+    session: Session,
+    assignment: Assignment,
+    hand_in: HandIn,
+    arrivals: Sequence[Arrival],
+    skipped: Sequence[str] = (),
+) -> list[ReceiptLine]:
+    """Writes the receipt: a line for each arrival, in order, then one for each skipped path."""
     begin_change(session, assignment)
-    earlier = submissions_of(session, assignment)
-    in_class = select(Document.id, Document.digest).filter_by(
-        collection_id=assignment.collection_id
-    )
-    digests: dict[int | None, str] = dict(session.execute(in_class).all())
-    had = {(one.code, digests.get(one.document_id, one.file)) for one in earlier}
-    had_unsigned = {(one.file, digests.get(one.document_id, one.file)) for one in earlier}
-    register = Register(earlier, (arrival.signature for arrival in arrivals))
-
-    intake = Intake()
-    new: list[tuple[Submission, CheckContent | MilaanError]] = []
-    for arrival in arrivals:
-        signature, content, mark = arrival.signature, arrival.content, arrival.mark
-        code, student = register.student_of(signature)
-        is_old = (code, mark) in had or (
-            not signature.is_name and (signature.file, mark) in had_unsigned
+    hand_in.tables = _tables(session, assignment, arrivals)
+    lines = place(session, assignment, hand_in, arrivals)
+    session.add_all(
+        ReceiptLine(
+            hand_in_id=hand_in.id, path=path.removeprefix(f"{PACKED}/"), outcome=Outcome.SKIPPED
         )
-        if isinstance(content, MilaanError):
-            intake.unreadable += 1
-        elif is_old:
-            intake.unchanged += 1
-        else:
-            intake.added += 1
-        if not is_old:
-            had.add((code, mark))
-            submission = Submission(
-                assignment_id=assignment.id,
-                code=code,
-                student=student,
-                identity=signature.identity,
-                file=signature.file,
-                details=arrival.details,
-            )
-            new.append((submission, content))
-    _refuse_too_many(len(earlier) + len(new))
-    _store(session, assignment, new)
-    mended = {(one.code, one.file) for one, _ in new if one.document_id}
-    _erase(session, assignment, [one for one in earlier if _is_mended(one, mended)])
-    update_roster(session, assignment)
-    note_failed(session, Check, [one.check.id for one, _ in new if one.document_id is None])
-    return intake
+        for path in skipped
+    )
+    hand_in.student = hand_in.student_code = None
+    finish(session, assignment, hand_in)
+    return lines
 
 
-def take_in_checks(session: Session, assignment: Assignment, checks: Sequence[Check]) -> None:
+def take_in_checks(session: Session, assignment: Assignment, checks: Sequence[Check]) -> HandIn:
     """Checks that were made outside any assignment. They count as copies from now on, and so
-    are deleted with their submissions."""
-    arrivals = prepare([_outcome_of(check) for check in checks])
-    take_in(session, assignment, arrivals)
-    mark = func.coalesce(Document.digest, Submission.file)
-    own = select(Submission.identity, mark, Submission.check_id).outerjoin(Document)
-    rows = session.execute(own.where(Submission.assignment_id == assignment.id))
-    made = {(identity, mark): check_id for identity, mark, check_id in rows}
-    for check, arrival in zip(checks, arrivals, strict=True):
-        check.origin_id = made.get((arrival.signature.identity, arrival.mark))
+    are named, hidden and deleted with their submissions."""
+    hand_in = finished_hand_in(session, assignment)
+    lines = take_in(session, assignment, hand_in, prepare([outcome_of(one) for one in checks]))
+    for check, line in zip(checks, lines, strict=True):
+        check.origin_id = line.submission.check_id if line.submission else None
+        if check.origin_id and check.content:
+            check.content.details = {}
+    update_roster(session, assignment)
+    return hand_in
 
 
-def _is_mended(submission: Submission, readable: set[tuple[int, str]]) -> bool:
-    return submission.document_id is None and (submission.code, submission.file) in readable
+def _tables(
+    session: Session, assignment: Assignment, arrivals: Sequence[Arrival]
+) -> list[dict[str, object]]:
+    """The teacher's choice of columns holds for a later export of the same form."""
+    earlier = select(HandIn.tables).filter_by(assignment_id=assignment.id).order_by(HandIn.id)
+    chosen = {
+        tuple(table["headings"]): table["columns"]
+        for tables in session.scalars(earlier)
+        for table in tables
+        if table["is_chosen"]
+    }
+    by_table = defaultdict(list)
+    for row in filter(None, (arrival.row for arrival in arrivals)):
+        by_table[row.table].append(row)
+    tables: list[dict[str, object]] = []
+    for name, rows in by_table.items():
+        headings = list(dict.fromkeys(heading for row in rows for heading in row.cells))
+        own = chosen.get(tuple(headings))
+        columns = own or asdict(guess_columns([row.cells for row in rows], rows[0].answers))
+        tables.append(
+            {"name": name, "headings": headings, "columns": columns, "is_chosen": bool(own)}
+        )
+    return tables
+
+
+def place(
+    session: Session,
+    assignment: Assignment,
+    hand_in: HandIn,
+    arrivals: Sequence[Arrival],
+    own: Mapping[int, Submission] | None = None,
+    *,
+    apart: bool = False,
+) -> list[ReceiptLine]:
+    """Gives each arrival its student and its line. `apart` makes each a student of its own.
+
+    `own` has, by position, the submissions that were made of these very texts, to be used again.
+    """
+    own = own or {}
+    columns = {table["name"]: Columns(**table["columns"]) for table in hand_in.tables}
+    arrivals = [with_answers(a, columns[a.row.table].answers) if a.row else a for a in arrivals]
+    reused = {one.id for one in own.values()}
+    earlier = [one for one in submissions_of(session, assignment) if one.id not in reused]
+    signatures = signatures_of(arrivals, columns, [one.path for one in earlier])
+    if apart:
+        signatures = [replace(one, identity="", team=None) for one in signatures]
+    pairs = list(zip(arrivals, signatures, strict=True))
+    register = Register(earlier, digests_of(session, assignment), pairs)
+    said = next((one for one in earlier if one.code == hand_in.student_code), None)
+    is_said = bool(said or hand_in.student)
+
+    lines, new, mended = [], [], {}
+    for at, (arrival, signature) in enumerate(pairs):
+        line = ReceiptLine(hand_in_id=hand_in.id, path=arrival.path)
+        line.row = asdict(arrival.row) if arrival.row else None
+        lines.append(line)
+        is_nobodys = arrival.is_a_broken_bundle and not (is_said or signature.identity)
+        if is_nobodys and isinstance(cause := arrival.content, MilaanError):
+            line.outcome, line.error_code, line.error = Outcome.REFUSED, cause.code, cause.message
+            continue
+        if is_said:
+            name = said.student if said else hand_in.student or ""
+            signature = replace(signature, student=name, basis=Basis.TEACHER, team=None)
+        same = said if is_said else register.student_of(arrival, signature)
+        code = same.code if same else None
+        if not apart and (repeated := register.repeated(at, arrival, signature, code)):
+            line.submission, line.outcome = repeated, Outcome.REPEATED
+            continue
+        if unread := register.mended(arrival, code):
+            mended[unread.id] = unread
+        submission = own.get(at) or Submission(assignment_id=assignment.id, hand_in_id=hand_in.id)
+        _sign(submission, arrival, signature, same or unread, register)
+        register.note(submission, arrival.digest)
+        said = submission if is_said else None
+        line.submission = submission
+        line.outcome = Outcome.ADDED if arrival.digest else Outcome.UNREADABLE
+        if at not in own:
+            new.append((submission, arrival.content))
+    refuse_too_many(len(earlier) + len(own) + len(new))
+    _store(session, assignment, new)
+    session.add_all(lines)
+    erase(session, assignment, list(mended.values()))
+    return lines
+
+
+def _sign(
+    submission: Submission,
+    arrival: Arrival,
+    signature: Signature,
+    same: Submission | None,
+    register: Register,
+) -> None:
+    submission.code = same.code if same else register.new_code()
+    submission.student = same.student if same else signature.student
+    submission.signed_as, submission.basis = signature.student, signature.basis
+    submission.identity, submission.number = signature.identity, signature.number
+    submission.mark, submission.team = signature.mark, signature.team
+    submission.path, submission.file = arrival.path, file_of(arrival.path)
+    submission.origin, submission.details = arrival.origin, arrival.details
 
 
 def _store(
@@ -149,59 +181,50 @@ def _store(
 ) -> None:
     """`update_roster` then gives the documents and checks their names and searches."""
     collection = assignment.collection
-    readable = [(one, content) for one, content in new if isinstance(content, CheckContent)]
-    documents = [NewDocument(uuid4().hex, c.text, sentences=c.sentences) for _, c in readable]
-    added = add_documents(session, collection, documents, handed_in=True)
-    for (submission, _), document in zip(readable, added, strict=True):
-        submission.document_id, submission.knows_key = document.document_id, added[-1].key
+    if readable := [(one, content) for one, content in new if isinstance(content, CheckContent)]:
+        documents = [NewDocument(uuid4().hex, c.text, sentences=c.sentences) for _, c in readable]
+        added = add_documents(session, collection, documents, handed_in=True)
+        for (submission, _), document in zip(readable, added, strict=True):
+            submission.document_id = document.document_id
     for submission, content in new:
-        is_read = isinstance(content, CheckContent)
         submission.check = Check(
             owner_id=collection.owner_id,
             name="",
             scorer=collection.scorer,
             collection_id=collection.id,
             document_id=submission.document_id,
-            content=content if is_read else None,
+            content=content if isinstance(content, CheckContent) else None,
             **(failed(content.message, content.code) if isinstance(content, MilaanError) else {}),
         )
         session.add(submission)
     session.flush()
 
 
+def finish(session: Session, assignment: Assignment, hand_in: HandIn) -> None:
+    """Names and queues the checks, counts the receipt, and announces what could not be read."""
+    unnamed = select(Check.id).filter_by(collection_id=assignment.collection_id, name="")
+    unread = session.scalars(unnamed.filter_by(document_id=None)).all()
+    update_roster(session, assignment)
+    note_failed(session, Check, unread)
+    counts = Counter(session.scalars(select(ReceiptLine.outcome).filter_by(hand_in_id=hand_in.id)))
+    hand_in.added, hand_in.unchanged = counts[Outcome.ADDED], counts[Outcome.REPEATED]
+    hand_in.unreadable = counts[Outcome.UNREADABLE] + counts[Outcome.REFUSED]
+
+
 def withdraw(session: Session, assignment: Assignment, submissions: Sequence[Submission]) -> None:
-    """Erases their texts and reports. Reports that matched them are made again."""
+    """Erases their texts and reports. The others' reports are made again."""
     begin_change(session, assignment)
-    _erase(session, assignment, submissions)
+    erase(session, assignment, submissions)
     update_roster(session, assignment)
 
 
-def _erase(session: Session, assignment: Assignment, submissions: Sequence[Submission]) -> None:
+def erase(session: Session, assignment: Assignment, submissions: Sequence[Submission]) -> None:
     if not submissions:
         return
+    session.flush()
     for submission in submissions:
         session.delete(submission)
     session.flush()
     delete_checks(session, [one.check_id for one in submissions if one.check_id])
-    documents = [one.document_id for one in submissions if one.document_id]
-    remove_documents(session, assignment.collection, documents)
-
-
-def set_template(session: Session, assignment: Assignment, arrivals: Sequence[Arrival]) -> None:
-    """Replaces the question paper; no arrivals remove it. Every report is made again."""
-    documents = []
-    for arrival in arrivals:
-        name, content = arrival.signature.file, arrival.content
-        if isinstance(content, MilaanError):
-            raise MilaanError(f"{name}: {content.message}", content.code)
-        documents.append(NewDocument(TEMPLATE_PREFIX + name, content.text))
-    begin_change(session, assignment)
-    remove_documents(session, assignment.collection, assignment.template_ids)
-    added = add_documents(session, assignment.collection, documents, handed_in=True)
-    assignment.template_ids = sorted({document.document_id for document in added})
-    update_roster(session, assignment)
-
-
-def template_names(session: Session, assignment: Assignment) -> list[str]:
-    names = select(Document.name).where(Document.id.in_(assignment.template_ids))
-    return sorted(name.removeprefix(TEMPLATE_PREFIX) for name in session.scalars(names))
+    if documents := [one.document_id for one in submissions if one.document_id]:
+        remove_documents(session, assignment.collection, documents)

@@ -1,12 +1,42 @@
+from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey
+from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from milaan_store.base import NEVER_REUSE_IDS, Base
+from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Job
+
+
+def _owned_by(column: str) -> Any:
+    return mapped_column(ForeignKey(column, ondelete="CASCADE"), index=True)
+
+
+class Basis(StrEnum):
+    """Why a document was taken for its student. Only the first three are certain."""
+
+    PLATFORM = "platform"
+    COLUMNS = "columns"
+    TEACHER = "teacher"
+    # A row that has only a name, a number or an address.
+    ROW = "row"
+    FOLDER = "folder"
+    FILE_NAME = "file-name"
+    NOTHING = "nothing"
+
+
+class Outcome(StrEnum):
+    ADDED = "added"
+    REPEATED = "repeated"
+    # A student's file that has no text. It stands in the table.
+    UNREADABLE = "unreadable"
+    # A ZIP or a table that would not open.
+    REFUSED = "refused"
+    # A by-product of an operating system.
+    SKIPPED = "skipped"
 
 
 class Assignment(Job):
@@ -23,9 +53,13 @@ class Assignment(Job):
     names_hidden: Mapped[bool] = mapped_column(default=False)
     # The documents that hold the question paper.
     template_ids: Mapped[list[int]] = mapped_column(default=list)
-    # The collection's revision and keys when the job last looked, to tell what has gone since.
+    # The collection's revision, and the `state_of_sources`, when every report was last queued.
     revision: Mapped[int] = mapped_column(default=0)
-    keys: Mapped[list[int]] = mapped_column(default=list, deferred=True)
+    sources: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # The other collections that it searches. None is all that its owner may read.
+    collection_ids: Mapped[list[int] | None]
+    # Each is a `Listed`, as a dictionary.
+    class_list: Mapped[list[dict[str, Any]]] = mapped_column(default=list, deferred=True)
 
     collection: Mapped[Collection] = relationship(lazy="joined", innerjoin=True)
 
@@ -54,17 +88,33 @@ class Submission(Base):
     # The same for all of one student's files, and random: it stands for a hidden name.
     code: Mapped[int]
     student: Mapped[str]
-    # Who the upload said that it was from. Corrections leave it, so they outlive a new upload.
+    # These six are its `Signature`. Corrections leave them, and so outlive a new upload.
+    signed_as: Mapped[str]
+    basis: Mapped[str]
     identity: Mapped[str]
+    number: Mapped[str]
+    mark: Mapped[str]
+    # Empty once the teacher has taken it out of its group.
+    team: Mapped[str | None]
+    # An earlier release gave it to this student on a guess, which the teacher has yet to confirm.
+    is_guessed: Mapped[bool] = mapped_column(default=False)
+    hand_in_id: Mapped[int | None]
+    path: Mapped[str]
     file: Mapped[str]
+    origin: Mapped[str | None]
     # What else the upload said, such as a form's roll number.
     details: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    # The report allows for every classmate's text up to this key.
-    knows_key: Mapped[int] = mapped_column(BigInteger, default=0)
+    # The class has changed since its check was queued.
+    is_behind: Mapped[bool] = mapped_column(default=False)
     # A `Summary` as a dictionary, once it has been checked.
     summary: Mapped[dict[str, Any] | None]
 
     check: Mapped[Check] = relationship()
+
+    @property
+    def is_named(self) -> bool:
+        is_corrected = self.student != self.signed_as
+        return is_corrected or self.basis not in (Basis.FILE_NAME, Basis.NOTHING)
 
 
 class HandIn(Job):
@@ -77,8 +127,72 @@ class HandIn(Job):
     )
     upload_id: Mapped[int | None] = mapped_column(ForeignKey("uploads.id"), index=True)
     is_template: Mapped[bool] = mapped_column(default=False)
-    # Whose files these are, if the teacher said.
+    # Whose files these are, if the teacher said: a new student's name, or a student's code.
     student: Mapped[str | None]
+    student_code: Mapped[int | None]
+    # Each has its name, its headings, its `Columns`, and whether the teacher chose them.
+    tables: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     added: Mapped[int] = mapped_column(default=0)
     unchanged: Mapped[int] = mapped_column(default=0)
     unreadable: Mapped[int] = mapped_column(default=0)
+
+
+class ReceiptLine(Base):
+    """One file or row of an upload. It goes with its submission, whose text it may hold."""
+
+    __tablename__ = "receipt_lines"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    hand_in_id: Mapped[int] = _owned_by("hand_ins.id")
+    # For a repeat, the submission that it repeats.
+    submission_id: Mapped[int | None] = _owned_by("submissions.id")
+    path: Mapped[str]
+    outcome: Mapped[str]
+    error_code: Mapped[str | None]
+    error: Mapped[str | None]
+    # A `TableRow`, as a dictionary.
+    row: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
+
+    submission: Mapped[Submission | None] = relationship()
+
+
+class Change(Base):
+    """One correction by the teacher: rename, join, split, or the answer same or different."""
+
+    __tablename__ = "class_changes"
+    __table_args__ = NEVER_REUSE_IDS
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    assignment_id: Mapped[int] = _owned_by("assignments.id")
+    kind: Mapped[str]
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    moves: Mapped[list["Move"]] = relationship(order_by="Move.id", passive_deletes=True)
+    answers: Mapped[list["Answer"]] = relationship(order_by="Answer.id", passive_deletes=True)
+
+
+class Move(Base):
+    """Whose a submission was before a change."""
+
+    __tablename__ = "class_moves"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    change_id: Mapped[int] = _owned_by("class_changes.id")
+    submission_id: Mapped[int] = _owned_by("submissions.id")
+    code: Mapped[int]
+    student: Mapped[str]
+    is_guessed: Mapped[bool]
+    team: Mapped[str | None]
+
+
+class Answer(Base):
+    """Whether two submissions are one student's. The second may be another assignment's."""
+
+    __tablename__ = "class_answers"
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    change_id: Mapped[int] = _owned_by("class_changes.id")
+    first_id: Mapped[int] = _owned_by("submissions.id")
+    second_id: Mapped[int] = _owned_by("submissions.id")
+    is_same: Mapped[bool]

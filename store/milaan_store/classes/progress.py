@@ -7,7 +7,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from milaan_store.checks.models import Check
-from milaan_store.classes.models import Assignment, HandIn, Submission
+from milaan_store.classes.models import Assignment, HandIn, ReceiptLine, Submission
+from milaan_store.classes.receipts import refusals
 from milaan_store.jobs.models import Status
 
 
@@ -21,6 +22,7 @@ class Progress:
     failed: int
     # The latest uploads, newest first.
     hand_ins: list[HandIn]
+    refusals: list[ReceiptLine]
 
     @property
     def is_reading(self) -> bool:
@@ -34,7 +36,9 @@ def progress_of(session: Session, assignment: Assignment) -> Progress:
     own = by_status.where(Submission.assignment_id == assignment.id).group_by(Check.status)
     counts: Counter[str] = Counter(dict(session.execute(own).all()))
     latest = select(HandIn).filter_by(assignment_id=assignment.id).order_by(HandIn.id.desc())
-    hand_ins = session.scalars(latest.limit(10).execution_options(populate_existing=True))
+    hand_ins = list(session.scalars(latest.limit(10).execution_options(populate_existing=True)))
     checked, failed = counts[Status.DONE], counts[Status.FAILED]
     is_settled = job in (Status.DONE, Status.FAILED) and checked + failed == counts.total()
-    return Progress(is_settled, counts.total(), checked, failed, list(hand_ins))
+    return Progress(
+        is_settled, counts.total(), checked, failed, hand_ins, refusals(session, hand_ins)
+    )

@@ -1,6 +1,5 @@
 """An assignment as its viewer sees it: a row for each file, and the groups."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -8,28 +7,25 @@ from functools import cached_property
 from typing import Any
 
 import regex
-from sqlalchemy import select
-from sqlalchemy.orm import Session
 
-from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check
-from milaan_store.checks.reports import Source, visible_sources
-from milaan_store.classes.groups import Group, find_groups
-from milaan_store.classes.models import Assignment, Submission
-from milaan_store.classes.roster import shown_name, submissions_of
-from milaan_store.classes.students import name_key
-from milaan_store.classes.summaries import Summary, keys_by_document, summarise
+from milaan_store.checks.reports import Source
+from milaan_store.classes.class_list import Listed
+from milaan_store.classes.groups import Group
+from milaan_store.classes.models import Assignment
+from milaan_store.classes.questions import Question
+from milaan_store.classes.students import name_key, number_key
+from milaan_store.classes.summaries import Summary
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Status
-from milaan_store.reports.models import Review, Verdict, awaits_verdict
-from milaan_store.users.models import User
+from milaan_store.reports.models import Verdict, awaits_verdict
 
 _DIGITS = regex.compile(r"[0-9]+")
 
 
 @dataclass(slots=True)
 class Row:
-    """While names are hidden, `student` is a code, and `file` and `details` are empty."""
+    """While names are hidden, `student` is a code, and whatever else names her is empty."""
 
     id: int
     code: int
@@ -44,6 +40,15 @@ class Row:
     # Which of its student's files this is, from 1, and how many there are.
     draft: int
     drafts: int
+    basis: str
+    number: str = ""
+    # Her name on the class list, where it is another.
+    listed_as: str = ""
+    team: str = ""
+    # The similarity when the verdict was given, if it has moved since.
+    verdict_at: float | None = None
+    own_source: Source | None = None
+    questions: list[Question] = field(default_factory=list)
     main_source: Source | None = None
     # The classmate with whom it shares most that no source explains, and its share of this text.
     closest: "Row | None" = field(default=None, repr=False, compare=False)
@@ -63,13 +68,31 @@ class Row:
         return self.check.similarity if self.is_done else None
 
     @property
+    def awaits_verdict(self) -> bool:
+        is_open = self.verdict is None or self.verdict_at is not None
+        return is_open and awaits_verdict(max(self.similarity or 0, self.verdict_at or 0))
+
+    @property
     def received(self) -> datetime:
         return self.check.created_at
 
 
-def _by_name(row: Row) -> tuple[str, int, int]:
+def _by_name(row: Row) -> tuple[str, str, int, int]:
     """Student 2 comes before Student 10."""
-    return _DIGITS.sub(lambda n: n[0].zfill(12), row.student.casefold()), row.code, row.draft
+    return _natural(row.student), _natural(row.number), row.code, row.draft
+
+
+def _natural(text: str) -> str:
+    return _DIGITS.sub(lambda n: n[0].zfill(12), text.casefold())
+
+
+def _holds(row: Row, q: str) -> bool:
+    is_number = bool(row.number) and number_key(q) == number_key(row.number)
+    # A row's place in its table is no part of a name.
+    file = row.file.partition(":")[0]
+    return is_number or name_key(q) in name_key(
+        f"{row.student} {row.listed_as} {row.number} {file}"
+    )
 
 
 ORDERS: dict[str, Callable[[Row], Any]] = {
@@ -77,13 +100,15 @@ ORDERS: dict[str, Callable[[Row], Any]] = {
     "sources": lambda row: -row.summary.from_sources,
     "classmates": lambda row: -row.summary.from_classmates,
     "student": _by_name,
+    "number": lambda row: (not row.number, _natural(number_key(row.number))),
     "words": lambda row: -(row.check.word_count or 0),
     "verdict": lambda row: -[None, *Verdict].index(row.verdict),
     "received": lambda row: -row.id,
 }
 FILTERS: dict[str, Callable[[Row], bool]] = {
     "all": lambda row: True,
-    "awaiting": lambda row: row.verdict is None and awaits_verdict(row.similarity),
+    "awaiting": lambda row: row.awaits_verdict,
+    "questions": lambda row: bool(row.questions),
     "classmates": lambda row: row.closest is not None,
     "flagged": lambda row: bool(row.summary.cautions),
     "unreadable": lambda row: row.is_failed,
@@ -98,6 +123,13 @@ class Results:
     groups: list[Group]
     # Those that the viewer may read.
     sources: dict[int, Source]
+    questions: list[Question] = field(default_factory=list)
+    # Those on the class list who have handed in nothing. Hidden names are empty.
+    missing: list[Listed] = field(default_factory=list)
+    # A row for each student whom the class list does not have.
+    unlisted: list[Row] = field(default_factory=list)
+    # Sources have been added or deleted since the reports were made.
+    is_out_of_date: bool = False
 
     @cached_property
     def by_id(self) -> dict[int, Row]:
@@ -106,6 +138,12 @@ class Results:
     @property
     def students(self) -> int:
         return len({row.code for row in self.rows})
+
+    @property
+    def largest_groups(self) -> list[Group]:
+        """What a teacher should see first. A pair shows well enough in the table."""
+        crowds = (group for group in self.groups if len(group.members) > 2)
+        return sorted(crowds, key=lambda group: -len(group.members))[:3]
 
     @property
     def documents_searched(self) -> int:
@@ -134,75 +172,7 @@ class Results:
             if FILTERS[show](row)
             and (group is None or group in row.groups)
             and (not least or round(100 * (row.similarity or 0)) >= least)
-            and (not q or name_key(q) in name_key(f"{row.student} {row.file}"))
+            and (not q or _holds(row, q))
         ]
         rows = sorted(rows, key=ORDERS[sort], reverse=reverse)
         return sorted(rows, key=lambda row: not row.is_failed)
-
-
-def load_results(session: Session, viewer: User, assignment: Assignment) -> Results:
-    """Of an assignment that `get_assignment` gave to this viewer."""
-    note_read(session, "assignment", assignment.id)
-    rows = _rows(session, assignment)
-    by_key = {row.key: row for row in rows}
-    overlaps = [
-        (row.id, by_key[overlap.key].id, overlap)
-        for row in rows
-        for overlap in row.summary.overlaps
-        if overlap.key in by_key
-    ]
-    groups = find_groups(overlaps, {row.id: row.code for row in rows})
-    wanted = {row.summary.main_source for row in rows} | {group.source for group in groups}
-    results = Results(
-        assignment, rows, groups, visible_sources(session, viewer, filter(None, wanted))
-    )
-
-    memberships: dict[int, list[int]] = {row.code: [] for row in rows}
-    for group in groups:
-        for code in group.members:
-            memberships[code].append(group.number)
-    for row in rows:
-        row.main_source = results.sources.get(row.summary.main_source or 0)
-        row.groups = memberships[row.code]
-        direct = [one for one in row.summary.overlaps if one.via is None and one.key in by_key]
-        # Between equals the name decides, not who was uploaded first.
-        if direct := sorted(direct, key=lambda one: (-one.words, by_key[one.key].student)):
-            row.closest, row.closest_share = by_key[direct[0].key], direct[0].share
-    return results
-
-
-def _rows(session: Session, assignment: Assignment) -> list[Row]:
-    submissions = submissions_of(session, assignment)
-    keys = keys_by_document(session, assignment)
-    classmates = set(keys.values())
-    in_class = select(Review).join(Check).where(Check.collection_id == assignment.collection_id)
-    reviews = {review.check_id: review for review in session.scalars(in_class)}
-    drafts = Counter(one.code for one in submissions)
-    seen: Counter[int] = Counter()
-    rows = []
-    for one in submissions:
-        review = reviews.get(one.check.id)
-        seen[one.code] += 1
-        row = Row(
-            id=one.id,
-            code=one.code,
-            student=shown_name(assignment, one),
-            file="" if assignment.names_hidden else one.file,
-            details={} if assignment.names_hidden else one.details,
-            check=one.check,
-            key=keys.get(one.document_id or 0),
-            summary=_summary(one, review.choices if review else {}, classmates),
-            verdict=review.verdict if review else None,
-            note=review.note if review else "",
-            draft=seen[one.code],
-            drafts=drafts[one.code],
-        )
-        rows.append(row)
-    return rows
-
-
-def _summary(submission: Submission, choices: dict[str, Any], classmates: set[int]) -> Summary:
-    if submission.summary is None or submission.check.status != Status.DONE:
-        return Summary()
-    stored = Summary.from_json(submission.summary)
-    return stored if stored.choices == choices else summarise(submission.check, choices, classmates)

@@ -4,7 +4,6 @@ A hidden name is taken out of the check and the document themselves, so that no 
 chat answer or chart can show it.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
@@ -14,14 +13,14 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session, joinedload
 
 from milaan_store.checks.models import Check
-from milaan_store.checks.search import ExtraScope, Search
+from milaan_store.checks.search import Search
+from milaan_store.classes import hiding
 from milaan_store.classes.models import Assignment, Submission
-from milaan_store.classes.students import name_key, new_code, valid_student
-from milaan_store.corpus.models import Document
+from milaan_store.classes.searches import scopes_by_student, state_of_sources
+from milaan_store.corpus.models import Collection, Document
 from milaan_store.db import chunks
+from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import retry, retry_all
-
-TEMPLATE = "template"
 
 
 def submissions_of(session: Session, assignment: Assignment) -> list[Submission]:
@@ -33,6 +32,12 @@ def submissions_of(session: Session, assignment: Assignment) -> list[Submission]
         .order_by(Submission.id)
     )
     return list(session.scalars(query.execution_options(populate_existing=True)))
+
+
+def digests_of(session: Session, assignment: Assignment) -> dict[int | None, str]:
+    """Of the class's texts, by document."""
+    own = select(Document.id, Document.digest).filter_by(collection_id=assignment.collection_id)
+    return dict(session.execute(own).all())
 
 
 def begin_change(session: Session, assignment: Assignment) -> None:
@@ -48,52 +53,39 @@ def shown_name(assignment: Assignment, submission: Submission) -> str:
 def hide_names(session: Session, assignment: Assignment, hidden: bool) -> None:
     assignment.names_hidden = hidden
     session.flush()
-    _relabel(session, assignment, submissions_of(session, assignment))
+    submissions = submissions_of(session, assignment)
+    _relabel(session, assignment, submissions)
+    hiding.switch(session, assignment, submissions)
 
 
-def correct_name(
-    session: Session, assignment: Assignment, submission: Submission, name: str, *, all_files: bool
-) -> None:
-    """A classmate's name gives the files to that classmate. Any other renames or splits."""
-    name = valid_student(name)
-    begin_change(session, assignment)
-    everyone = submissions_of(session, assignment)
-    own = [one for one in everyone if one.code == submission.code]
-    moved = own if all_files else [submission]
-    code = submission.code
-    is_same = name_key(name) == name_key(submission.student)
-    others = (one for one in everyone if one.code != code and not is_same)
-    if namesake := next((one for one in others if name_key(one.student) == name_key(name)), None):
-        code, name = namesake.code, namesake.student
-    elif len(moved) < len(own):
-        code = new_code({one.code for one in everyone})
-    for one in moved:
-        one.code, one.student = code, name
-    update_roster(session, assignment)
-
-
-def update_roster(session: Session, assignment: Assignment) -> None:
-    """Checks again whatever now has other drafts, or another template, to leave out."""
+def update_roster(session: Session, assignment: Assignment, *, anew: bool = False) -> None:
+    """After any change. `anew` has every report made again, against the sources as they are."""
     session.flush()
     submissions = submissions_of(session, assignment)
     _relabel(session, assignment, submissions)
-    readable = [one for one in submissions if one.document_id]
-    documents = defaultdict(list)
-    for one in readable:
-        documents[one.code].append(one.document_id or 0)
-    scopes = [
-        ExtraScope(document_ids=assignment.template_ids, excluded=TEMPLATE),
-        ExtraScope(collection_ids=[assignment.collection_id]),
-    ]
-    changed = []
-    for one in readable:
-        own = Search.from_json(one.check.search)
-        search = replace(own, extra=scopes, skip_document_ids=documents[one.code]).to_json()
-        if search != one.check.search:
-            one.check.search = search
-            changed.append(one.check.id)
+    hiding.veil_newcomers(session, assignment, submissions)
+    revision = session.scalar(select(Collection.revision).filter_by(id=assignment.collection_id))
+    # Any text can tip a doubtful match in another, so only checking all again is exact.
+    if anew or revision != assignment.revision:
+        assignment.revision = revision or 0
+        assignment.sources = state_of_sources(session, assignment)
+        for one in submissions:
+            one.is_behind = one.document_id is not None
+
+    scopes = scopes_by_student(session, assignment, submissions, digests_of(session, assignment))
+    queued = []
+    for one in (one for one in submissions if one.document_id):
+        search = replace(
+            Search.from_json(one.check.search),
+            collection_ids=assignment.collection_ids,
+            extra=scopes[one.code],
+            skip_document_ids=[],
+        ).to_json()
+        if search != one.check.search or (one.is_behind and one.check.status == Status.QUEUED):
+            one.check.search, one.is_behind = search, False
+            queued.append(one.check.id)
     session.flush()
-    for ids in chunks(changed):
+    for ids in chunks(queued):
         retry_all(session, Check, Check.id.in_(ids))
 
 
@@ -101,13 +93,15 @@ def _relabel(session: Session, assignment: Assignment, submissions: Sequence[Sub
     in_class = select(Document.id, Document.name).filter_by(collection_id=assignment.collection_id)
     names: dict[int | None, str] = dict(session.execute(in_class).all())
     taken = set(names.values()) - {names.get(one.document_id) for one in submissions}
+    copies = hiding.copies_of(session, assignment)
     numberings: dict[str, Iterator[str]] = {}
     renamed = []
     for one in submissions:
         plain = _label(assignment, one)
         label = next(x for x in numberings.setdefault(plain, _numbered(plain)) if x not in taken)
         taken.add(label)
-        one.check.name = label
+        for check in (one.check, *copies[one.check.id]):
+            check.name = label
         if one.document_id and names[one.document_id] != label:
             renamed.append({"id": one.document_id, "name": label})
     if renamed:

@@ -11,6 +11,7 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.report import Layout, measure
 from milaan_store.checks.models import CLASS_TEXT, Check, StoredMatch
+from milaan_store.checks.search import OWN_WORK
 from milaan_store.classes.models import Assignment
 from milaan_store.corpus.models import Content
 from milaan_store.reports.choices import Choices
@@ -20,6 +21,9 @@ LEAST_WORDS = 50
 LEAST_SHARE = 0.1
 # Two copies of one source do not begin and end alike; a few words over prove nothing.
 LEAST_RUN = 8
+# What most of the class has is a dictated passage up to here, and beyond it a shared essay.
+MOST_DICTATED_SHARE = 0.5
+MOST_DICTATED_WORDS = 150
 _SAME_WORD = ("same", "spelling")
 
 
@@ -43,6 +47,9 @@ class Summary:
     # The part of the similarity that most of the class has.
     class_text: float = 0.0
     main_source: int | None = None
+    # Not counted: the share that the student's own other work has, and the key of the chief one.
+    own_work: float = 0.0
+    own_source: int | None = None
     overlaps: list[Overlap] = field(default_factory=list)
     # The codes of what a reader of the figure must know: tricks, and unchecked passages.
     cautions: list[str] = field(default_factory=list)
@@ -82,6 +89,9 @@ def summarise(check: Check, choices: dict[str, Any], classmates: Collection[int]
 
     sources = {key: _covered(layout, own) for key, own in outside.items()}
     borrowed = _words_of_sources(layout, [match for own in outside.values() for match in own])
+    class_words = int((matched & common).sum())
+    if class_words > min(MOST_DICTATED_WORDS, MOST_DICTATED_SHARE * whole):
+        common = np.zeros_like(common)
     overlaps = [
         Overlap(key, via, words, words / whole)
         for key, own in sorted(inside.items())
@@ -90,12 +100,18 @@ def summarise(check: Check, choices: dict[str, Any], classmates: Collection[int]
     ]
     cited = [share for share in result.sources if share.source in outside and share.words]
     from_sources = sum(share.words for share in cited)
+    own_work = [match for match in matches if match.excluded == OWN_WORK]
+    own_words = min(
+        int((_covered(layout, own_work) & ~matched).sum()), whole - result.matched_words
+    )
     notes = (*content.flags, *content.unread, *content.unjudged)
     return Summary(
         choices=choices,
         from_sources=from_sources / whole,
         from_classmates=(result.matched_words - from_sources) / whole,
-        class_text=int((matched & common).sum()) / whole,
+        class_text=class_words / whole,
+        own_work=own_words / whole,
+        own_source=max(own_work, key=lambda m: m.end - m.start).source if own_words else None,
         main_source=cited[0].source if cited else None,
         overlaps=overlaps,
         cautions=sorted({note["code"] for note in notes} - {CLASS_TEXT}),

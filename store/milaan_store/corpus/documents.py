@@ -18,6 +18,7 @@ from milaan_store.audit.recording import record
 from milaan_store.base import now, storable
 from milaan_store.corpus.models import ASSIGNMENT, Collection, Content, Document
 from milaan_store.corpus.placing import MAX_NAME_LENGTH, Claim, Stored, find_meant, free_names
+from milaan_store.corpus.veils import unveiled
 from milaan_store.db import chunks, scrub_after_commit
 from milaan_store.errors import not_found
 from milaan_store.imports.overview import forget_imports
@@ -231,10 +232,14 @@ def remove_documents(session: Session, collection: Collection, document_ids: Ite
     return removed
 
 
-def texts_by_key(session: Session, keys: Iterable[int]) -> dict[int, str]:
-    """Looks at nobody's rights. A key whose text is gone is left out."""
-    texts: dict[int, str] = {}
-    for some in chunks(map(int, keys)):
-        query = select(Content.key, Content.text).where(Content.key.in_(some))
-        texts.update(session.execute(query).all())
-    return texts
+def texts_by_key(session: Session, keys: Iterable[int], *, to_show: bool = False) -> dict[int, str]:
+    """Looks at nobody's rights. A key whose text is gone is left out.
+
+    Hidden names are in the texts unless they are `to_show`.
+    """
+    query = select(Content.key, Content.text, Content.veiled)
+    return {
+        key: text if to_show else unveiled(text, veiled)
+        for some in chunks(map(int, keys))
+        for key, text, veiled in session.execute(query.where(Content.key.in_(some)))
+    }

@@ -89,6 +89,8 @@ class Content(Base):
     collection_id: Mapped[int] = mapped_column(index=True)
     sentences: Mapped[list[Span]] = mapped_column(Spans, deferred=True)
     text: Mapped[str]
+    # While its class hides names, the words that are blanked out of `text`: see `veils`.
+    veiled: Mapped[list[dict[str, Any]] | None]
 
 
 class StoredAnalysis(Base):

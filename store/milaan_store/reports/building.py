@@ -55,7 +55,9 @@ class Report:
     def ugc(self) -> Similarity:
         """Under the preset's exclusions, less the sources and matches the reviewer excluded."""
         chosen = self.choices.exclusions(self.matches)
-        exclusions = replace(UGC, sources=chosen.sources, matches=chosen.matches)
+        exclusions = replace(
+            UGC, sources=chosen.sources, matches=chosen.matches, peers=chosen.peers
+        )
         return measure(self.layout, self.matches, exclusions, self.unchecked)
 
     @cached_property

@@ -37,4 +37,5 @@ class Choices:
             sources=frozenset(self.sources),
             matches=frozenset(at for at, match in enumerate(matches) if match_key(match) in keys),
             lone_sentences=self.lone_sentences,
+            peers=frozenset(at for at, match in enumerate(matches) if match.is_with_peer),
         )

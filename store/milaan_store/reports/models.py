@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import BigInteger, ForeignKey, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
+from milaan_engine.report import percent
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Content
@@ -40,6 +41,14 @@ class Review(Base):
     verdict: Mapped[str | None] = mapped_column(index=True)
     note: Mapped[str] = mapped_column(default="")
     reviewed_at: Mapped[datetime | None]
+    # The check's, when the verdict was given.
+    similarity: Mapped[float | None]
+
+    def moved_from(self, similarity: float | None) -> float | None:
+        """The similarity at the verdict, if another is shown by now."""
+        if self.verdict is None or self.similarity is None or similarity is None:
+            return None
+        return None if percent(self.similarity) == percent(similarity) else self.similarity
 
 
 class ShareLink(Base):

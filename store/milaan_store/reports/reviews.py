@@ -77,3 +77,4 @@ def give_verdict(
     if review.note not in ("", note):
         scrub_after_commit(session)
     review.verdict, review.note, review.reviewed_at = verdict, note.strip(), now()
+    review.similarity = check.similarity

@@ -38,7 +38,7 @@ def create_link(session: Session, report: Report, days: int) -> tuple[ShareLink,
         snapshot={
             "matches": [{name: getattr(m, name) for name in columns} for m in report.matches],
             "choices": asdict(report.choices),
-            "text": text_digest(report.content.text),
+            "text": text_digest(report.content.full_text),
             "sources": list(report.sources),
             "published": list(_published(session, report.sources)),
             "documents_searched": report.documents_searched,
@@ -72,7 +72,7 @@ def shared_report(session: Session, secret: str) -> Report:
         select(ShareLink).where(ShareLink.digest == digest_of(secret), ShareLink.expires_at > now())
     )
     content = link.check.content if link and link.check.owner.is_active else None
-    if link is None or content is None or text_digest(content.text) != link.snapshot["text"]:
+    if link is None or content is None or text_digest(content.full_text) != link.snapshot["text"]:
         raise MilaanError("This link has expired or was revoked.", "not-found")
     note_read(session, "check", link.check_id, f"link {link.id}")
     sources = visible_sources(session, link.check.owner, link.snapshot["sources"])

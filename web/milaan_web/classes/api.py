@@ -8,11 +8,11 @@ from flask import Response, stream_with_context
 
 from milaan_engine.errors import MilaanError
 from milaan_store.checks.reports import source_texts
-from milaan_store.classes import assignments, intake, roster
+from milaan_store.classes import assignments, intake, question_paper, roster
 from milaan_store.classes.as_json import group_json, row_json
+from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, HandIn
 from milaan_store.classes.progress import Progress, progress_of
-from milaan_store.classes.results import load_results
 from milaan_store.corpus.collections import delete_collection, rename_collection
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import build_report
@@ -26,7 +26,6 @@ from milaan_web.api.conventions import (
 from milaan_web.classes import exporting
 from milaan_web.classes.schemas import (
     AssignmentSchema,
-    CorrectionSchema,
     FilesSchema,
     HandInSchema,
     ObjectPage,
@@ -61,6 +60,7 @@ def create(json_data: dict[str, Any]) -> Assignment:
     """Make an assignment"""
     assignment = assignments.create_assignment(db(), me(), json_data["name"])
     assignment.names_hidden = json_data.get("names_hidden", False)
+    assignments.choose_sources(db(), assignment, json_data.get("collection_ids"))
     db().commit()
     return assignment
 
@@ -76,10 +76,12 @@ def show(assignment_id: int) -> Assignment:
 @blueprint.input(AssignmentSchema(partial=True), schema_name="AssignmentChange")
 @blueprint.output(AssignmentSchema)
 def change(assignment_id: int, json_data: dict[str, Any]) -> Assignment:
-    """Rename an assignment, or hide or show its students' names"""
+    """Rename an assignment, choose what it searches, or hide or show its students' names"""
     assignment = owned(assignment_id)
     if "name" in json_data:
         rename_collection(db(), assignment.collection, json_data["name"])
+    if "collection_ids" in json_data:
+        assignments.choose_sources(db(), assignment, json_data["collection_ids"])
     if "names_hidden" in json_data:
         roster.hide_names(db(), assignment, json_data["names_hidden"])
     db().commit()
@@ -100,10 +102,10 @@ def delete(assignment_id: int) -> None:
 def upload(assignment_id: int, files_data: dict[str, Any]) -> HandIn:
     """Hand in a ZIP, a form export or single files
 
-    Sending the same again changes nothing.
+    Its receipt is at `uploads/{id}`. Sending the same export again changes nothing.
     """
-    files, student = files_of(files_data["file"]), files_data.get("student")
-    hand_in = assignments.deliver(db(), owned(assignment_id), files, student=student)
+    files = files_of(files_data.pop("file"))
+    hand_in = assignments.deliver(db(), owned(assignment_id), files, **files_data)
     db().commit()
     return hand_in
 
@@ -121,18 +123,6 @@ def submissions(assignment_id: int, query_data: dict[str, Any]) -> Page:
     page = page_of_list(results.table(**query_data), **paging)
     page.items = [row_json(row) for row in page.items]
     return page
-
-
-@blueprint.patch("/assignments/<int:assignment_id>/submissions/<int:submission_id>")
-@blueprint.input(CorrectionSchema)
-@blueprint.output({}, 204)
-def correct_name(assignment_id: int, submission_id: int, json_data: dict[str, Any]) -> None:
-    """Correct a student's name. A classmate's name gives the files to that classmate"""
-    assignment = owned(assignment_id)
-    submission = assignments.get_submission(db(), assignment, submission_id)
-    name, all_files = json_data["student"], json_data["all_files"]
-    roster.correct_name(db(), assignment, submission, name, all_files=all_files)
-    db().commit()
 
 
 @blueprint.delete("/assignments/<int:assignment_id>/submissions/<int:submission_id>")
@@ -182,7 +172,7 @@ def set_template(assignment_id: int, files_data: dict[str, Any]) -> HandIn:
 @blueprint.output({}, 204)
 def remove_template(assignment_id: int) -> None:
     """Remove the question paper"""
-    intake.set_template(db(), owned(assignment_id), [])
+    question_paper.set_template(db(), owned(assignment_id), [])
     db().commit()
 
 

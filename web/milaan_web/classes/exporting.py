@@ -42,6 +42,7 @@ def table(results: Results, rows: Sequence[Row]) -> tuple[list[str], list[list[o
         gettext("Cautions"),
         gettext("Verdict"),
         gettext("Note"),
+        gettext("Roll number"),
         *given,
     ]
     return header, [[*_cells(results, row), *(_text(row, key) for key in given)] for row in rows]
@@ -71,6 +72,7 @@ def _cells(results: Results, row: Row) -> list[object]:
         ", ".join(map(warning_title, summary.cautions)),
         str(VERDICTS.get(row.verdict or "", "")),
         row.note,
+        row.number,
     ]
 
 

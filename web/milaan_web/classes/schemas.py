@@ -4,10 +4,11 @@ from typing import Any
 
 from apiflask import Schema, fields, validators
 
-from milaan_store.classes import intake
+from milaan_store.classes import question_paper
 from milaan_store.classes.models import Assignment
 from milaan_store.classes.progress import progress_of
 from milaan_store.classes.results import FILTERS, ORDERS
+from milaan_store.classes.searches import is_out_of_date
 from milaan_web.api.conventions import JobSchema, PageQuery
 from milaan_web.context import db
 
@@ -32,8 +33,19 @@ class AssignmentSchema(Schema):
     name = fields.String(required=True)
     names_hidden = fields.Boolean()
     collection_id = fields.Integer(dump_only=True, metadata={"description": "Share it by this."})
+    collection_ids = fields.List(
+        fields.Integer(),
+        allow_none=True,
+        validate=validators.Length(max=1000),
+        metadata={"description": "Searched besides the classmates. Null is all that you may read."},
+    )
+    is_out_of_date = fields.Function(
+        lambda assignment: is_out_of_date(db(), assignment),
+        dump_only=True,
+        metadata={"type": "boolean", "description": "Sources have changed since it was checked."},
+    )
     template = fields.Function(
-        lambda assignment: intake.template_names(db(), assignment),
+        lambda assignment: question_paper.template_names(db(), assignment),
         dump_only=True,
         metadata={"type": "array", "items": {"type": "string"}},
     )
@@ -48,7 +60,47 @@ class FilesSchema(Schema):
 
 
 class UploadSchema(FilesSchema):
-    student = fields.String(metadata={"description": "If all of it is one student's."})
+    student = fields.String(metadata={"description": "If all of it is one new student's."})
+    same_as = fields.Integer(metadata={"description": "Or the student of this submission."})
+
+
+class FileSchema(Schema):
+    file = fields.File(required=True)
+
+
+class ReceiptSchema(Schema):
+    id, added, unchanged, unreadable = (fields.Integer() for _ in range(4))
+    status, received = fields.String(), fields.String()
+    error = fields.Dict(allow_none=True)
+    lines = fields.List(fields.Dict(), metadata={"description": "One for each file and row."})
+    tables = fields.List(fields.Dict(), metadata={"description": "With the columns taken."})
+    questions = fields.List(fields.Dict())
+
+
+class ColumnsSchema(Schema):
+    """By heading. What is left out stays as it is."""
+
+    name = fields.List(fields.String())
+    number = fields.String(allow_none=True)
+    answers = fields.List(fields.String())
+
+
+class AnswerSchema(Schema):
+    first = fields.Integer(required=True)
+    second = fields.Integer(required=True)
+    same = fields.Boolean(required=True)
+
+
+class JoinSchema(Schema):
+    same_as = fields.Integer(required=True, metadata={"description": "A submission's id."})
+
+
+class ChangeSchema(Schema):
+    id = fields.Integer()
+    kind = fields.String(metadata={"enum": ["rename", "join", "split", "same", "different"]})
+    made = fields.String()
+    files = fields.List(fields.Dict(), metadata={"description": "Each with whose it `was`."})
+    pairs = fields.List(fields.List(fields.Dict()))
 
 
 class TableQuery(Schema):

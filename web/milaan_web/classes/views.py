@@ -10,12 +10,13 @@ from werkzeug import Response
 from werkzeug.datastructures import FileStorage
 
 from milaan_store.checks.reports import source_texts
-from milaan_store.classes import assignments, intake, roster
+from milaan_store.classes import assignments, corrections, intake, question_paper, receipts, roster
+from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, Submission
 from milaan_store.classes.progress import Progress, progress_of
-from milaan_store.classes.results import FILTERS, ORDERS, load_results
+from milaan_store.classes.results import FILTERS, ORDERS
+from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import delete_collection
-from milaan_store.errors import not_found
 from milaan_store.reports.building import build_report
 from milaan_store.reports.reviews import give_verdict
 from milaan_web.addresses import wants_json, way_back
@@ -49,21 +50,25 @@ def assignment_of(collection_id: int | None) -> Assignment | None:
     return db().scalar(select(Assignment).filter_by(collection_id=collection_id or 0))
 
 
-def _page(
+def page_of_class(
     name: str, assignment: Assignment, progress: Progress | None = None, **context: Any
 ) -> str:
+    is_own = assignment.collection.owner_id == me().id
+    latest = corrections.changes_of(assignment).limit(1)
+    change = db().scalar(latest) if is_own and "changed" in request.args else None
     return render_template(
         f"classes/{name}.html",
         assignment=assignment,
         progress=progress or progress_of(db(), assignment),
-        editable=assignment.collection.owner_id == me().id,
+        editable=is_own,
+        change=change if change and change.id == request.args.get("changed", type=int) else None,
         **context,
     )
 
 
-def _saved(assignment_id: int, endpoint: str = ".show") -> Response:
+def saved(assignment_id: int, endpoint: str = ".show", **values: Any) -> Response:
     db().commit()
-    return redirect(url_for(endpoint, assignment_id=assignment_id), 303)
+    return redirect(url_for(endpoint, assignment_id=assignment_id, **values), 303)
 
 
 @blueprint.get("/assignments")
@@ -80,7 +85,7 @@ def create() -> Response:
     for field, is_template in (("template", True), ("files", False)):
         if files := files_of(request.files.getlist(field)):
             assignments.deliver(db(), assignment, files, is_template=is_template)
-    return _saved(assignment.id)
+    return saved(assignment.id)
 
 
 @blueprint.get("/assignments/<int:assignment_id>")
@@ -99,14 +104,23 @@ def show(assignment_id: int) -> str:
     results = load_results(db(), me(), assignment)
     page = page_of_list(results.table(**query), per_page=ROWS_A_PAGE)
     counts = {name: sum(map(keeps, results.rows)) for name, keeps in FILTERS.items()}
-    return _page(
-        "table", assignment, progress, results=results, page=page, query=query, counts=counts
+    last = next((one for one in progress.hand_ins if not one.is_template), None)
+    return page_of_class(
+        "table",
+        assignment,
+        progress,
+        tables=receipts.tables_of(assignment, last) if last else [],
+        last=last,
+        results=results,
+        page=page,
+        query=query,
+        counts=counts,
     )
 
 
 @blueprint.get("/assignments/<int:assignment_id>/progress")
 def progress(assignment_id: int) -> str:
-    return _page("progress", viewed(assignment_id))
+    return page_of_class("progress", viewed(assignment_id))
 
 
 @blueprint.get("/assignments/<int:assignment_id>/groups")
@@ -116,7 +130,7 @@ def groups(assignment_id: int) -> str:
     results = load_results(db(), me(), assignment)
     page = page_of_list(results.groups, per_page=GROUPS_A_PAGE)
     drawn = [(group, pictures.draw(results, group)) for group in page.items]
-    return _page("groups", assignment, progress, results=results, page=page, drawn=drawn)
+    return page_of_class("groups", assignment, progress, results=results, page=page, drawn=drawn)
 
 
 @blueprint.get("/assignments/<int:assignment_id>/pair")
@@ -129,37 +143,20 @@ def pair(assignment_id: int) -> str:
         report = build_report(db(), me(), first.check).against(key)
         text = source_texts(db(), [key]).get(key, "")
         context |= {"report": report, "theirs": source_blocks(report, text)}
-    return _page("pair", assignment, **context)
+    return page_of_class("pair", assignment, **context)
 
 
 @blueprint.post("/assignments/<int:assignment_id>/submissions")
 def upload(assignment_id: int) -> Response:
     files = files_of(request.files.getlist("files"))
-    assignments.deliver(db(), owned(assignment_id), files, student=request.form.get("student"))
-    return _saved(assignment_id)
-
-
-@blueprint.get("/assignments/<int:assignment_id>/submissions/<int:submission_id>")
-def submission(assignment_id: int, submission_id: int) -> str:
-    assignment = owned(assignment_id)
-    results = load_results(db(), me(), assignment)
-    if submission_id not in results.by_id:
-        raise not_found("such submission")
-    return _page("submission", assignment, results=results, row=results.by_id[submission_id])
+    student, same_as = request.form.get("student"), request.form.get("same_as", type=int)
+    assignments.deliver(db(), owned(assignment_id), files, student=student, same_as=same_as)
+    return saved(assignment_id)
 
 
 def _owned_submission(assignment_id: int, submission_id: int) -> tuple[Assignment, Submission]:
     assignment = owned(assignment_id)
     return assignment, assignments.get_submission(db(), assignment, submission_id)
-
-
-@blueprint.post("/assignments/<int:assignment_id>/submissions/<int:submission_id>")
-def correct_name(assignment_id: int, submission_id: int) -> Response:
-    assignment, chosen = _owned_submission(assignment_id, submission_id)
-    all_files = "only_this" not in request.form
-    roster.correct_name(db(), assignment, chosen, request.form["student"], all_files=all_files)
-    flash(gettext("The name is saved."), "success")
-    return _saved(assignment_id)
 
 
 @blueprint.post("/assignments/<int:assignment_id>/submissions/<int:submission_id>/verdict")
@@ -175,7 +172,7 @@ def withdraw(assignment_id: int, submission_id: int) -> Response:
     assignment, chosen = _owned_submission(assignment_id, submission_id)
     intake.withdraw(db(), assignment, [chosen])
     flash(gettext("The file and its report are deleted."), "success")
-    return _saved(assignment_id)
+    return saved(assignment_id)
 
 
 @blueprint.post("/assignments/<int:assignment_id>/names")
@@ -188,24 +185,40 @@ def hide_names(assignment_id: int) -> Response:
 @blueprint.get("/assignments/<int:assignment_id>/settings")
 def settings(assignment_id: int) -> str:
     assignment = owned(assignment_id)
-    return _page("settings", assignment, templates=intake.template_names(db(), assignment))
+    return page_of_class(
+        "settings",
+        assignment,
+        templates=question_paper.template_names(db(), assignment),
+        collections=[
+            c for c in readable_collections(db(), me()) if c.id != assignment.collection_id
+        ],
+    )
+
+
+@blueprint.post("/assignments/<int:assignment_id>/sources")
+def choose_sources(assignment_id: int) -> Response:
+    form = request.form
+    chosen = form.getlist("collection", int) if form.get("search") == "chosen" else None
+    assignments.choose_sources(db(), owned(assignment_id), chosen)
+    flash(gettext("The settings are saved."), "success")
+    return saved(assignment_id, ".settings")
 
 
 @blueprint.post("/assignments/<int:assignment_id>/template")
 def set_template(assignment_id: int) -> Response:
     assignment = owned(assignment_id)
     if "remove" in request.form:
-        intake.set_template(db(), assignment, [])
+        question_paper.set_template(db(), assignment, [])
     else:
         files = files_of(request.files.getlist("template"))
         assignments.deliver(db(), assignment, files, is_template=True)
-    return _saved(assignment_id, ".settings")
+    return saved(assignment_id, ".settings")
 
 
 @blueprint.post("/assignments/<int:assignment_id>/check")
 def check_again(assignment_id: int) -> Response:
     assignments.check_again(db(), owned(assignment_id))
-    return _saved(assignment_id)
+    return saved(assignment_id)
 
 
 @blueprint.post("/assignments/<int:assignment_id>/delete")

@@ -9,7 +9,7 @@ from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ng
 from milaan_engine.report import percent as whole_percent
 from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.scorers import DEFAULT
-from milaan_store.checks.models import CLASS_TEXT, Check
+from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
@@ -55,10 +55,13 @@ REASONS = {
     "boilerplate": lazy_gettext("The outlet's boilerplate"),
     "allowed text": lazy_gettext("Allowed texts"),
     "template": lazy_gettext("The assignment's template"),
+    "own work": lazy_gettext("The student's own other work"),
+    "group work": lazy_gettext("The student's own group's work"),
     "unchecked": lazy_gettext("Text that could not be judged"),
 }
 _WARNINGS = {
     CLASS_TEXT: lazy_gettext("Most of the class has it"),
+    NO_ANSWER: lazy_gettext("Only the question paper"),
     "hidden-text": lazy_gettext("Hidden or white text"),
     "invisible-characters": lazy_gettext("Invisible characters inside words"),
     "look-alike-letters": lazy_gettext("Look-alike letters from another alphabet"),

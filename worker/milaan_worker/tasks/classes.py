@@ -1,20 +1,23 @@
-"""An assignment: read what is handed in, update the reports that it touches, sum up the class."""
+"""An assignment: read what is handed in, have the reports made again, sum up the class."""
 
 from collections import defaultdict
-from collections.abc import Set
-from dataclasses import asdict
 from itertools import islice
 
-from sqlalchemy import or_, select, update
+from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.report import measure
 from milaan_engine.results import Span
 from milaan_store.checks.groups import MAX_DOCUMENTS
-from milaan_store.checks.models import CLASS_TEXT, Check, CheckContent, StoredMatch
+from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check, CheckContent, StoredMatch
+from milaan_store.checks.search import TEMPLATE
 from milaan_store.classes import intake
+from milaan_store.classes.arrivals import prepare
+from milaan_store.classes.hiding import has_bare_texts
 from milaan_store.classes.models import Assignment, HandIn, Submission
-from milaan_store.classes.roster import submissions_of
+from milaan_store.classes.question_paper import set_template
+from milaan_store.classes.roster import begin_change, hide_names, submissions_of, update_roster
 from milaan_store.classes.summaries import keys_by_document, summarise
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.corpus.models import Collection
@@ -24,11 +27,14 @@ from milaan_store.jobs.operations import UNFINISHED, retry_all
 from milaan_store.reports.models import Review
 from milaan_store.uploads.operations import erase_unused_uploads
 from milaan_worker.classes.class_text import ClassText, Matched
-from milaan_worker.classes.latecomers import touched_by_arrivals, touched_by_removals
 from milaan_worker.registry import Attempt, after_check, handles, periodic
-from milaan_worker.uploads import read_upload
+from milaan_worker.uploads import read_upload, skipped_in_upload
 
 WAIT_SECONDS = 0.5
+QUEUED_AT_ONCE = 200
+# With fewer words than this beside the question paper, a file holds no answer.
+LEAST_ANSWER_WORDS = 12
+NO_ANSWER_REASON = "It holds the question paper and next to nothing else."
 CLASS_TEXT_REASON = "Over half of the class has these words. They still count."
 
 
@@ -38,14 +44,14 @@ def read_hand_in(attempt: Attempt[HandIn]) -> None:
     if (outcomes := read_upload(attempt, attempt.job.upload_id or 0)) is None:
         return
     try:
-        arrivals = intake.prepare(list(islice(outcomes, MAX_DOCUMENTS + 1)), attempt.job.student)
+        arrivals = prepare(list(islice(outcomes, MAX_DOCUMENTS + 1)))
+        skipped = skipped_in_upload(attempt.job.upload_id or 0)
         with attempt.finish() as (session, hand_in):
             assignment = session.get_one(Assignment, hand_in.assignment_id)
             if hand_in.is_template:
-                intake.set_template(session, assignment, arrivals)
+                set_template(session, assignment, arrivals)
             else:
-                for name, count in asdict(intake.take_in(session, assignment, arrivals)).items():
-                    setattr(hand_in, name, count)
+                intake.take_in(session, assignment, hand_in, arrivals, skipped)
             _erase_upload(session, hand_in)
     except MilaanError:
         with attempt.step() as (session, hand_in):
@@ -72,15 +78,35 @@ def update_class(attempt: Attempt[Assignment]) -> None:
             return
         hand_ins = select(HandIn.id).filter_by(assignment_id=job.id)
         is_reading = session.scalar(hand_ins.where(HandIn.status.in_(UNFINISHED)).limit(1))
-    if not is_reading and assignment.revision != assignment.collection.revision:
-        _check_touched(attempt)
-    with transaction() as session:
-        checks = select(Check.id).filter_by(collection_id=job.collection_id)
-        is_checking = session.scalar(checks.where(Check.status.in_(UNFINISHED)).limit(1))
-    if is_reading or is_checking:
+        if assignment.revision != assignment.collection.revision:
+            # A submission was deleted as a document.
+            begin_change(session, assignment)
+            update_roster(session, assignment)
+            attempt.is_over = True
+            return
+        if has_bare_texts(session, assignment):
+            hide_names(session, assignment, True)
+    if is_reading or _is_checking(attempt):
         attempt.defer(WAIT_SECONDS)
     else:
         _sum_up(attempt)
+
+
+def _is_checking(attempt: Attempt[Assignment]) -> bool:
+    """Queues the reports that are behind, some at a time, so that the rest can still be read."""
+    job = attempt.job
+    checks = select(func.count(Check.id)).filter_by(collection_id=job.collection_id)
+    behind = select(Submission).filter_by(assignment_id=job.id, is_behind=True)
+    with transaction() as session:
+        unfinished = session.scalar(checks.where(Check.status.in_(UNFINISHED))) or 0
+        if unfinished > QUEUED_AT_ONCE // 2 or not session.scalar(behind.limit(1)):
+            return bool(unfinished)
+    with attempt.step() as (session, _):
+        some = session.scalars(behind.order_by(Submission.id).limit(QUEUED_AT_ONCE)).all()
+        for one in some:
+            one.is_behind = False
+        retry_all(session, Check, Check.id.in_([one.check_id for one in some]))
+    return True
 
 
 def _readable(session: Session, assignment: Assignment) -> dict[int, Submission]:
@@ -88,20 +114,6 @@ def _readable(session: Session, assignment: Assignment) -> dict[int, Submission]
     keys = keys_by_document(session, assignment)
     submissions = submissions_of(session, assignment)
     return {keys[one.document_id]: one for one in submissions if one.document_id in keys}
-
-
-def _check_touched(attempt: Attempt[Assignment]) -> None:
-    with transaction() as session:
-        assignment = session.get_one(Assignment, attempt.job.id)
-        revision, readable = assignment.collection.revision, _readable(session, assignment)
-        touched = touched_by_removals(session, assignment, set(readable))
-        touched |= touched_by_arrivals(attempt, session, readable)
-    with attempt.step() as (session, assignment):
-        for ids in chunks(touched):
-            retry_all(session, Check, Check.id.in_(ids))
-        own = update(Submission).filter_by(assignment_id=assignment.id)
-        session.execute(own.values(knows_key=max(readable, default=0)))
-        assignment.revision, assignment.keys = revision, list(readable)
 
 
 def _sum_up(attempt: Attempt[Assignment]) -> None:
@@ -118,11 +130,9 @@ def _sum_up(attempt: Attempt[Assignment]) -> None:
         with transaction() as session:
             matches = _matches_of(session, ids)
         passages = {id_: class_text.passages(checked[id_], matches[id_]) for id_ in ids}
-        with attempt.step() as (session, assignment):
-            documents = keys_by_document(session, assignment).keys()
+        with attempt.step() as (session, _):
             rows = select(Check, CheckContent).join(CheckContent).where(Check.id.in_(ids))
             for check, content in session.execute(rows).all():
-                _count_classmates(assignment, check, content, documents)
                 if _flag_class_text(content, passages[check.id]):
                     store_summary(session, check)
 
@@ -137,18 +147,6 @@ def _matches_of(session: Session, check_ids: list[int]) -> dict[int, list[Matche
     return matches
 
 
-def _count_classmates(
-    assignment: Assignment, check: Check, content: CheckContent, documents: Set[int]
-) -> None:
-    """A latecomer was compared with the reports that it did not touch, too."""
-    own = str(assignment.collection_id)
-    left_out = {*assignment.template_ids, *check.search["skip_document_ids"]}
-    count = len(documents) - len(documents & left_out)
-    if count != content.searched.get(own, 0):
-        content.searched = content.searched | {own: count}
-        check.documents_searched = sum(content.searched.values())
-
-
 def _flag_class_text(content: CheckContent, passages: list[Span]) -> bool:
     """Whether that changed anything."""
     flags = [flag for flag in content.flags if flag["code"] != CLASS_TEXT] + [
@@ -159,12 +157,25 @@ def _flag_class_text(content: CheckContent, passages: list[Span]) -> bool:
     return changed
 
 
+def _flag_no_answer(check: Check) -> None:
+    """Such a file would otherwise get a clean 0%."""
+    content = check.content
+    assert content is not None
+    flags = [flag for flag in content.flags if flag["code"] != NO_ANSWER]
+    if any(match.excluded == TEMPLATE for match in check.matches):
+        result = measure(content.text, check.matches, unchecked=content.unchecked)
+        if result.counted_words < min(LEAST_ANSWER_WORDS, result.words / 2):
+            flags.append({"start": 0, "end": 0, "code": NO_ANSWER, "reason": NO_ANSWER_REASON})
+    content.flags = flags
+
+
 @after_check
 def store_summary(session: Session, check: Check) -> None:
     if check.document_id is None:
         return
     if submission := session.scalar(select(Submission).filter_by(check_id=check.id)):
         keys = keys_by_document(session, session.get_one(Assignment, submission.assignment_id))
+        _flag_no_answer(check)
         review = session.get(Review, check.id)
         choices = review.choices if review else {}
         submission.summary = summarise(check, choices, set(keys.values())).to_json()

@@ -12,9 +12,9 @@ from werkzeug.datastructures import FileStorage
 
 from milaan_engine.errors import MilaanError
 from milaan_store.classes import assignments, intake, roster
+from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment
 from milaan_store.classes.progress import progress_of
-from milaan_store.classes.results import load_results
 from milaan_store.corpus.models import Collection
 from milaan_web.chat.naming import given_name, ideas_beside_names, is_named_in_full
 from milaan_web.chat.registry import Asked, Request, register

@@ -37,6 +37,7 @@ async function saveVerdict(form) {
     await send(form.action, { method: "POST", body: new FormData(form) });
     for (const option of form.verdict.options) option.defaultSelected = option.selected;
     form.dataset.verdict = "saved";
+    form.querySelector(".moved")?.remove();
     problem.hidden = true;
     recount();
   } catch (error) {
@@ -71,6 +72,14 @@ function takeDrops(main) {
     });
   }
 }
+
+// Back may bring the page as it was left, without a verdict that was given on a report since.
+window.addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// Ticking a collection means that only the ticked ones are searched.
+document.querySelector("[data-sources] .ticks")?.addEventListener("change", (event) => {
+  event.target.form.elements.search.value = "chosen";
+});
 
 const dropArea = document.querySelector("input.drop");
 if (dropArea) takeDrops(dropArea);

@@ -1,0 +1,110 @@
+"""Which columns of a form's export, or of a class list, say who a row is."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import mean
+
+import regex
+
+from milaan_store.classes.students import name_key, number_key
+
+Cells = Mapping[str, str]
+
+_NAME = regex.compile(
+    r"(?i)\bname\b|_name|name_|surname|author|^students?$|नाम|^छात्रा?$|^विद्यार्थी$"
+)
+_PART_OF_NAME = regex.compile(r"(?i)(first|given|middle|last|family|sur)[ _]?name|उपनाम")
+_NOT_THE_STUDENT = regex.compile(
+    r"(?i)father|mother|parent|guardian|teacher|school|college|file|topic|essay|subject|course"
+    r"|user|पिता|माता|अभिभावक|शिक्षक|विद्यालय|स्कूल|विषय|निबंध"
+)
+# The likelier first.
+_NUMBERS = (
+    regex.compile(r"(?i)\broll|रोल|अनुक्रमांक"),
+    regex.compile(
+        r"(?i)admission|enrol+ment|registration|\breg\b|scholar|(student|candidate)[ _](id|no|num)"
+        r"|\bid[ _]?(no|num)|प्रवेश|नामांकन|पंजी"
+    ),
+)
+# These differ each time that one student answers, or are shared by all.
+_CHANGING = regex.compile(
+    r"(?i)\btime|\bdate\b|\byear\b|started|completed|submitted|duration|score|marks|points|grade/|status"
+    r"|^state$|^id$|^response$|^s\.? ?no\.?$|समय|दिनांक|तारीख|वर्ष|टाइमस्टैम्प|अंक$"
+)
+_CLOCK = regex.compile(r"\d:\d\d")
+_EMAIL = regex.compile(r"[^@\s]+@[^@\s]+")
+_LONGEST = 80
+
+
+@dataclass(slots=True)
+class Columns:
+    """By heading. A name may lie in several, and so may the answers."""
+
+    name: list[str] = field(default_factory=list)
+    number: str | None = None
+    answers: list[str] = field(default_factory=list)
+
+    def name_in(self, cells: Cells) -> str:
+        return " ".join(" ".join(cells.get(heading, "") for heading in self.name).split())
+
+    def number_in(self, cells: Cells) -> str:
+        return cells.get(self.number or "", "")[:_LONGEST]
+
+    def identifying(self, cells: Cells) -> list[str]:
+        """Whatever else may tell two students apart, such as a section or a father's name."""
+        others = (
+            number_key(cell) if any(map(str.isdecimal, cell)) else name_key(cell)
+            for heading, cell in cells.items()
+            if heading not in (*self.name, self.number, *self.answers)
+            and 0 < len(cell) <= _LONGEST
+            and not (_CHANGING.search(heading) or _CLOCK.search(cell))
+        )
+        return [name_key(self.name_in(cells)), number_key(self.number_in(cells)), *sorted(others)]
+
+
+def email_in(cells: Mapping[str, object]) -> str:
+    return next((str(cell).lower() for cell in cells.values() if _EMAIL.fullmatch(str(cell))), "")
+
+
+def is_heading(cell: str) -> bool:
+    return len(cell) < _LONGEST and any(one.search(cell) for one in (_NAME, *_NUMBERS))
+
+
+def guess_columns(rows: Sequence[Cells], answers: Sequence[str] = ()) -> Columns:
+    """By heading and by content: a column that says the same in most rows is nobody's."""
+    headings = dict.fromkeys(heading for row in rows for heading in row if heading not in answers)
+    filled = {heading: [row[heading] for row in rows if row.get(heading)] for heading in headings}
+    variety = {heading: len(set(cells)) for heading, cells in filled.items()}
+    usable = [h for h in headings if variety[h] and not _CHANGING.search(h)]
+    named = [h for h in usable if _NAME.search(h) and not _NOT_THE_STUDENT.search(h)]
+    numbers = (
+        heading
+        for pattern in _NUMBERS
+        for heading in usable
+        if pattern.search(heading) and 4 * variety[heading] > len(filled[heading])
+    )
+    # A form numbers its responses, and has their times too.
+    is_form = any(_CHANGING.search(heading) for heading in headings if heading.lower() != "id")
+    ids = (heading for heading in headings if heading.lower() == "id" and not is_form)
+    number = next(numbers, None) or next(ids, None)
+    parts = [heading for heading in named if _PART_OF_NAME.search(heading)]
+    whole = [heading for heading in named if heading not in parts]
+    if len(parts) > 1:
+        return Columns(sorted(parts, key=lambda h: "first" not in h.lower()), number, [*answers])
+    unnamed = [
+        heading
+        for heading in usable
+        if heading != number and not _NOT_THE_STUDENT.search(heading)
+        if 2 * variety[heading] > len(rows) and _look_like_names(filled[heading])
+    ]
+    best = max(
+        whole or parts or unnamed[:1],
+        # Of equals, the form's own question comes after the reader's "author".
+        key=lambda h: (_look_like_names(filled[h]), variety[h], h != "author"),
+        default=None,
+    )
+    return Columns([best, *(parts if whole else [])] if best else [], number, [*answers])
+
+
+def _look_like_names(cells: list[str]) -> bool:
+    return mean(len(c.split()) <= 4 and not regex.search(r"[\d@?।]", c) for c in cells) > 0.7
