@@ -87,8 +87,9 @@ def xlsx(rows):
     return _package("xl/workbook.xml", parts)
 
 
-def pdf(*pages):
-    """A PDF in Helvetica, from each page's content stream."""
+def pdf(*pages, note=None):
+    """A PDF in Helvetica, from each page's content stream, and an annotation's entries."""
+    notes = f"/Annots[<</Type/Annot/Rect[60 300 500 600]{note}>>]" if note else ""
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
         "<</Type/Catalog/Pages 2 0 R>>",
@@ -99,7 +100,7 @@ def pdf(*pages):
         resources = "<</Font<</F 3 0 R>>/ExtGState<</Clear<</ca 0>>>>>>"
         objects += [
             f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources{resources}"
-            f"/Contents {5 + 2 * index} 0 R>>",
+            f"/Contents {5 + 2 * index} 0 R{notes}>>",
             f"<</Length {len(content)}>>\nstream\n{content}\nendstream",
         ]
     body, table = "%PDF-1.4\n", f"xref\n0 {len(objects) + 1}\n0000000000 65535 f \n"

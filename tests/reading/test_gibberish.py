@@ -20,6 +20,7 @@ JUNK = {
     "percent": ("garbled", quote(HINDI.replace(",", "").replace("-", ""))),
     "shifted": ("garbled", codecs.encode(f"{ENGLISH} Children borrow magazines.", "rot13")),
     "drawn order": ("garbled", re.sub("(.)([िाी])", r"\2\1", HINDI)),
+    "no spaces": ("garbled", HINDI.replace(" ", "")),
     "xml": ("garbled", '<w:p><w:r><w:rPr><w:lang w:bidi="HI"/></w:rPr></w:r></w:p>' * 3),
 }
 

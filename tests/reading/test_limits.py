@@ -99,7 +99,7 @@ def _dies_on_page_two(numbers):
 
 
 def test_a_page_that_kills_the_reader_costs_one_page(monkeypatch, request):
-    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
+    monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath), prepend=os.pathsep)
     isolation.stop_children()
     assert isolation.map_pages(_dies_on_page_two, [1, 2, 3]) == {1: 10, 3: 30}
 

@@ -12,7 +12,6 @@ from tests.reading.samples import (
     saved,
     scribble,
     words,
-    zipped,
 )
 
 KINDS = ["docx", "odt", "rtf", "doc"]
@@ -93,27 +92,34 @@ def test_a_name_above_pasted_handwriting_is_not_a_clean_essay():
     assert refusal("a.docx", data).code == "illegible"
 
 
-def test_a_picture_that_cannot_be_reached_is_not_passed_over():
-    picture = r"{\pict\pngblip 89504e47}"
-    assert "Save it as DOCX" in refusal("a.rtf", rf"{{\rtf1 Ravi, class 9{picture}}}").message
+def test_a_picture_that_cannot_be_drawn_is_not_passed_over():
+    picture = r"{\pict\wmetafile8 " + "01000900" * 900 + "}"
+    assert "metafile" in refusal("a.rtf", rf"{{\rtf1 Ravi, class 9{picture}}}").message
     [unread] = read("a.rtf", rf"{{\rtf1 {ENGLISH * 3}{picture}}}").unchecked
     assert unread.code == "unread-page"
-    data = docx(
-        f"<w:p>{run('Ravi, class 9')}</w:p>", {"word/media/a.gif": saved(scribble(), "GIF")}
-    )
-    assert refusal("a.docx", data).code == "illegible"
-
-
-def test_a_title_above_an_embedded_web_page_is_not_a_clean_essay():
-    data = docx(f"<w:p>{run('Ravi, class 9')}</w:p><w:altChunk/>", {"word/afchunk.mht": ESSAY})
-    assert "save it again" in refusal("a.docx", data).message
-
-
-def test_slides_are_refused_with_a_remedy():
-    slides = zipped({"[Content_Types].xml": "<Types/>", "ppt/presentation.xml": "<p/>"})
-    assert "Save it as PDF" in refusal("a.pptx", slides).message
 
 
 def test_rtf_escapes():
     body = rb"{\rtf1\ansi caf\'e9 \{x\} {\uc2\u2332 ??\u2354 ??} \u-10179?\u-8704?{\*\note no}}"
     assert read("a.rtf", body).text == "café {x} जल 😀"
+
+
+@pytest.mark.parametrize("kind", ["doc", "odt", "rtf", "pdf"])
+def test_hindi_has_its_own_size_and_a_colour_shows_only_on_another(kind):
+    reading = read(f"sizes.{kind}")
+    assert "दिखता हुआ" in reading.text and "whiteonblue" in reading.text
+    assert [flag.reason.rpartition(": ")[2] for flag in reading.flags] == ["छिपा आकार blueonblue"]
+    # It stands in the header, and in the PDF its spaces are drawn apart from its words.
+    assert recall(reading.text, ESSAY.split("\n\n")[3]) >= 0.9
+
+
+@pytest.mark.parametrize(("behind", "colour", "is_seen"), [(0, "", False), (1, WHITE, True)])
+def test_a_picture_hides_what_is_behind_it_and_shows_white_on_it(behind, colour, is_seen):
+    anchor = (
+        f'<w:r><anchor behindDoc="{behind}"><positionV relativeFrom="paragraph"/><wrapNone/>'
+        '<extent cx="6000000" cy="900000"/><pic/></anchor></w:r>'
+    )
+    reading = read(
+        "a.docx", docx(f"<w:p>{run(ENGLISH)}</w:p><w:p>{anchor}{run('xx', colour)}</w:p>")
+    )
+    assert ("xx" in reading.text, not reading.flags) == (is_seen, is_seen)

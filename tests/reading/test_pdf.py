@@ -141,3 +141,28 @@ def test_bad_pdfs_name_their_cause():
 
 def test_a_pdf_that_only_forbids_copying_is_read():
     assert recall(read("no_copying.pdf").text, ESSAY) >= 0.99
+
+
+@pytest.mark.parametrize(
+    "trick",
+    [
+        ".2 .3 .6 rg 50 590 300 30 re f " + line("padding", y=600),
+        line("padding", y=600) + "1 g 50 590 300 30 re f",
+        line("padding", y=900),
+    ],
+    ids=["like its ground", "under a shape", "off the page"],
+)
+def test_text_that_changes_nothing_on_the_page_is_hidden(trick):
+    reading = read("a.pdf", pdf(line(ENGLISH) + trick))
+    assert (reading.text, [flag.code for flag in reading.flags]) == (ENGLISH, ["hidden-text"])
+
+
+def test_clear_text_over_its_own_outlines_is_seen():
+    reading = read("bold_outlines.pdf")
+    assert len(reading.text.split()) > 140 and not (reading.flags or reading.pages[0].ocr)
+
+
+def test_one_paragraph_with_a_junk_layer_sends_the_page_to_ocr():
+    junk = line("WaioO zx IQST YH FO JUzOq jy ya zYzEoaq JzOoWT zB JOaUoc", y=300)
+    sound = "".join(line(ENGLISH, y=700 - 14 * row) for row in range(20))
+    assert parts.pages_to_ocr(pdf(sound, sound + junk)) == [2]

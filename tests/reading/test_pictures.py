@@ -8,6 +8,10 @@ from PIL import Image, ImageOps
 from tests.reading.samples import ESSAY, read, recall, refusal, sample, saved, scribble
 
 from milaan_engine.reading import isolation, ocr_data
+from milaan_engine.reading.doubts import allow_for
+from milaan_engine.reading.ocr_layout import paragraphs_of
+from milaan_engine.reading.tesseract import Word
+from milaan_engine.results import Findings, Link, Match, SentencePair
 
 
 def printed_paragraph():
@@ -66,7 +70,7 @@ def test_blank_illegible_and_cut_off_pictures_name_their_cause():
     assert refusal("a.png", saved(Image.new("L", (800, 800), 230))).code == "empty"
     assert refusal("a.png", saved(scribble())).code == "illegible"
     assert refusal("a.jpg", sample("phone_shadow_exif6.jpg")[:90_000]).code == "damaged"
-    assert "JPEG" in refusal("a.heic", b"\0\0\0\x18ftypheic" + bytes(40)).message
+    assert refusal("a.heic", b"\0\0\0\x18ftypheic" + bytes(40)).code == "damaged"
 
 
 def test_ocr_data_is_downloaded_and_taken_only_with_the_right_checksum(tmp_path):
@@ -80,6 +84,33 @@ def test_ocr_data_is_downloaded_and_taken_only_with_the_right_checksum(tmp_path)
         threading.Thread(target=server.serve_forever, daemon=True).start()
         ocr_data.download(f"http://127.0.0.1:{server.server_port}", fetched)
         server.shutdown()
-    (fetched / "eng.traineddata").write_bytes(b"a proxy's error page")
-    assert not ocr_data.adopt(fetched, kept)
-    assert [path.name for path in kept.iterdir()] == ["hin.traineddata"]
+    assert ocr_data.adopt(fetched, kept)
+    (kept / "Devanagari.traineddata").unlink()
+    (fetched / "Devanagari.traineddata").write_bytes(b"a proxy's error page")
+    assert not ocr_data.adopt(fetched, kept) and not list(kept.iterdir())
+
+
+def test_a_justified_line_is_not_taken_for_two_columns():
+    def word(block, row, left, right, text):
+        return Word((0, block, 1), row, (left, 40 * row, right, 40 * row + 30), 95, text)
+
+    whole = [word(1, row, 0, 600, f"row{row}") for row in (0, 2, 3)]
+    split = [whole[0], word(1, 1, 0, 200, "left"), *whole[1:], word(2, 1, 300, 600, "right")]
+    columns = [
+        word(n, row, 330 * n, 330 * n + 270, f"{n}{row}") for n in (0, 1) for row in range(4)
+    ]
+    for words, expected in [
+        (split, "row0 left right row2 row3"),
+        (columns, "00 01 02 03 10 11 12 13"),
+    ]:
+        lines = [line for paragraph in paragraphs_of(words) for line in paragraph]
+        assert [one.text for line in lines for one in line.words] == expected.split()
+
+
+@pytest.mark.parametrize(("unsure", "changes"), [([], ["number"]), ([0], ["number"]), ([4], [])])
+def test_a_number_that_ocr_was_unsure_of_is_not_called_changed(unsure, changes):
+    same = [Link((0, 3), (0, 3), "same")]
+    pair = SentencePair(0, 8, 0, 8, "reworded", "P", 5, same, ["number"])
+    match = Match(0, 8, 1, 0, 8, "reworded", "P", 5, same, ["number"], pairs=[pair])
+    allow_for(Findings([match], []), unsure, [])
+    assert match.changes == pair.changes == changes

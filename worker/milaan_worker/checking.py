@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.check import Scope
 from milaan_engine.check import check as find_matches
 from milaan_engine.errors import MilaanError
+from milaan_engine.reading.doubts import allow_for
 from milaan_engine.report import Similarity, measure
 from milaan_engine.results import Findings
 from milaan_engine.scorers.registry import load_scorer
@@ -173,6 +174,8 @@ def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | Milaan
             # Words that a source has too are that source's, and no sign of copying a classmate.
             peers.update(scope.keys.tolist())
             findings.matches.sort(key=lambda match: match.source in peers)
+    unsure = [start for page in subject.content.pages for start in page.get("unsure", [])]
+    allow_for(findings, unsure, subject.content.unread_passages)
     unchecked = [*subject.content.unread_passages, *findings.unchecked]
     similarity = measure(subject.content.text, findings.matches, unchecked=unchecked)
     return Result(findings, similarity, plan.searched, documents_searched, peers)

@@ -1,10 +1,12 @@
-"""ZIP entries and gzip or xz streams, within one budget of unpacked bytes."""
+"""The files of folders, ZIPs and gzip or xz streams, within one budget of unpacked bytes."""
 
 import io
 import re
 import unicodedata
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from milaan_engine.errors import MilaanError
@@ -52,6 +54,18 @@ def metered(stream: Any, budget: Budget) -> io.BufferedReader:
 def is_junk(path: str) -> bool:
     """Whether this is a hidden file, a lock file or another by-product of an operating system."""
     return bool(_JUNK.search(path))
+
+
+def walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """A folder's files, without junk or loops."""
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if is_junk(path.name) or (path.is_dir() and path.resolve() in seen):
+            continue
+        try:
+            yield from walk(path, seen) if path.is_dir() else [path]
+        except PermissionError:
+            yield path
 
 
 def list_entries(archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]:

@@ -1,14 +1,16 @@
 """The last step for every format: legacy fonts, hidden text, trick flags and refusals."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import legacy, limits
+from milaan_engine.reading.doubts import shared_length
 from milaan_engine.reading.gibberish import LEGACY_FONT, gibberish_in
+from milaan_engine.reading.mending import mended
 from milaan_engine.reading.results import Flag, Reading
-from milaan_engine.reading.runs import Run
+from milaan_engine.reading.runs import PARAGRAPH_BREAK, Body, Run, sized_by_script
 from milaan_engine.reading.tricks import nearby, trick_flags
 from milaan_engine.results import Span, Unchecked
 from milaan_engine.text.storable import storable
@@ -19,9 +21,8 @@ _MARK = re.compile(f"[{_HIDDEN}-{_LEGACY_END}]")
 _CONTROL = re.compile(f"[\0-\x08\x0b-\x1f{_HIDDEN}-{_LEGACY_END}]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 _VISIBLE = re.compile(r"[^\s\0\u200b-\u200f\u2060\ufeff]")
-# ftfy is slow, so it gets only lines with an entity, or with UTF-8's first bytes for Devanagari,
-# quotation marks and accents as Windows, macOS or DOS would show them.
-_MENDABLE = re.compile(r"à[¤¥]|‡[§•]|α[ñÑ]|â[€\x80]|‚Ä|Ã[\x80-\xbf]|&#?\w+;")
+_PICTURES_ELSEWHERE = "It shows pictures that are not in the file. Save it as PDF."
+LONGEST_HEAD = 20
 _MARKUP = re.compile(
     r"\s*<(!doctype html|html|body|p|div|h[1-6]|article|section|span|table|[uo]l)[\s>]", re.I
 )
@@ -33,7 +34,7 @@ def read_text(name: str, text: str) -> Reading:
     _refuse_too_long(text)
     if _MARKUP.match(text) and _TAGS.search(text):
         return _read_markup(name, text)
-    return finish(Reading(name, _mended(text)))
+    return finish(Reading(name, mended(text)))
 
 
 def read_field(name: str, text: str) -> Reading:
@@ -48,20 +49,9 @@ def _read_markup(name: str, markup: str) -> Reading:
     return read_html(name, markup.encode(errors="replace"))
 
 
-def _mended(text: str) -> str:
-    """Kruti Dev, mojibake and HTML's entities as the letters that they stand for."""
-    text = legacy.convert_unmarked(text)
-    if not _MENDABLE.search(text):
-        return text
-    from ftfy import fix_encoding
-    from ftfy.fixes import unescape_html
-
-    lines = text.split("\n")
-    return "\n".join(fix_encoding(unescape_html(x)) if _MENDABLE.search(x) else x for x in lines)
-
-
-def read_runs(name: str, runs: Iterable[Run]) -> Reading:
-    """Read what a reader of the document would see. Unseen text is left out and flagged."""
+def read_body(name: str, body: Body) -> Reading:
+    """What a reader of it would see, for `finish`. Unseen text is left out and flagged."""
+    runs = (run for run in sized_by_script(_without_running_heads(body.runs)) if run.text)
     parts: list[str] = []
     hidden: list[str] = []
     for (unseen, font), group in groupby(runs, _treatment):
@@ -79,17 +69,34 @@ def read_runs(name: str, runs: Iterable[Run]) -> Reading:
             parts.append(_LEGACY_START + text + _LEGACY_END if font else text)
     marked = _BLANK_LINES.sub("\n\n", "".join(parts)).strip()
     _refuse_too_long(marked)
-    marked = _mended(marked)
+    marked = mended(marked)
     places: dict[str, list[int]] = {_HIDDEN: [], _LEGACY_START: [], _LEGACY_END: []}
     for count, mark in enumerate(_MARK.finditer(marked)):
         places[mark[0]].append(mark.start() - count)
-    reading = Reading(name, _MARK.sub("", marked))
-    if hidden and not reading.text.strip():
+    reading = Reading(name, _MARK.sub("", marked), body.metadata)
+    if hidden and not (reading.text.strip() or body.pictures):
         raise MilaanError("All of its text is hidden or white.", "empty")
     reading.flags = _hidden_flags(places[_HIDDEN], hidden)
     spans = zip(places[_LEGACY_START], places[_LEGACY_END], strict=True)
     reading.unchecked = [Unchecked(*span, *LEGACY_FONT) for span in spans]
-    return finish(reading)
+    if body.lacks_pictures:
+        end = len(reading.text)
+        reading.unchecked.append(Unchecked(end, end, "unread-page", _PICTURES_ELSEWHERE))
+    return reading
+
+
+def _without_running_heads(runs: Iterable[Run]) -> Iterator[Run]:
+    """A header or footer is dropped, unless it is long enough to be part of the work."""
+    seen = set()
+    for in_margin, group in groupby(runs, lambda run: run.look.in_margin):
+        if not in_margin:
+            yield from group
+            continue
+        members = list(group)
+        text = "".join(run.text for run in members)
+        if len(text.split()) > LONGEST_HEAD and text not in seen:
+            seen.add(text)
+            yield from [PARAGRAPH_BREAK, *members, PARAGRAPH_BREAK]
 
 
 def finish(reading: Reading) -> Reading:
@@ -137,16 +144,12 @@ def _note_gibberish(reading: Reading) -> None:
     reading.unchecked += [
         found
         for found in gibberish_in(reading.text)
-        if 2 * sum(_shared(found, passage) for passage in known) < found.end - found.start
+        if 2 * shared_length(found, known) < found.end - found.start
     ]
     reading.unchecked.sort(key=lambda passage: passage.start)
     if 2 * sum(passage.end - passage.start for passage in reading.unchecked) > len(reading.text):
         longest = max(reading.unchecked, key=lambda passage: passage.end - passage.start)
         raise MilaanError(longest.reason, longest.code)
-
-
-def _shared(one: Unchecked, other: Unchecked) -> int:
-    return max(0, min(one.end, other.end) - max(one.start, other.start))
 
 
 def _refuse_too_long(text: str) -> None:

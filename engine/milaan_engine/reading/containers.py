@@ -1,14 +1,13 @@
 """The ZIP and OLE containers that office files come in."""
 
 import io
+import posixpath
 import zipfile
 from typing import Any
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import limits
 from milaan_engine.reading.causes import encrypted
-
-_PICTURES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".emf", ".wmf")
 
 
 def open_zip(file: io.BufferedIOBase) -> zipfile.ZipFile:
@@ -45,15 +44,27 @@ def parse_part(package: zipfile.ZipFile, name: str) -> Any:
     """The root of an XML part, or an empty element if the package has no such part."""
     from lxml import etree
 
-    if name not in package.NameToInfo:
-        return etree.Element("missing")
+    return parse_xml(package.read(name)) if name in package.NameToInfo else etree.Element("missing")
+
+
+def parse_xml(data: bytes) -> Any:
+    from lxml import etree
+
     parser = etree.XMLParser(resolve_entities=False, remove_comments=True, remove_pis=True)
-    return etree.fromstring(package.read(name), parser)
+    return etree.fromstring(data, parser)
 
 
-def pictures_in(package: zipfile.ZipFile, folder: str) -> list[bytes]:
-    names = [
-        n for n in package.namelist() if n.startswith(folder) and n.lower().endswith(_PICTURES)
-    ]
-    # Sorting by length first puts image2 before image10.
-    return [package.read(name) for name in sorted(names, key=lambda name: (len(name), name))]
+def relations_of(package: zipfile.ZipFile, part: str) -> dict[str, tuple[str, str]]:
+    """By id, the kind and the name of each part to which this one refers."""
+    folder, name = posixpath.split(part)
+    return {
+        one.get("Id"): (
+            one.get("Type", "").rpartition("/")[2],
+            posixpath.normpath(posixpath.join("/", folder, one.get("Target", ""))).lstrip("/"),
+        )
+        for one in parse_part(package, posixpath.join(folder, "_rels", f"{name}.rels"))
+    }
+
+
+def target_of(package: zipfile.ZipFile, part: str, kind: str) -> str:
+    return next((name for own, name in relations_of(package, part).values() if own == kind), "-")

@@ -1,30 +1,44 @@
 """As much CSS as it takes to tell an element's font and whether it can be seen."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
-from milaan_engine.reading.runs import Colour, Look, is_shade, is_white
+from milaan_engine.reading.runs import Colour, Look
 
 _SIMPLE_SELECTOR = re.compile(r"[a-z\d]*[.#]?[\w-]+")
-_LENGTH = re.compile(r"(\d*\.?\d+)(px|pt)|0+[a-z%]*")
+_LENGTH = re.compile(r"(\d*\.?\d+)(px|pt|r?em|%)|0+[a-z%]*")
+_FAR_AWAY = re.compile(r"-\d{4,}(px|pt|em)")
 _NO_BACKGROUND = {"", "none", "transparent", "inherit", "initial", "unset"}
 
 
 class Stylesheet:
     """The page's own rules with simple selectors, as word processors and editors write them."""
 
-    def __init__(self, root: Any) -> None:
+    def __init__(self, root: Any, linked: Callable[[str], bytes | None]) -> None:
         import tinycss2
 
-        self.is_external = bool(root.xpath("//link[@rel='stylesheet']"))
+        # Whether rules that are not here, or not simple, may put a ground behind anything.
+        self.is_partial = False
         self.rules: dict[str, dict[str, str]] = {}
-        for style in root.iter("style"):
-            for rule in tinycss2.parse_stylesheet(style.text or "", skip_comments=True):
+        for sheet in root.xpath("//style|//link[@rel='stylesheet']"):
+            source = sheet.text or ""
+            if sheet.tag == "link":
+                found = linked(sheet.get("href", ""))
+                self.is_partial |= found is None
+                source = (found or b"").decode(errors="replace")
+            for rule in tinycss2.parse_stylesheet(source, skip_comments=True):
                 if rule.type == "qualified-rule":
-                    for selector in map(str.strip, tinycss2.serialize(rule.prelude).split(",")):
-                        if _SIMPLE_SELECTOR.fullmatch(selector):
-                            self.rules.setdefault(selector, {}).update(_declarations(rule.content))
+                    self._add(tinycss2.serialize(rule.prelude), _declarations(rule.content))
+
+    def _add(self, selectors: str, style: dict[str, str]) -> None:
+        for selector in map(str.strip, selectors.split(",")):
+            if _SIMPLE_SELECTOR.fullmatch(selector):
+                self.rules.setdefault(selector, {}).update(style)
+            else:
+                self.is_partial |= any(name.startswith("background") for name in style)
 
     def look_of(self, element: Any, look: Look) -> Look:
         style = self._style(element)
@@ -38,12 +52,20 @@ class Stylesheet:
         ):
             changes["hidden"] = True
         if size := _LENGTH.fullmatch(style.get("font-size", "")):
-            changes["points"] = float(size[1] or 0)
+            unit = {"em": look.points, "rem": 12, "%": look.points / 100}.get(size[2], 1)
+            changes["points"] = float(size[1] or 0) * unit
+        if _FAR_AWAY.fullmatch(style.get("left") or style.get("text-indent", "")):
+            changes["hidden"] = True
         if colour := style.get("color"):
-            changes["white"] = colour == "transparent" or is_white(_colour(colour))
+            changes["colour"] = _colour(colour)
+            changes["covered"] = colour == "transparent" and "background" not in "".join(style)
         background = style.get("background-color") or style.get("background", "")
-        if background not in _NO_BACKGROUND and is_shade(_colour(background) or (0, 0, 0)):
-            changes["shaded"] = True
+        if style.get("background-image", "none") != "none":
+            changes["ground"] = None
+        elif background not in _NO_BACKGROUND:
+            changes["ground"] = _colour(background)
+        if self.is_partial and not (colour and "ground" in changes):
+            changes["ground"] = None
         return replace(look, **changes) if changes else look
 
     def _style(self, element: Any) -> dict[str, str]:
@@ -55,7 +77,12 @@ class Stylesheet:
         tagged = [element.tag + name for name in classes]
         for selector in [element.tag, *classes, *tagged, f"#{element.get('id')}"]:
             style |= self.rules.get(selector, {})
-        return style | _declarations(element.get("style")) if element.get("style") else style
+        return style | _inline(element.get("style")) if element.get("style") else style
+
+
+@lru_cache(4096)
+def _inline(source: str) -> dict[str, str]:
+    return _declarations(source)
 
 
 def _declarations(source: Any) -> dict[str, str]:

@@ -17,13 +17,26 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import doc_tables as tables
 from milaan_engine.reading.causes import encrypted
 from milaan_engine.reading.doc_tables import Properties, number_at, parse_properties
-from milaan_engine.reading.runs import Look, Run, is_white, without_echoes
+from milaan_engine.reading.runs import (
+    PAPER,
+    PARAGRAPH_BREAK,
+    Body,
+    Colour,
+    Look,
+    Run,
+    one_colour,
+    without_echoes,
+)
 
 # Places in the file information block's list of (offset, length) pairs.
 _STYLES, _CHARACTER_PAGES, _PARAGRAPH_PAGES, _FONTS, _PIECES = 1, 12, 13, 15, 33
 # Property codes ("sprms").
 _DELETED, _HIDDEN, _FONT, _SIZE, _STYLE = 0x0800, 0x083C, 0x4A4F, 0x4A43, 0x4A30
-_COLOUR, _PALETTE_COLOUR, _PALETTE_WHITE = 0x6870, 0x2A42, 8
+_COLOUR, _PALETTE_COLOUR, _COMPLEX_SIZE = 0x6870, 0x2A42, 0x4A61
+_PALETTE = {
+    1: (0, 0, 0), 2: (0, 0, 255), 3: (0, 255, 255), 4: (0, 255, 0), 5: (255, 0, 255),
+    6: (255, 0, 0), 7: (255, 255, 0), 8: PAPER,
+}  # fmt: skip
 _HIGHLIGHT, _IN_TABLE, _SHADINGS = 0x2A0C, 0x2416, (0xCA71, 0xC64D)
 _ROW_END, _CELL_SHADINGS, _STORED_APART = 0x2417, (0xD612, 0xD670), 0x6646
 # A row too large to be described in place is taken to be dark, so that it accuses no one.
@@ -36,7 +49,7 @@ _CHARACTERS = str.maketrans(
 )
 
 
-def doc_runs(data: bytes) -> list[Run]:
+def doc_body(data: bytes) -> Body:
     import olefile
 
     with olefile.OleFileIO(io.BytesIO(data), raise_defects=olefile.DEFECT_INCORRECT) as container:
@@ -47,7 +60,9 @@ def doc_runs(data: bytes) -> list[Run]:
         if version < 0xC0:
             raise MilaanError("It is from Word 95 or older. Save it as DOCX.", "unsupported")
         table = container.openstream("1Table" if flags & 0x0200 else "0Table").read()
-    return without_echoes(_without_field_codes(_Document(main, table).runs()))
+        inline = container.openstream("Data").read() if container.exists("Data") else b""
+    runs = without_echoes(_without_field_codes(_Document(main, table).runs()))
+    return Body(runs, [*tables.pictures(inline), *tables.pictures(main)])
 
 
 class _Document:
@@ -76,6 +91,11 @@ class _Document:
         after_comments = body + notes + heads + comments
         yield from self._runs_between(0, body + notes)
         yield from self._runs_between(after_comments, after_comments + endnotes + boxes)
+        yield PARAGRAPH_BREAK
+        for text, look in self._runs_between(body + notes, body + notes + heads):
+            for paragraph in re.split("(\n\n)", text):
+                is_break = paragraph == "\n\n"
+                yield PARAGRAPH_BREAK if is_break else Run(paragraph, replace(look, in_margin=True))
 
     def _runs_between(self, first: int, last: int) -> Iterator[Run]:
         for start, end, offset, width in tables.pieces(self._part(_PIECES)):
@@ -118,14 +138,13 @@ class _Document:
             changes["font"] = self.fonts[font]
         if _SIZE in properties:
             changes["points"] = number_at(properties[_SIZE], 0, "H") / 2
+        changes["complex_points"] = number_at(properties.get(_COMPLEX_SIZE, b"\x14\0"), 0, "H") / 2
         if _COLOUR in properties:
             red, green, blue, automatic = properties[_COLOUR]
-            changes["white"] = not automatic and is_white((red, green, blue))
+            changes["colour"] = None if automatic else (red, green, blue)
         else:
-            changes["white"] = properties.get(_PALETTE_COLOUR) == bytes([_PALETTE_WHITE])
-        changes["shaded"] = properties.get(_HIGHLIGHT, b"\0")[0] not in (0, _PALETTE_WHITE) or any(
-            _shades(properties.get(code, b"")) for code in _SHADINGS + _CELL_SHADINGS
-        )
+            changes["colour"] = _PALETTE.get(properties.get(_PALETTE_COLOUR, b"\0")[0])
+        changes["ground"] = _ground(properties)
         return Look(**changes)
 
     def _part(self, place: int) -> bytes:
@@ -158,7 +177,14 @@ def _is_on(operand: bytes | None) -> bool:
     return operand in (b"\x01", b"\x81")
 
 
-def _shades(shadings: bytes) -> bool:
-    """Each shading is a pattern's colour, a background (red, green, blue, auto), a pattern."""
-    backgrounds = struct.iter_unpack("4x4B2x", shadings[: len(shadings) // 10 * 10])
-    return any(not auto and not is_white((r, g, b)) for r, g, b, auto in backgrounds)
+def _ground(properties: Properties) -> Colour | None:
+    if highlight := properties.get(_HIGHLIGHT, b"\0")[0]:
+        return _PALETTE.get(highlight)
+    for code in _SHADINGS + _CELL_SHADINGS:
+        # Each is a pattern's colour, a background (red, green, blue, automatic) and a pattern.
+        packed = properties.get(code, b"")
+        shadings = struct.iter_unpack("4x4B2x", packed[: len(packed) // 10 * 10])
+        colours = [PAPER if automatic else (r, g, b) for r, g, b, automatic in shadings]
+        if (ground := one_colour(colours + [PAPER] * (code in _CELL_SHADINGS))) != PAPER:
+            return ground
+    return PAPER

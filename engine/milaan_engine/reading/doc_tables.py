@@ -1,5 +1,6 @@
 """The binary tables of a DOC file, as Microsoft's [MS-DOC] specification lays them out."""
 
+import re
 import struct
 from collections.abc import Iterator
 from itertools import pairwise
@@ -9,6 +10,21 @@ Properties = dict[int, bytes]
 
 _OPERAND_BYTES = (1, 1, 2, 4, 2, 2, None, 3)
 _TABLE_DEFINITION = 0xD608
+# The header of a picture's record: an EMF, a WMF, a JPEG, a PNG or a bitmap, with one id or two.
+_PICTURE = re.compile(
+    rb"[\x40\x50]\x3d\x1a\xf0|[\x60\x70]\x21\x1b\xf0|(?:[\xa0\xb0]\x46|[\x20\x30]\x6e)\x1d\xf0"
+    rb"|[\x00\x10]\x6e\x1e\xf0|[\x80\x90]\x7a\x1f\xf0"
+)
+
+
+def pictures(stream: bytes) -> Iterator[bytes]:
+    at = 0
+    while found := _PICTURE.search(stream, at):
+        at = found.end()
+        end = at + 4 + int.from_bytes(stream[at : at + 4], "little")
+        if end <= len(stream):
+            yield stream[at + 4 + (33 if found[0][0] & 0x10 else 17) : end]
+            at = end
 
 
 def formatted_ranges(

@@ -4,19 +4,19 @@ import gzip
 import io
 import lzma
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading import archive, isolation, limits
+from milaan_engine.reading import archive, isolation, limits, mime
+from milaan_engine.reading.albums import MOST_PHOTOS, albums_of, as_one
 from milaan_engine.reading.authors import authors_of, without_wrapping
 from milaan_engine.reading.causes import DAMAGE, damaged
-from milaan_engine.reading.compose import read_text
+from milaan_engine.reading.compose import LONGEST_HEAD, read_text
 from milaan_engine.reading.containers import open_zip
 from milaan_engine.reading.formats import format_of, ole_format, zip_format
-from milaan_engine.reading.html import read_html
 from milaan_engine.reading.jsonl import read_json, read_jsonl
 from milaan_engine.reading.office import READERS, read_office
 from milaan_engine.reading.paged import OcrResults, read_image, read_pdf
@@ -34,23 +34,29 @@ class _Job:
     depth: int = 0
     entries: Collection[str] | None = None
     ocr: OcrResults | None = None
+    # Whether all that it holds came from one person.
+    of_one: bool = False
 
     def deeper(self) -> "_Job":
         if self.depth >= limits.ZIP_DEPTH:
             raise limits.exceeded(f"{limits.ZIP_DEPTH} archives inside one another")
-        return _Job(self.budget, self.depth + 1)
+        return _Job(self.budget, self.depth + 1, of_one=self.of_one)
 
 
 def read_path(path: Path | str, name: str | None = None) -> Results:
     """Read a file or a folder. Results are named after `name`, by default the path as given."""
     path = Path(path)
-    name = storable(name or path.as_posix())
+    return _read_path(path, storable(name or path.as_posix()), of_one=False)
+
+
+def _read_path(path: Path, name: str, of_one: bool) -> Results:
     try:
         if path.is_dir():
             yield from _read_folder(path, name)
         else:
             with path.open("rb") as file:
-                yield from _read(name, file, _Job(archive.Budget(path.stat().st_size)))
+                job = _Job(archive.Budget(path.stat().st_size), of_one=of_one)
+                yield from _read(name, file, job)
     except OSError as error:
         code = "missing" if isinstance(error, FileNotFoundError) else "unreadable"
         yield Failure(name, code, f"{error.strerror}.")
@@ -114,7 +120,9 @@ def _read_whole(name: str, data: bytes, kind: str, job: _Job) -> Iterable[Readin
         case "json":
             return read_json(name, data)
         case "html":
-            return [isolation.call(read_html, name, without_wrapping(name, data))]
+            return [read_office(name, without_wrapping(name, data), kind)]
+        case "mime":
+            return _read_mail(name, data, job)
         case "pdf":
             return [read_pdf(name, data, job.ocr)]
         case "image":
@@ -143,43 +151,71 @@ def _whole(file: io.BufferedReader) -> bytes:
 def _read_zip(name: str, file: io.BufferedReader, job: _Job) -> Results:
     inner, bundle = job.deeper(), open_zip(file)
     entries = archive.list_entries(bundle)
-    for (path, entry), author in zip(entries.items(), authors_of(list(entries)), strict=True):
-        if job.entries is not None and path not in job.entries:
-            continue
-        entry_name = f"{name}/{path}"
+
+    def read_entry(path: str, of_one: bool) -> Results:
         try:
-            stream = archive.open_entry(bundle, entry, job.budget)
+            stream = archive.open_entry(bundle, entries[path], job.budget)
         except (MilaanError, *DAMAGE) as error:
             cause = error if isinstance(error, MilaanError) else damaged(error)
-            yield Failure(entry_name, cause.code, cause.message, author)
+            yield Failure(f"{name}/{path}", cause.code, cause.message)
         else:
-            yield from _signed(_read(entry_name, stream, inner), author)
+            yield from _read(f"{name}/{path}", stream, replace(inner, of_one=of_one))
+
+    return _read_each(list(entries), read_entry, job.of_one, job.entries)
+
+
+def _read_mail(name: str, data: bytes, job: _Job) -> Results:
+    attachments, inner = isolation.call(mime.attachments_of, data), job.deeper()
+    try:
+        letter = read_office(name, data, "mime")
+        # A covering note is no piece of work.
+        if not attachments or len(letter.text.split()) > LONGEST_HEAD or letter.unchecked:
+            yield letter
+    except MilaanError as error:
+        if error.code != "empty" or not attachments:
+            yield Failure(name, error.code, error.message)
+
+    def read_attachment(path: str, _: bool) -> Results:
+        return _read(f"{name}/{path}", io.BufferedReader(io.BytesIO(attachments[path])), inner)
+
+    yield from _read_each(list(attachments), read_attachment, len(attachments) <= MOST_PHOTOS)
 
 
 def _read_folder(folder: Path, name: str) -> Results:
-    files = {storable(path.relative_to(folder).as_posix()): path for path in _walk(folder, set())}
+    files = {
+        storable(path.relative_to(folder).as_posix()): path for path in archive.walk(folder, set())
+    }
     if not files:
         yield Failure(name, "empty", "There are no files in this folder.")
-    for (relative, path), author in zip(files.items(), authors_of(list(files)), strict=True):
-        child_name = relative if name == "." else f"{name}/{relative}"
+
+    def read_file(relative: str, of_one: bool) -> Results:
+        path, child_name = files[relative], relative if name == "." else f"{name}/{relative}"
         if path.is_file() or not path.exists():
-            yield from _signed(read_path(path, child_name), author)
+            yield from _read_path(path, child_name, of_one)
         else:
             yield Failure(child_name, "unreadable", "It cannot be opened as a file.")
 
-
-def _walk(folder: Path, seen: set[Path]) -> Iterator[Path]:
-    seen.add(folder.resolve())
-    for path in sorted(folder.iterdir()):
-        if archive.is_junk(path.name) or (path.is_dir() and path.resolve() in seen):
-            continue
-        try:
-            yield from _walk(path, seen) if path.is_dir() else [path]
-        except PermissionError:
-            yield path
+    yield from _read_each(list(files), read_file, of_one=False)
 
 
-def _signed(results: Results, author: dict[str, str]) -> Results:
+def _read_each(
+    paths: list[str],
+    read: Callable[[str, bool], Results],
+    of_one: bool,
+    wanted: Collection[str] | None = None,
+) -> Results:
+    authors = dict(zip(paths, authors_of(paths), strict=True))
+    for first, *others in albums_of(authors, of_one):
+        if wanted is None or first in wanted:
+            results: Iterable[Reading | Failure] = read(
+                first, of_one or "author_id" in authors[first]
+            )
+            if others:
+                results = as_one([*results, *(one for path in others for one in read(path, True))])
+            yield from _signed(results, authors[first])
+
+
+def _signed(results: Iterable[Reading | Failure], author: dict[str, str]) -> Results:
     """A platform's record of who handed a file in outranks what the file says of itself."""
     for result in results:
         metadata = result.metadata | author if "author_id" in author else author | result.metadata

@@ -51,6 +51,7 @@ _ODD = re.compile(
 _COMPOUND = re.compile(r"(?:[\d(),.]*+[A-Z][a-z]?+)++[\d(),.]*")
 _FORMULA = re.compile(r"\\[a-z]{3}|[=_^]\{| [=+] ")
 _FEWEST_WORDS = 6
+_RUN_TOGETHER = re.compile("(?<![ँ-ॣ])[ँ-ॣ]{20,}")
 _DEVANAGARI_SLIP = re.compile(" [ा-्]|[ा-ौ][ा-्]")
 
 
@@ -74,12 +75,19 @@ def gibberish_in(text: str) -> list[Unchecked]:
 def is_misspelt_hindi(text: str) -> bool:
     """Devanagari with the wrong letters, well-formed or not. Marathi and Sanskrit pass."""
     words = spelling.HINDI.words(text)
+    if _lacks_spaces(text):
+        return True
     return len(words) >= _FEWEST_WORDS and spelling.bits_a_letter(words, spelling.HINDI) > 6.5
 
 
 def _is_code(text: str) -> bool:
     """Not a long number, nor words run together."""
     return bool(re.search("[A-Za-z]", text) and re.search(r"[\d<]", text))
+
+
+def _lacks_spaces(text: str) -> bool:
+    long = _RUN_TOGETHER.findall(text)
+    return len(long) >= 3 and sum(map(len, long)) > len(text) / 3 and "है" in "".join(long)
 
 
 def _has_words(gap: str) -> bool:
@@ -92,12 +100,12 @@ def _lost(text: str) -> Iterator[Span]:
 
 
 def _misspelt(text: str) -> Iterator[tuple[Span, tuple[str, str]]]:
-    """Hindi copied out of a PDF, with its signs in the order in which they are drawn."""
-    if len(_DEVANAGARI_SLIP.findall(text)) < _FEWEST_WORDS:
+    """Hindi copied out of a PDF, without spaces, or with its signs in the order of drawing."""
+    if len(_DEVANAGARI_SLIP.findall(text)) < _FEWEST_WORDS and not _RUN_TOGETHER.search(text):
         return
     for paragraph in re.finditer(r"\S.*(?:\n.+)*", text):
         words = len(spelling.HINDI.words(paragraph[0]))
-        if words >= 20 and impossible_share(paragraph[0]) > 0.15:
+        if _lacks_spaces(paragraph[0]) or (words >= 20 and impossible_share(paragraph[0]) > 0.15):
             yield Span(*paragraph.span()), _SCRAMBLED
 
 

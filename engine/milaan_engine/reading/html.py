@@ -1,16 +1,19 @@
 """HTML: the article of a web page, or the whole of a fragment or a saved document."""
 
+import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
+from urllib.parse import unquote
 
 from milaan_engine.reading import legacy, limits
-from milaan_engine.reading.compose import read_runs
+from milaan_engine.reading.compose import finish, read_body
 from milaan_engine.reading.css import Stylesheet
 from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Reading
-from milaan_engine.reading.runs import Look, Run
+from milaan_engine.reading.runs import Body, Look, Run
 
 # A browser takes the "<y" of "x<y" for a tag and swallows the text up to the next ">".
 _NOT_A_TAG = re.compile(
@@ -19,19 +22,35 @@ _NOT_A_TAG = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 # Not "head": the parser leaves in it any HTML5 element that comes before the body is opened.
-_NEVER_SHOWN = {"title", "script", "style", "template", "noscript", "svg", "select", "del", "xml"}
+_NEVER_SHOWN = {"title", "script", "style", "template", "noscript", "desc", "select", "del", "xml"}
 _BLOCK = re.compile(
     "p|div|h[1-6]|li|[uod]l|d[dt]|t[rdh]|table|caption|blockquote|pre|section|article|main|hr"
-    "|header|footer|nav|aside|figure|figcaption|address|center|form|details|summary"
+    "|header|footer|nav|aside|figure|figcaption|address|center|form|details|summary|text|textarea"
 )
 _CHROME = "//nav|//aside|//footer|//header|//article|//main|//*[@role='navigation']"
+_PICTURES = (
+    "(//img/@src|//image/@*[contains(name(), 'href')])"
+    "[not(ancestor::nav|ancestor::header|ancestor::footer|ancestor::aside)]"
+)
 _MENU_LINKS = 8
+# Beside more typed words than this, a picture that is not in the file is an illustration.
+_FEW_WORDS = 150
 _TEASER = re.compile(r"^(?:(?:यह|ये|इसे) भी पढ़?[ेि]|also read|read also).{0,200}$", re.I | re.M)
 # Printable, so that it survives the extraction of the article.
 _STAND_IN = re.compile("⸢(\\d+)⸣")
 
 
 def read_html(name: str, data: bytes) -> Reading:
+    """Of a feed's entry or a record, whose pictures are not read."""
+    body = html_body(data)
+    body.lacks_pictures, body.pictures = bool(body.pictures), []
+    return finish(read_body(name, body))
+
+
+def html_body(
+    data: bytes, linked: Callable[[str], bytes | None] = lambda _: None, whole: bool = False
+) -> Body:
+    """`linked` gives a picture or a style sheet that was saved with the page."""
     import lxml.html
 
     markup = _NOT_A_TAG.sub("&lt;", decode(data)).replace("⸢", "[")
@@ -39,18 +58,29 @@ def read_html(name: str, data: bytes) -> Reading:
     root = lxml.html.document_fromstring(markup.encode() + b"<p>", parser)
     _refuse_deep_nesting(root)
     set_aside: list[Run] = []
-    sheet = Stylesheet(root)
-    _set_aside_special_text(root, Look(shaded=sheet.is_external), sheet, set_aside)
+    sheet = Stylesheet(root, linked)
+    _set_aside_special_text(root, Look(), sheet, set_aside)
     text = "".join(_text(root))
     metadata: dict[str, Any] = {}
-    if _is_web_page(root):
+    pictures = [_picture(address, linked) for address in root.xpath(_PICTURES)]
+    is_web_page = not whole and _is_web_page(root)
+    if is_web_page:
         article, metadata = _article(root)
         text = article or text
     text = re.sub(r" *\n *", "\n", re.sub(" +", " ", text))
     pieces = enumerate(_STAND_IN.split(text))
-    reading = read_runs(name, [set_aside[int(p)] if i % 2 else Run(p) for i, p in pieces])
-    reading.metadata = metadata
-    return reading
+    runs = [set_aside[int(piece)] if place % 2 else Run(piece) for place, piece in pieces]
+    lacks = None in pictures and not is_web_page and len(text.split()) < _FEW_WORDS
+    return Body(runs, [picture for picture in pictures if picture], metadata, lacks)
+
+
+def _picture(address: str, linked: Callable[[str], bytes | None]) -> bytes | None:
+    if ".svg" in address[-4:] or address.startswith("data:image/svg"):
+        return b""
+    if address.startswith("data:"):
+        with suppress(ValueError):
+            return base64.b64decode(unquote(address.partition(",")[2]))
+    return linked(address) if address else b""
 
 
 def _refuse_deep_nesting(root: Any) -> None:
@@ -94,6 +124,8 @@ def _text(element: Any, keep_lines: bool = False) -> Iterator[str]:
     white_space = r"[ \t]+" if keep_lines else r"[ \t\n]+"
     edge = "\n\n" if _BLOCK.fullmatch(element.tag) else ""
     yield "\n" if element.tag == "br" else edge
+    if element.tag == "input" and element.get("type", "text") == "text":
+        yield f" {element.get('value', '')} "
     yield re.sub(white_space, " ", element.text or "")
     for child in element:
         yield from _text(child, keep_lines)

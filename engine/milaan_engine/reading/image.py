@@ -3,16 +3,26 @@
 import io
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.reading import limits
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+Kind = Literal["writing", "paper", "other", "undrawable"]
+
+_FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "DIB", "GIF", "AVIF", "HEIF"]
+# An equation's metafile is smaller than this.
+_SMALL_DRAWING = 2_000
+# In pixels: an icon is too small for a few words, and a sheet of paper is no thumbnail.
+_ICON, _SHEET = 8_000, 200_000
 
 
 def count_frames(data: bytes) -> int:
     """Refuse a picture that is too large. Only a TIFF's further frames are pages."""
-    from PIL import Image
-
-    Image.MAX_IMAGE_PIXELS = None
-    picture = Image.open(io.BytesIO(data))
+    picture = _opened(data)
     frames = getattr(picture, "n_frames", 1) if picture.format == "TIFF" else 1
     limits.refuse_pages(frames)
     for frame in range(frames):
@@ -23,34 +33,53 @@ def count_frames(data: bytes) -> int:
 
 
 def ocr_frames(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[str | None]:
-    from PIL import Image, ImageOps
-
     from milaan_engine.reading.ocr import read_picture
 
-    count_frames(data)
-    picture = Image.open(io.BytesIO(data))
     for number in numbers:
-        picture.seek(number - 1)
-        yield read_picture(ImageOps.exif_transpose(picture), ocr_data)
+        yield read_picture(_upright(data, number), ocr_data)
 
 
 def ocr_embedded(
     numbers: Sequence[int], pictures: Sequence[bytes], ocr_data: Path
 ) -> Iterator[str | None]:
+    from milaan_engine.reading.ocr import read_illustration
+
+    for number in numbers:
+        yield read_illustration(_upright(pictures[number - 1]), ocr_data)
+
+
+def kinds_of(numbers: Sequence[int], pictures: Sequence[bytes]) -> Iterator[Kind]:
+    """A quick look at a document's pictures, which spares photographs and logos the OCR."""
+    from milaan_engine.reading import ink
+    from milaan_engine.reading.pictures import flattened, is_on_paper, prepared
+
     for number in numbers:
         try:
-            yield from ocr_frames([1], pictures[number - 1], ocr_data)
-        except OSError:
-            yield None
+            picture = _upright(pictures[number - 1])
+        except (OSError, ValueError, SyntaxError, MilaanError):
+            yield "undrawable" if len(pictures[number - 1]) > _SMALL_DRAWING else "other"
+            continue
+        area = picture.width * picture.height
+        if area > _ICON and ink.amount_in(prepared(picture)) >= ink.A_PHRASE:
+            yield "writing"
+        else:
+            yield "paper" if area > _SHEET and is_on_paper(flattened(picture)) else "other"
 
 
-def is_page_sized(data: bytes) -> bool:
-    """Whether an embedded picture is large enough to hold a passage, unlike a logo."""
+def _upright(data: bytes, frame: int = 1) -> "Image":
+    from PIL import ImageOps
+
+    count_frames(data)
+    picture = _opened(data)
+    if picture.format == "TIFF":
+        picture.seek(frame - 1)
+    return ImageOps.exif_transpose(picture)
+
+
+def _opened(data: bytes) -> "Image":
+    import pi_heif
     from PIL import Image
 
+    pi_heif.register_heif_opener(decode_threads=1)
     Image.MAX_IMAGE_PIXELS = None
-    try:
-        picture = Image.open(io.BytesIO(data))
-    except OSError:
-        return False
-    return picture.width >= 500 and picture.height >= 150
+    return Image.open(io.BytesIO(data), formats=_FORMATS)

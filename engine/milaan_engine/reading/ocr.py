@@ -1,50 +1,89 @@
 """Reads a picture of a page, and judges how much of it that was. Runs in the reader's child."""
 
 from collections.abc import Iterable
-from itertools import chain, groupby
+from itertools import chain
 from pathlib import Path
 from statistics import fmean
 
 from PIL import Image, ImageStat
 
-from milaan_engine.reading.pages import PARTLY_READ
-from milaan_engine.reading.pictures import evenly_lit, prepared, straightened
+from milaan_engine.reading import ink
+from milaan_engine.reading.ocr_layout import Line, paragraphs_of
+from milaan_engine.reading.pages import PARTLY_READ, UNSURE
+from milaan_engine.reading.pictures import flattened, is_on_paper, prepared, straightened
 from milaan_engine.reading.tesseract import Word, recognise
 
 # Print scores about 90; handwriting, photographs and sideways pages about 40.
-_LEAST_CONFIDENCE = 60
+_LEAST_CONFIDENCE, _LIKELY, _SURE = 60, 75, 85
 _PALEST_INK = 190
-
-Line = list[Word]
+_WORDS_OF_A_LOGO, _MORE_THAN_A_LOGO = 3, 50
+# Grass, bricks and lattices have a few rows of strokes.
+_MORE_THAN_A_PATTERN = 120
 
 
 def read_picture(picture: Image.Image, ocr_data: Path) -> str | None:
-    """The text, a line for each printed line: "" for a blank page, None for an illegible one.
-
-    Confidence says nothing of what was overlooked, so the legible lines must hold the page's ink.
-    """
-    picture = prepared(picture)
-    darkest, lightest = ImageStat.Stat(picture).extrema[0]
-    if lightest - darkest < 40:
+    """The text, a line for each printed line: "" for a blank page, None for an illegible one."""
+    page = prepared(picture)
+    if ImageStat.Stat(page).extrema[0][0] > 215:
         return ""
-    picture = evenly_lit(picture)
-    for angle in (0, 90, 270, 180):
-        page = straightened(picture.rotate(angle, expand=True))
-        seen = groupby(recognise(page, ocr_data), lambda word: word.paragraph)
-        paragraphs = [lines for _, words in seen if (lines := _legible_lines(list(words)))]
+    return _read(page, ocr_data)[0]
+
+
+def read_page(picture: Image.Image, ocr_data: Path) -> str | None:
+    """The same for a document's page, which may hold only a photograph."""
+    text = read_picture(picture, ocr_data)
+    is_photograph = text is None and not is_on_paper(picture)
+    return "" if is_photograph and ink.amount_in(prepared(picture)) < _MORE_THAN_A_PATTERN else text
+
+
+def read_illustration(picture: Image.Image, ocr_data: Path) -> str | None:
+    """The same for a picture beside typed text, in which a few illegible marks are no loss."""
+    text, amount = _read(prepared(picture), ocr_data)
+    if text is None:
+        least = _MORE_THAN_A_LOGO if is_on_paper(flattened(picture)) else _MORE_THAN_A_PATTERN
+        return None if amount >= least else ""
+    words = sum(word[:1].isalpha() for word in text.replace(UNSURE, "").split())
+    is_a_logo = words <= _WORDS_OF_A_LOGO and amount < _MORE_THAN_A_LOGO
+    return "" if is_a_logo else text
+
+
+def _read(page: Image.Image, ocr_data: Path) -> tuple[str | None, float]:
+    """Confidence says nothing of what was overlooked, so the legible lines must hold the ink."""
+    level, turned = ink.writing_in(page).amount, ink.turned_writing(page).amount
+    angles = [0, 90, 270, 180]
+    if level > ink.A_PHRASE + 3 * turned:
+        angles = [0, 180]
+    elif turned > ink.A_PHRASE + 3 * level:
+        angles = [90, 270, 0]
+    for angle in angles:
+        upright = straightened(page.rotate(angle, expand=True))
+        seen = paragraphs_of(recognise(upright, ocr_data))
+        paragraphs = [lines for paragraph in seen if (lines := _legible_lines(paragraph))]
+        words = sum(_is_word(word) for line in chain(*paragraphs) for word in line.words)
+        if not words:
+            continue
         text = "\n\n".join("\n".join(map(_text_of, lines)) for lines in paragraphs)
-        share = _share_of_ink(chain(*paragraphs), page)
-        words = sum(1 for word in text.split() if len(word) > 1 and word[0].isalpha())
-        if words and share >= 0.8:
-            return text
-        if words >= 60 or (words and share >= (0.3 if words >= 15 else 0.6)):
-            return text + PARTLY_READ
-    return None
+        rest = _without(chain(*paragraphs), upright)
+        unread = ink.writing_in(rest).amount
+        share = 1 - _ink(rest) / max(_ink(upright), 1)
+        # A photograph is most of a page's ink, and none of its writing.
+        if (written := turned if angle % 180 else level) >= max(ink.A_PHRASE, level, turned):
+            share = max(share, min(1 - unread / written, 8 * words / written))
+        if share >= 0.8 and unread < ink.A_SENTENCE:
+            return text, written
+        if words >= 60 or share >= (0.3 if words >= 15 else 0.6):
+            return text + PARTLY_READ, written
+    return None, max(level, turned)
 
 
-def _legible_lines(paragraph: list[Word]) -> list[Line]:
-    lines = [list(words) for _, words in groupby(paragraph, lambda word: word.line)]
-    return lines if _is_legible(paragraph) else list(filter(_is_legible, lines))
+def _legible_lines(paragraph: list[Line]) -> list[Line]:
+    if _is_legible([word for line in paragraph for word in line.words]):
+        return paragraph
+    return [line for line in paragraph if _is_legible(line.words)]
+
+
+def _is_word(word: Word) -> bool:
+    return word.confidence >= _LIKELY and len(word.text) > 1 and word.text[0].isalpha()
 
 
 def _is_legible(words: list[Word]) -> bool:
@@ -52,15 +91,14 @@ def _is_legible(words: list[Word]) -> bool:
 
 
 def _text_of(line: Line) -> str:
-    return " ".join(word.text for word in line)
+    return " ".join(UNSURE * (word.confidence < _SURE) + word.text for word in line.words)
 
 
-def _share_of_ink(lines: Iterable[Line], page: Image.Image) -> float:
-    unread = page.copy()
+def _without(lines: Iterable[Line], page: Image.Image) -> Image.Image:
+    rest = page.copy()
     for line in lines:
-        lefts, tops, rights, bottoms = zip(*(word.box for word in line), strict=True)
-        unread.paste(255, (min(lefts), min(tops), max(rights), max(bottoms)))
-    return 1 - _ink(unread) / max(_ink(page), 1)
+        rest.paste(255, (line.left - 2, line.top - 2, line.right + 2, line.bottom + 2))
+    return rest
 
 
 def _ink(page: Image.Image) -> int:

@@ -1,4 +1,4 @@
-"""Gets Tesseract's Hindi and English data (tessdata_fast 4.1.0, Apache-2.0) without root."""
+"""Gets Tesseract's data for Devanagari and Latin (tessdata_fast 4.1.0, Apache-2.0) without root."""
 
 import hashlib
 import os
@@ -15,16 +15,15 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
 
 CHECKSUMS = {
-    "hin.traineddata": "4c73ffc59d497c186b19d1e90f5d721d678ea6b2e277b719bee4e2af12271825",
-    "eng.traineddata": "7d4322bd2a7749724879683fc3912cb542f19906c83bcc1a52132556427170b2",
+    "Devanagari.traineddata": "3bbb87c1de2a6a2ef0a97dc041e6eea2723a1c22d638f5e38157a5cd441c12b7",
 }
-_UPSTREAM = "https://github.com/tesseract-ocr/tessdata_fast/raw/4.1.0"
-_DEBIAN_PACKAGES = ["tesseract-ocr-hin", "tesseract-ocr-eng"]
-_LARGEST_FILE = 8 * 1024 * 1024
+_UPSTREAM = "https://github.com/tesseract-ocr/tessdata_fast/raw/4.1.0/script"
+_DEBIAN_PACKAGES = ["tesseract-ocr-script-deva"]
+_LARGEST_FILE = 32 * 1024 * 1024
 _SECONDS = 120
 _REMEDY = (
     "Run `milaan setup` with a network connection, or set MILAAN_OCR_DATA to a folder "
-    "that holds Tesseract's hin.traineddata and eng.traineddata."
+    "that holds Tesseract's Devanagari.traineddata."
 )
 
 # An offline machine should wait for a download once, not for every scan in a class.

@@ -1,24 +1,64 @@
-"""OpenDocument text: body, tables, frames and notes, with tracked changes accepted."""
+"""OpenDocument text and slides: body, tables, frames and notes, with changes accepted."""
 
+import base64
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from milaan_engine.reading.containers import open_package, parse_part
-from milaan_engine.reading.runs import PARAGRAPH_BREAK, Look, Run, hex_colour, is_shade, is_white
+from milaan_engine.reading.containers import open_package, parse_part, parse_xml
+from milaan_engine.reading.runs import PAPER, PARAGRAPH_BREAK, Body, Look, Run, hex_colour
 
-_LEFT_OUT = {"tracked-changes", "annotation", "note-citation", "title", "desc", "binary-data"}
+_LEFT_OUT = {
+    "tracked-changes",
+    "annotation",
+    "note-citation",
+    "title",
+    "desc",
+    "binary-data",
+    "page-number",
+}
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
+_POINTS = re.compile(r"(\d+\.?\d*)pt")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
 
-def odt_runs(data: bytes) -> list[Run]:
+def odt_body(data: bytes) -> Body:
     package = open_package(data)
     content = parse_part(package, "content.xml")
-    walker = _Walker([parse_part(package, "styles.xml"), content])
-    body = list(walker.walk(content.find("{*}body"), walker.default))
-    return body + walker.notes
+    body = _body(parse_part(package, "styles.xml"), content)
+    names = (_attributes(picture).get("href", "") for picture in _pictures(content))
+    body.pictures += [package.read(name) for name in names if name in package.NameToInfo]
+    return body
+
+
+def flat_odt_body(data: bytes) -> Body:
+    root = parse_xml(data)
+    return _body(root, root)
+
+
+def _body(styles: Any, content: Any) -> Body:
+    walker = _Walker([styles, content])
+    # A slide's ground comes from a master, which may be any picture.
+    if content.find("{*}body/{*}text") is None:
+        walker.default = replace(walker.default, ground=None)
+    runs = list(walker.walk(content.find("{*}body"), walker.default)) + walker.notes
+    margin = replace(walker.default, in_margin=True, ground=None)
+    for part in styles.iterfind("{*}master-styles/{*}master-page/*"):
+        if re.search("}(header|footer)", part.tag):
+            runs += [*walker.walk(part, margin), PARAGRAPH_BREAK]
+    inline = (
+        one.text or "" for picture in _pictures(content) for one in picture.iter("{*}binary-data")
+    )
+    return Body(runs, list(map(base64.b64decode, inline)))
+
+
+def _pictures(content: Any) -> Iterator[Any]:
+    """A frame's last picture is the plainest form of the others, or of its chart or table."""
+    for frame in content.iter("{*}frame"):
+        pictures = frame.findall("{*}image")
+        if len(pictures) == len(list(frame.iterchildren("{*}image", "{*}object", "{*}table"))):
+            yield from pictures[-1:]
 
 
 class _Walker:
@@ -34,8 +74,9 @@ class _Walker:
             for face in map(_attributes, part.iter("{*}font-face"))
         }
         self.styled: dict[tuple[Look, str | None], Look] = {}
+        self.has_pictures = next(parts[1].iter("{*}image"), None) is not None
         self.notes: list[Run] = []
-        self.default = Look()
+        self.default = Look(complex_points=12)
         for style in parts[0].iter("{*}default-style", "{*}page-layout"):
             if _attributes(style).get("family", "paragraph") == "paragraph":
                 self.default = self._formatted(self.default, style)
@@ -48,6 +89,11 @@ class _Walker:
             self.notes += [run for child in element for run in self.walk(child, self.default)]
             return
         look = self._in_style(look, _attributes(element).get("style-name"))
+        if tag in ("textarea", "text") and (typed := _attributes(element).get("current-value")):
+            yield Run(f"{typed}\n\n")
+        # Cover pages lay white captions in clear frames over pictures.
+        if tag == "text-box" and look.ground == PAPER and self.has_pictures:
+            look = replace(look, ground=None)
         is_paragraph = tag in ("p", "h")
         in_paragraph |= is_paragraph
         if is_paragraph:
@@ -79,13 +125,22 @@ class _Walker:
             look = replace(look, font=self.fonts.get(font) or font)
         if "display" in settings:
             look = replace(look, hidden=settings["display"] == "none")
-        if "color" in settings:
-            look = replace(look, white=is_white(hex_colour(settings["color"])))
-        if size := re.fullmatch(r"(\d+\.?\d*)pt", settings.get("font-size", "")):
+        if "color" in settings or settings.get("use-window-font-color") == "true":
+            is_automatic = settings.get("use-window-font-color") == "true"
+            look = replace(look, colour=None if is_automatic else hex_colour(settings["color"]))
+        if size := _POINTS.fullmatch(settings.get("font-size", "")):
             look = replace(look, points=float(size[1]))
-        fill = settings.get("fill-color") if settings.get("fill") != "none" else None
-        if is_shade(hex_colour(settings.get("background-color"))) or is_shade(hex_colour(fill)):
-            look = replace(look, shaded=True)
+        if size := _POINTS.fullmatch(settings.get("font-size-complex", "")):
+            look = replace(look, complex_points=float(size[1]))
+        if ground := hex_colour(settings.get("background-color")):
+            look = replace(look, ground=ground)
+        if (
+            fill := settings.get("fill", "solid" if "fill-color" in settings else "none")
+        ) != "none":
+            is_plain = fill == "solid" and settings.get("opacity", "100%") == "100%"
+            look = replace(
+                look, ground=hex_colour(settings.get("fill-color")) if is_plain else None
+            )
         return look
 
 

@@ -7,13 +7,14 @@ from typing import Any, TypeVar
 from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
-from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
+from milaan_engine.reading.pages import PARTLY_READ, UNSURE, PageText, join_pages, ocr_result
 from milaan_engine.reading.results import Reading
 from milaan_engine.reading.text_layer import Layer, distrust_siblings
 
 T = TypeVar("T")
 
 _PAGES_WORTH_A_PROCESS = 40
+_FEW_WORDS = 20
 
 # By page number: the text, "" for a blank page, None for an illegible one.
 OcrResults = Mapping[int, str | None]
@@ -42,7 +43,7 @@ def read_image(name: str, data: bytes) -> Reading:
 
 def judged_layers(data: bytes) -> list[Layer]:
     numbers = range(1, isolation.call(pdf.count_pages, data) + 1)
-    extracted = _shared_out(pdf.read_layers, numbers, _PAGES_WORTH_A_PROCESS, data)
+    extracted = shared_out(pdf.read_layers, numbers, _PAGES_WORTH_A_PROCESS, data)
     layers = [extracted.get(number) or Layer() for number in numbers]
     distrust_siblings(layers)
     return layers
@@ -57,10 +58,10 @@ def run_ocr(
 ) -> dict[int, str | None]:
     from milaan_engine.reading.ocr_data import ensure_ocr_data
 
-    return _shared_out(reader, numbers, 1, source, ensure_ocr_data()) if numbers else {}
+    return shared_out(reader, numbers, 1, source, ensure_ocr_data()) if numbers else {}
 
 
-def _shared_out(
+def shared_out(
     reader: Callable[..., Iterator[T]], numbers: Sequence[int], fewest: int, *arguments: Any
 ) -> dict[int, T]:
     """Read the pages in several child processes at once, if each gets at least `fewest`."""
@@ -75,15 +76,27 @@ def _shared_out(
 
 
 def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
-    hidden = tuple(layer.hidden)
     if layer.damaged:
         return PageText(MilaanError("It is damaged.", "damaged"))
-    if recognised is None:
-        return PageText(layer.text, hidden=hidden)
+    paragraphs, hidden = list(layer.paragraphs), tuple(layer.hidden)
+    is_incomplete = is_ocr = False
     if isinstance(recognised, MilaanError):
-        typed = layer.text + PARTLY_READ * layer.mostly_picture
-        return PageText(recognised if layer.verdict == "unusable" else typed, hidden=hidden)
-    if layer.verdict == "partial" and len(recognised.split()) < len(layer.text.split()) + 20:
-        is_incomplete = layer.mostly_picture and recognised.endswith(PARTLY_READ)
-        return PageText(layer.text + PARTLY_READ * is_incomplete, hidden=hidden)
-    return PageText(recognised, ocr=bool(recognised), hidden=hidden)
+        if layer.verdict == "unusable":
+            if not layer.notes:
+                return PageText(recognised, hidden=hidden)
+            paragraphs = []
+        is_incomplete = layer.has_more or layer.verdict == "unusable"
+    elif recognised:
+        text = recognised.removesuffix(PARTLY_READ)
+        is_incomplete, is_ocr = text != recognised, True
+        if layer.verdict == "partial":
+            paragraphs.insert(layer.more_at, text)
+        else:
+            paragraphs = [text]
+        # Some scanners put their own reading behind the picture.
+        shown = set(text.replace(UNSURE, "").split())
+        hidden_words = " ".join(hidden).split()
+        if 2 * sum(word in shown for word in hidden_words) > max(len(hidden_words), _FEW_WORDS):
+            hidden = ()
+    text = "\n\n".join(paragraphs + layer.notes)
+    return PageText(text + PARTLY_READ * is_incomplete, is_ocr, hidden)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Mapping
+from itertools import accumulate
 from typing import NamedTuple
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading.compose import finish, hidden_flag
+from milaan_engine.reading.compose import LONGEST_HEAD, finish, hidden_flag
 from milaan_engine.reading.results import Page, Reading
 from milaan_engine.results import Unchecked
 
@@ -16,14 +17,16 @@ ILLEGIBLE = MilaanError(
 
 # Ends the text of a page that holds more than was read.
 PARTLY_READ = "\ufffc"
+# Stands before a word that OCR was not sure of.
+UNSURE = "\ufdd3"
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
-_HYPHENATED = re.compile(r"(?<=[a-z])-\n(?=[a-z])|\xad\n|(?<=\S-)\n")
+_HYPHENATED = re.compile(r"(?<=[a-z])-\n\ufdd3?(?=[a-z])|\xad\n|(?<=\S-)\n")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
 _PAGE_NUMBER = re.compile(r"[\W_]*(page|पृष्ठ|पेज)?\W*\d{1,4}(\W*(of|/)\W*\d+)?[\W_]*", re.I)
 _SENTENCE_END = re.compile(r"[।॥.?!|:][”’\"')\]]*$")
-_LONGEST_HEAD, _SHORT_LINE = 20, 6
+_SHORT_LINE = 6
 
 
 class PageText(NamedTuple):
@@ -45,13 +48,14 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
     length = 0
     bodies = _bodies([page.text if isinstance(page.text, str) else "" for page in pages])
     for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1):
+        body, doubts = _without_marks(body)
         if body and parts:
             parts.append(" " if _runs_on(parts[-1]) else "\n\n")
             length += len(parts[-1])
         start, length = length, length + len(body)
         if body:
             parts.append(body)
-        reading.pages.append(Page(number, start, length, page.ocr))
+        reading.pages.append(Page(number, start, length, page.ocr, [start + at for at in doubts]))
         if isinstance(page.text, MilaanError):
             reason = f"Page {number} was not read. {page.text.message}"
             reading.unchecked.append(Unchecked(start, start, "unread-page", reason, number))
@@ -61,6 +65,28 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
             reading.flags.append(hidden_flag((start, length), page.hidden))
     reading.text = "".join(parts)
     return finish(reading)
+
+
+def add_page(reading: Reading, number: int, text: str | MilaanError) -> Page:
+    """Put a picture's text at the end, or say there why it was not read."""
+    end = len(reading.text)
+    if isinstance(text, MilaanError):
+        reason = f"Picture {number} was not read. {text.message}"
+        reading.unchecked.append(Unchecked(end, end, "unread-page", reason, number))
+        return Page(number, end, end)
+    text, doubts = _without_marks(text)
+    if end:
+        reading.text += " " if reading.pages and _runs_on(reading.text) else "\n\n"
+    start = len(reading.text)
+    reading.text += text
+    reading.pages.append(Page(number, start, len(reading.text), True, [start + d for d in doubts]))
+    return reading.pages[-1]
+
+
+def _without_marks(text: str) -> tuple[str, list[int]]:
+    """The text, and where in it the words start that OCR was not sure of."""
+    pieces = text.split(UNSURE)
+    return "".join(pieces), list(accumulate(map(len, pieces[:-1])))
 
 
 def partly_read(label: str, place: int, number: int) -> Unchecked:
@@ -108,10 +134,10 @@ def _edge_lines(lines: list[str]) -> dict[int, str]:
     for place in filled[:2] + filled[-2:]:
         line, words = lines[place].strip(), len(lines[place].split())
         is_outermost = place in (filled[0], filled[-1])
-        longest = _LONGEST_HEAD if _stands_alone(lines, place) else _SHORT_LINE * is_outermost
+        longest = LONGEST_HEAD if _stands_alone(lines, place) else _SHORT_LINE * is_outermost
         is_prose = line.endswith("।") or (words > _SHORT_LINE and line.endswith("."))
         if words <= longest and not is_prose:
-            edges[place] = re.sub(r"\d+", "#", line.replace(" ", ""))
+            edges[place] = re.sub(r"\d+", "#", line.replace(" ", "").replace(UNSURE, ""))
     return edges
 
 

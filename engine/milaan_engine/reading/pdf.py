@@ -2,14 +2,18 @@
 
 import logging
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import legacy, limits
 from milaan_engine.reading.causes import encrypted
 from milaan_engine.reading.pdf_layout import lay_out
 from milaan_engine.reading.text_layer import Layer, judge
+
+if TYPE_CHECKING:
+    from milaan_engine.reading.pdf_rest import Rest
 
 _OCR_DPI = 200
 
@@ -36,65 +40,90 @@ def count_pages(data: bytes) -> int:
 
 
 def read_layers(numbers: Sequence[int], data: bytes) -> Iterator[Layer]:
-    import pdf_oxide
+    from pypdfium2 import PdfiumError
 
-    logging.getLogger("pdf_oxide").addHandler(_recoveries)
-    rendered = _open_for_rendering(data)
-    try:
-        document = pdf_oxide.PdfDocument.from_bytes(data)
-    except (OSError, RuntimeError, ValueError):
-        document = None
+    rendered, extracted = _open_for_rendering(data), _open_for_text(data)
     for number in numbers:
         try:
-            yield _layer(document, rendered[number - 1], number - 1) if document else Layer()
-        except (OSError, RuntimeError, ValueError):
-            # The renderer is another library, so OCR may still read the page.
+            yield _inspect(extracted, rendered, number - 1)[0]
+        except PdfiumError:
             yield Layer()
 
 
 def ocr_pages(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[str | None]:
+    """Each page whole, or, where its text layer is sound, what is drawn beside that text."""
     from pypdfium2 import PdfiumError
 
-    from milaan_engine.reading.ocr import read_picture
+    from milaan_engine.reading.ocr import read_illustration, read_page
     from milaan_engine.reading.pdf_objects import render
 
-    document = _open_for_rendering(data)
+    rendered, extracted = _open_for_rendering(data), _open_for_text(data)
+    # A letterhead is read once.
+    illustrations: dict[bytes, str | None] = {}
     for number in numbers:
         try:
-            yield read_picture(render(document[number - 1], _OCR_DPI), ocr_data)
+            layer, rest = _inspect(extracted, rendered, number - 1)
+            if layer.verdict == "partial":
+                picture = rest.picture(_OCR_DPI)
+                if (key := sha256(picture.tobytes()).digest()) not in illustrations:
+                    illustrations[key] = read_illustration(picture, ocr_data)
+                yield illustrations[key]
+            else:
+                yield read_page(render(rest.survey.page, _OCR_DPI), ocr_data)
         except PdfiumError:
             yield None
 
 
-def _layer(document: Any, page: Any, index: int) -> Layer:
+def _inspect(extracted: Any, rendered: Any, index: int) -> tuple[Layer, "Rest"]:
     from milaan_engine.reading.pdf_hidden import find_hidden
+    from milaan_engine.reading.pdf_notes import take_notes
     from milaan_engine.reading.pdf_objects import survey_page
+    from milaan_engine.reading.pdf_rest import Rest
 
-    recoveries = _recoveries.count
-    spans = sorted(document.extract_spans(index), key=lambda span: span.sequence)
+    page, recoveries = rendered[index], _recoveries.count
+    notes = take_notes(page)
+    try:
+        spans = extracted.extract_spans(index) if extracted else []
+    except (OSError, RuntimeError, ValueError):
+        # The renderer is another library, so OCR may still read the page.
+        spans = []
+    spans.sort(key=lambda span: span.sequence)
     survey = survey_page(page)
-    hidden = find_hidden(page, survey, spans)
+    hidden = find_hidden(survey, spans)
     left_out = {id(span) for span in hidden.spans}
-    text = lay_out([(span, id(span) in left_out) for span in spans])
-    fonts = {span.font_name for span in spans if span.text.strip()}
-    # Scanners lay their own OCR, often for English alone, invisibly over the picture.
-    is_suspect = (
-        hidden.mingled
-        or any(map(survey.lies_on_a_picture, survey.inkless))
-        or any(map(legacy.is_legacy_font, fonts))
-    )
-    layer = judge(text, is_suspect, survey.picture_share, survey.shapes)
-    layer.hidden = hidden.texts
+    paragraphs = lay_out([(span, id(span) in left_out) for span in spans])
+    fonts = {span.font_name for span in spans}
+    is_suspect = hidden.mingled or hidden.is_scanners or any(map(legacy.is_legacy_font, fonts))
+    layer = judge([paragraph.text for paragraph in paragraphs], is_suspect, survey.picture_share)
+    layer.notes, layer.hidden = notes.texts, hidden.texts + notes.hidden
     layer.damaged = _recoveries.count > recoveries
-    return layer
+    rest = Rest(survey, spans, hidden.outlined, notes.are_drawn)
+    if layer.verdict == "good" and (y := rest.top_of_writing()) is not None:
+        layer.has_more = True
+        # Words that are missing from typed lines can only be read in their place.
+        layer.verdict = "doubtful" if rest.is_in_lines() or layer.garbling else "partial"
+        layer.more_at = next((n for n, p in enumerate(paragraphs) if p.y < y), len(paragraphs))
+    return layer, rest
+
+
+def _open_for_text(data: bytes) -> Any:
+    import pdf_oxide
+
+    logging.getLogger("pdf_oxide").addHandler(_recoveries)
+    try:
+        return pdf_oxide.PdfDocument.from_bytes(data)
+    except (OSError, RuntimeError, ValueError):
+        return None
 
 
 def _open_for_rendering(data: bytes) -> Any:
     import pypdfium2
 
     try:
-        return pypdfium2.PdfDocument(data)
+        document = pypdfium2.PdfDocument(data)
     except pypdfium2.PdfiumError as error:
         if error.err_code in (pypdfium2.raw.FPDF_ERR_PASSWORD, pypdfium2.raw.FPDF_ERR_SECURITY):
             raise encrypted() from error
         raise
+    document.init_forms()
+    return document

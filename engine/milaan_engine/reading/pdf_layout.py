@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
-from typing import Any
+from typing import Any, NamedTuple
 
 # The extractor takes the width of a vowel sign for a gap.
 _SPACE_AFTER_SIGN = re.compile(r"(?<=[ँ-ःा-्]) (?=[,.?!;:)]|-[ऀ-ॿ])")
@@ -26,22 +26,29 @@ class _Line:
     size: float
 
 
-def lay_out(spans: Sequence[tuple[Any, bool]]) -> str:
-    """A line for each printed line, and a blank line between paragraphs.
+class Paragraph(NamedTuple):
+    text: str
+    y: float
+
+
+def lay_out(spans: Sequence[tuple[Any, bool]]) -> list[Paragraph]:
+    """With a line for each printed line.
 
     Each span comes with whether it is hidden, in which case only the room it takes is kept.
     """
     lines = [line for line in _lines(spans) if line.text.strip()]
     if not lines:
-        return ""
+        return []
     lines = _margins_outermost(_columns_apart(lines))
     drops = [above.y - below.y for above, below in pairwise(lines) if above.y > below.y]
     leading = median(drops) if drops else 0
-    parts = [_tidy(lines[0].text)]
+    groups = [lines[:1]]
     for index, (above, below) in enumerate(pairwise(lines)):
         measure = max(line.right - line.left for line in lines[max(index - 1, 0) : index + 3])
-        parts += ["\n\n" if _parted(above, below, leading, measure) else "\n", _tidy(below.text)]
-    return "".join(parts)
+        if _parted(above, below, leading, measure):
+            groups.append([])
+        groups[-1].append(below)
+    return [Paragraph("\n".join(_tidy(x.text) for x in group), group[0].y) for group in groups]
 
 
 def _tidy(text: str) -> str:
@@ -50,6 +57,9 @@ def _tidy(text: str) -> str:
 
 def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:
     lines: list[_Line] = []
+    # LibreOffice draws a line's spaces first, if its words need another font.
+    spaces = [span.bbox for span, _ in spans if span.text == " "]
+    space_ends = {(round(x + width), round(y)) for x, y, width, _ in spaces}
     for span, hidden in spans:
         x, y, width, _ = span.bbox
         text, size = " " if hidden else span.text, span.font_size
@@ -59,7 +69,10 @@ def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:
             continue
         # Widths leave out a Devanagari cluster's later glyphs, so small gaps mean nothing there.
         in_cluster = "ऀ" <= line.text[-1:] <= "ॣ" and "ऀ" <= text[:1] <= "ॿ"
-        line.text += " " + text if x - line.right > size * (2 if in_cluster else 0.2) else text
+        is_apart = x - line.right > size * (2 if in_cluster else 0.2)
+        if in_cluster and line.text[-1] != "्" and text[0].isalpha():
+            is_apart |= any((round(x + slip), round(y)) in space_ends for slip in (-0.4, 0.4))
+        line.text += " " * is_apart + text
         line.right, line.size = max(line.right, x + width), max(line.size, size)
     return lines
 

@@ -2,33 +2,94 @@
 
 from collections.abc import Iterator
 
-from PIL import Image, ImageChops, ImageFilter, ImageMath, ImageOps, ImageStat
+import numpy as np
+from PIL import Image, ImageChops, ImageFilter, ImageOps, ImageStat
+from scipy import ndimage
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 1400, 3600
 _STEEPEST_SKEW = 15
+_MARGIN = 20
+_DARKEST_PAPER, _PANEL_CONTRAST = 60, 40
+_FEWEST_LETTERS, _MOST_PANELS = 8, 100
 
 
 def prepared(picture: Image.Image) -> Image.Image:
+    """Dark on white, whatever the colours were."""
+    return ImageOps.expand(against_ground(_resized(flattened(picture).convert("L"))), _MARGIN, 255)
+
+
+def flattened(picture: Image.Image) -> Image.Image:
     if picture.has_transparency_data:
-        paper = Image.new("RGBA", picture.size, "white")
-        picture = Image.alpha_composite(paper, picture.convert("RGBA"))
+        picture = picture.convert("RGBA")
+        # White letters on a clear ground were meant for a dark page.
+        shade = ImageStat.Stat(picture.convert("L"), picture.getchannel("A"))
+        is_light = shade.count[0] and shade.extrema[0][0] > 200
+        paper = Image.new("RGBA", picture.size, "black" if is_light else "white")
+        picture = Image.alpha_composite(paper, picture)
     if picture.mode.startswith("I;16"):
         picture = picture.point(lambda value: value / 256)
-    picture = _resized(picture.convert("L"))
-    # Light letters on a dark screen: most pixels are darker than the mean.
-    shades = ImageStat.Stat(picture)
-    return ImageOps.invert(picture) if shades.median[0] < min(shades.mean[0], 80) else picture
+    return picture.convert("L" if picture.mode in ("1", "L", "I", "I;16", "F") else "RGB")
 
 
-def evenly_lit(picture: Image.Image) -> Image.Image:
-    """Tesseract has one threshold for the page: it would lose everything in a shadow."""
-    # Letters close up under these two filters, while the edge of a shadow stays in place.
-    paper = picture.reduce(8).filter(ImageFilter.MaxFilter(5)).filter(ImageFilter.MinFilter(5))
-    paper = paper.resize(picture.size, Image.Resampling.BILINEAR)
-    even: Image.Image = ImageMath.lambda_eval(
-        lambda of: (of["picture"] + 1) * 255 / (of["paper"] + 1), picture=picture, paper=paper
+def against_ground(picture: Image.Image) -> Image.Image:
+    """How far each pixel is from the ground around it, whether darker or lighter.
+
+    Tesseract has one threshold for the page: it would lose what is in a shadow, or white on colour.
+    """
+    shades = np.array(picture.convert("L"))
+    stroke = max(15, min(max(picture.size) // 60, min(picture.size) // 40 + 10)) | 1
+    on_panels = np.zeros(shades.shape, bool)
+    for darkest_letter in (110, 215):
+        on_panels |= _dark_panels(shades, darkest_letter, stroke)
+    shades[on_panels] = 255 - shades[on_panels]
+    # Letters close up under this filter, while the edge of a shadow or a panel stays in place.
+    ground = np.maximum(ndimage.grey_closing(ndimage.uniform_filter(shades, 3), stroke), shades)
+    ground[ndimage.maximum_filter(on_panels, 5) & ~ndimage.minimum_filter(on_panels, 5)] = 0
+    darkness = (ground.astype(np.float32) - shades) / np.maximum(ground, _DARKEST_PAPER)
+    return Image.fromarray((255 - 255 * darkness.clip(0, 1)).astype(np.uint8))
+
+
+def _dark_panels(shades: np.ndarray, darkest_letter: int, stroke: int) -> np.ndarray:
+    """Where the ground is dark and the letters light: a solid area with many thin, bright holes."""
+    panels = np.zeros(shades.shape, bool)
+    is_dark = shades < darkest_letter
+    solid = ndimage.minimum_filter(is_dark, stroke // 2)
+    if not solid.any():
+        return panels
+    areas = ndimage.label(is_dark)[0]
+    boxes = ndimage.find_objects(areas)
+    for area in np.unique(areas[solid])[:_MOST_PANELS]:
+        box = boxes[area - 1]
+        panel = areas[box] == area
+        if panel.sum() < 10 * stroke**2:
+            continue
+        parts = ndimage.label(~panel)[0]
+        # A sheet of paper on a dark desk is a hole too, but no letter.
+        thick = np.unique(parts[ndimage.minimum_filter(shades[box] >= darkest_letter, stroke)])
+        letters = ~np.isin(parts, [0, *thick])
+        is_lettered = len(np.unique(parts[letters])) >= _FEWEST_LETTERS
+        if is_lettered and 2 * letters.sum() < panel.sum():
+            panels[box] |= (panel | letters) & _has_light_marks(
+                shades[box], panel | letters, stroke
+            )
+    return panels
+
+
+def _has_light_marks(shades: np.ndarray, area: np.ndarray, stroke: int) -> bool:
+    """A shadow has bright specks too, but what stands out in it is darker."""
+    sums, counts = (
+        ndimage.uniform_filter(of, 3 * stroke, np.float32) for of in (shades * area, area)
     )
-    return even.convert("L")
+    apart = shades[area] - sums[area] / counts[area]
+    return bool((apart**3).mean() > 0 and (apart > _PANEL_CONTRAST).sum() > stroke)
+
+
+def is_on_paper(picture: Image.Image) -> bool:
+    """Within its white margins, paper is light and has little colour."""
+    small = picture.convert("RGB").reduce(4)
+    small = small.crop(small.convert("L").point(lambda shade: shade < 245).getbbox())
+    _, colour, light = ImageStat.Stat(small.convert("HSV")).median
+    return colour < 60 and light > 130 and ImageStat.Stat(small.convert("L")).stddev[0] < 50
 
 
 def straightened(picture: Image.Image) -> Image.Image:
@@ -66,7 +127,7 @@ def strips(picture: Image.Image, tallest: int) -> Iterator[tuple[int, Image.Imag
 def _resized(picture: Image.Image) -> Image.Image:
     shorter, longer = sorted(picture.size)
     if longer < _SHORTEST_SIDE:
-        scale = min(2, _SHORTEST_SIDE / longer)
+        scale = min(3, _SHORTEST_SIDE / longer)
     elif longer > _LONGEST_SIDE and shorter > _SHORTEST_SIDE:
         # A long screenshot is narrow, and shrinking it by its length would blur the letters away.
         scale = max(_LONGEST_SIDE / longer, _SHORTEST_SIDE / shorter)

@@ -16,6 +16,8 @@ class Page:
     start: int
     end: int
     ocr: bool = False
+    # Where the words start that OCR was not sure of.
+    unsure: list[int] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,12 +7,13 @@ from typing import Any
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading.runs import (
+    PAPER,
     PARAGRAPH_BREAK,
+    Body,
     Colour,
     Look,
     Run,
-    is_shade,
-    is_white,
+    one_colour,
     without_echoes,
 )
 
@@ -22,11 +23,13 @@ _TOKEN = re.compile(
     re.DOTALL,
 )
 _LEFT_OUT = re.compile(
-    r"stylesheet|info|pict|objdata|fldinst|(header|footer)[lrf]?|annotation|sp|shprslt|nonshppict"
+    r"stylesheet|info|objdata|fldinst|annotation|sn|shprslt|nonshppict"
     r"|listtext|pntext|xe|tc"
 )
 # Groups marked \* are skipped by readers that do not know them; these hold text.
-_KEPT = {"shpinst", "footnote"}
+_KEPT = {"shpinst", "footnote", "shppict"}
+_MARGIN = re.compile("(header|footer)[lrf]?")
+_APART = ("fonttbl", "colortbl", "footnote", "pict", "sv")
 _BREAKS = {"par", "sect", "page", "cell", "nestcell", "row", "shptxt"}
 _CHARACTERS = {
     "line": "\n", "tab": "\t", "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘",
@@ -40,27 +43,35 @@ _SHADING = {"cb", "chcbpat", "highlight"}
 @dataclass(slots=True)
 class _Group:
     look: Look = field(default_factory=Look)
-    # "body", "footnote", "fonttbl", "colortbl" or "skipped"
+    # "body", "margin", "skipped" or one of _APART
     destination: str = "body"
     deleted: bool = False
-    paragraph_shaded: bool = False
+    # Whether \afs now sizes complex scripts, and not East Asian ones.
+    is_complex: bool = True
+    paragraph_ground: Colour | None = PAPER
+    run_ground: Colour | None = None
     fallback_length: int = 1
 
 
-def rtf_runs(data: bytes) -> list[Run]:
-    return without_echoes(_Parser().parse(data.decode("latin-1")))
+def rtf_body(data: bytes) -> Body:
+    parser = _Parser()
+    runs = without_echoes(parser.parse(data.decode("latin-1")))
+    return Body(runs, [picture for picture in map(b"".join, parser.pictures) if picture])
 
 
 class _Parser:
     def __init__(self) -> None:
         self.group = _Group()
-        self.runs: dict[str, list[Run]] = {"body": [], "footnote": []}
+        self.runs: dict[str, list[Run]] = {"body": [], "footnote": [], "margin": []}
+        self.pictures: list[list[bytes]] = []
+        self.half_a_byte = ""
+        self.cells: list[Colour | None] = []
         self.fonts: dict[int, str] = {}
         self.font_number = self.default_font = 0
         self.colours: list[Colour | None] = []
         self.channels: dict[str, int] = {}
         self.code_page = "cp1252"
-        self.row_shaded = self.starred = False
+        self.starred = False
         self.fallback_left = 0
 
     def parse(self, source: str) -> list[Run]:
@@ -74,9 +85,11 @@ class _Parser:
             elif token["brace"]:
                 self.group, self.fallback_left = outer.pop(), 0
                 if not outer:
-                    return self.runs["body"] + [PARAGRAPH_BREAK] + self.runs["footnote"]
+                    return [run for part in self.runs.values() for run in [*part, PARAGRAPH_BREAK]]
             elif token["word"] == "bin":
                 position += max(int(token["number"] or 0), 0)
+                if self.group.destination == "pict":
+                    self.pictures[-1].append(source[token.end() : position].encode("latin-1"))
             elif self.group.destination != "skipped":
                 self._content(token)
         raise MilaanError("It is cut off: the RTF ends in mid-document.", "damaged")
@@ -101,7 +114,14 @@ class _Parser:
             self.fallback_left = group.fallback_length
         elif (starred and word not in _KEPT) or _LEFT_OUT.fullmatch(word):
             group.destination = "skipped"
-        elif word in ("fonttbl", "colortbl", "footnote"):
+        elif _MARGIN.fullmatch(word):
+            group.destination = "margin"
+            self.runs["margin"].append(PARAGRAPH_BREAK)
+        elif word == "pict":
+            group.destination = "skipped" if group.destination == "margin" else word
+            self.pictures.append([])
+            self.half_a_byte = ""
+        elif word in _APART:
             group.destination = word
             self._write("\n\n" if word == "footnote" else "")
         elif word in _BREAKS or word in _CHARACTERS:
@@ -123,7 +143,7 @@ class _Parser:
         group = self.group
         changes: dict[str, Any] = {}
         if word == "plain":
-            group.look, group.deleted = Look(), False
+            group.look, group.deleted, group.run_ground = Look(), False, None
         elif word == "deleted":
             group.deleted = number != 0
         elif word == "f":
@@ -134,18 +154,24 @@ class _Parser:
             changes["hidden"] = number != 0
         elif word == "fs":
             changes["points"] = number / 2
+        elif word in ("rtlch", "ltrch", "loch", "hich", "dbch"):
+            group.is_complex = word.endswith(("rtlch", "ltrch"))
+        elif word == "afs" and group.is_complex:
+            changes["complex_points"] = number / 2
         elif word == "cf":
-            changes["white"] = is_white(self._colour(number))
+            changes["colour"] = self._colour(number)
         elif word in _SHADING:
-            changes["shaded"] = is_shade(self._colour(number))
-        elif word in ("cbpat", "pard"):
-            group.paragraph_shaded = word == "cbpat" and is_shade(self._colour(number))
-        elif word == "clcbpat":
-            self.row_shaded |= is_shade(self._colour(number))
+            group.run_ground = self._colour(number)
+        elif word == "pard":
+            group.paragraph_ground = PAPER
+        elif word == "cbpat":
+            group.paragraph_ground = self._colour(number) or group.paragraph_ground
         elif word == "trowd":
-            self.row_shaded = False
-        elif word == "intbl":
-            group.paragraph_shaded |= self.row_shaded
+            self.cells = []
+        elif word == "clcbpat":
+            self.cells.append(self._colour(number) or PAPER)
+        elif word == "intbl" and group.paragraph_ground == PAPER:
+            group.paragraph_ground = one_colour([*self.cells, PAPER])
         if changes:
             group.look = replace(group.look, **changes)
 
@@ -163,14 +189,22 @@ class _Parser:
                 red, green, blue = (self.channels.get(c, 0) for c in ("red", "green", "blue"))
                 self.colours.append((red, green, blue) if self.channels else None)
                 self.channels = {}
-        else:
+        elif group.destination == "pict":
+            digits = self.half_a_byte + re.sub("[^0-9a-fA-F]", "", text)
+            whole = len(digits) // 2 * 2
+            self.pictures[-1].append(bytes.fromhex(digits[:whole]))
+            self.half_a_byte = digits[whole:]
+        elif group.destination in self.runs:
             self._append(self.runs[group.destination], text)
 
     def _append(self, runs: list[Run], text: str) -> None:
-        look = self.group.look
-        if not look.font or self.group.paragraph_shaded:
-            font = look.font or self.fonts.get(self.default_font, "")
-            look = replace(look, font=font, shaded=look.shaded or self.group.paragraph_shaded)
+        group = self.group
+        look = replace(
+            group.look,
+            font=group.look.font or self.fonts.get(self.default_font, ""),
+            ground=group.run_ground or group.paragraph_ground,
+            in_margin=group.destination == "margin",
+        )
         # A character beyond 16 bits comes as two \u words.
         if runs and "\udc00" <= text[0] <= "\udfff":
             pair = runs.pop().text + text

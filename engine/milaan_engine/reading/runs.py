@@ -1,26 +1,37 @@
 """Runs of formatted text, as word processors hold them, and when a run cannot be seen."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 Colour = tuple[int, int, int]
 
 SMALLEST_LEGIBLE_POINTS = 3
-PALEST_INK = 239
+PAPER: Colour = (255, 255, 255)
+# In one of red, green and blue, between letters and their ground.
+LEAST_CONTRAST = 16
+
+_LATIN = re.compile("([A-Za-z][^ऀ-ॿ]*)")
 
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    """The formatting that matters for reading. `shaded` means that something dark lies behind."""
+    """The formatting that matters for reading."""
 
     font: str = ""
     hidden: bool = False
-    white: bool = False
-    shaded: bool = False
+    # None is the automatic colour, which always shows.
+    colour: Colour | None = None
+    # None where it is not one known colour.
+    ground: Colour | None = PAPER
+    covered: bool = False
     points: float = 12
+    # Word processors keep a second size, for Devanagari and other complex scripts.
+    complex_points: float | None = None
     in_field: bool = False
+    in_margin: bool = False
 
     @property
     def takes_no_room(self) -> bool:
@@ -28,7 +39,13 @@ class Look:
 
     @property
     def unseen(self) -> bool:
-        return self.takes_no_room or (self.white and not self.shaded)
+        if self.takes_no_room or self.covered:
+            return True
+        if self.colour is None or self.ground is None:
+            return False
+        return (
+            max(abs(a - b) for a, b in zip(self.colour, self.ground, strict=True)) < LEAST_CONTRAST
+        )
 
 
 class Run(NamedTuple):
@@ -37,6 +54,34 @@ class Run(NamedTuple):
 
 
 PARAGRAPH_BREAK = Run("\n\n")
+
+
+@dataclass(slots=True)
+class Body:
+    """What a document of running text holds."""
+
+    runs: list[Run]
+    pictures: list[bytes] = field(default_factory=list)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    # Whether it shows pictures that are not in the file.
+    lacks_pictures: bool = False
+
+    def add(self, part: "Body") -> None:
+        self.runs += [*part.runs, PARAGRAPH_BREAK]
+        self.pictures += part.pictures
+
+
+def sized_by_script(runs: Iterable[Run]) -> Iterator[Run]:
+    """Part a run whose Devanagari is legible while its Latin is not, or the reverse."""
+    for text, look in runs:
+        other = look.points if look.complex_points is None else look.complex_points
+        if min(other, look.points) >= SMALLEST_LEGIBLE_POINTS:
+            yield Run(text, look)
+            continue
+        for place, piece in enumerate(_LATIN.split(text)):
+            neither = max(other, look.points)
+            points = look.points if place % 2 else other if re.search("[ऀ-ॿ]", piece) else neither
+            yield Run(piece, replace(look, points=points))
 
 
 def without_echoes(runs: Iterable[Run]) -> list[Run]:
@@ -51,13 +96,10 @@ def without_echoes(runs: Iterable[Run]) -> list[Run]:
     return kept
 
 
-def is_white(colour: Colour | None) -> bool:
-    return colour is not None and min(colour) > PALEST_INK
-
-
-def is_shade(colour: Colour | None) -> bool:
-    """Whether white text would show on this colour."""
-    return colour is not None and not is_white(colour)
+def one_colour(colours: Iterable[Colour | None]) -> Colour | None:
+    """The ground of a cell in a row with these shadings, if it is the same whichever it is."""
+    distinct = set(colours) or {PAPER}
+    return distinct.pop() if len(distinct) == 1 else None
 
 
 def hex_colour(value: str | None) -> Colour | None:

@@ -14,7 +14,8 @@ from milaan_engine.reading.pictures import strips
 
 # Kreuzberg shrinks a picture with a longer side.
 _LONGEST_SIDE = 4096
-_LANGUAGES = "hin+eng"
+# One model for the script, with Latin letters and digits. Hindi's own has no digit 1.
+_LANGUAGES = "Devanagari"
 # The caches would leave people's texts on the disk.
 _EXTRACTION = kreuzberg.ExtractionConfig(
     use_cache=False,

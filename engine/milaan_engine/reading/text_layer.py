@@ -5,43 +5,63 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from milaan_engine.reading.garbling import impossible_share, odd_latin_share, unmapped_share
+from milaan_engine.reading.gibberish import gibberish_in, is_misspelt_hindi
 from milaan_engine.text.language import english_share, is_legacy
 
 # good: used as it is. unusable: OCR or nothing. doubtful: OCR, with the layer to fall back on.
-# partial: right as far as it goes, but a picture may hold more text.
+# partial: right as far as it goes, but there is writing beside it, which OCR reads by itself.
 Verdict = Literal["good", "partial", "doubtful", "unusable"]
 
 _DEVANAGARI = re.compile("[ऀ-ॿ]")
 _GARBLED, _FLAWED = 0.03, 0.01
 _STAMP_WORDS = 15
-_SPARSE_WORDS = 150
+_PARAGRAPH_WORDS = 8
 
 
 @dataclass(slots=True)
 class Layer:
-    text: str = ""
+    paragraphs: list[str] = field(default_factory=list)
     verdict: Verdict = "unusable"
     # Impossible sequences and unmapped glyphs for each word.
     garbling: float = 0
     damaged: bool = False
-    mostly_picture: bool = False
+    # Whether the page shows writing that the layer lacks, and before which paragraph.
+    has_more: bool = False
+    more_at: int = 0
+    # Form fields and annotations.
+    notes: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
 
+    @property
+    def text(self) -> str:
+        return "\n\n".join(self.paragraphs)
 
-def judge(text: str, is_suspect: bool, picture_share: float, shapes: int) -> Layer:
-    words = len(text.split())
-    garbling = impossible_share(text) + unmapped_share(text) if not text.isascii() else 0
+
+def judge(paragraphs: list[str], is_suspect: bool, picture_share: float) -> Layer:
+    text = "\n\n".join(paragraphs)
+    words, garbling = len(text.split()), _garbling(text)
     if is_legacy(text) or garbling > _GARBLED:
-        return Layer(text, "unusable", garbling)
+        return Layer(paragraphs, "unusable", garbling)
     # A scanner's stamp or a page number is no reading of the picture behind it.
     if not words or (words < _STAMP_WORDS and picture_share > 0.5):
-        return Layer(text, "unusable")
-    if is_suspect or _is_odd_latin(text):
-        return Layer(text, "doubtful", garbling)
-    # Some PDF printers draw letters as shapes.
-    if words < _SPARSE_WORDS and (picture_share > 0.15 or shapes > 500):
-        return Layer(text, "partial", garbling, mostly_picture=picture_share > 0.5)
-    return Layer(text, "good", garbling)
+        return Layer(paragraphs, "unusable")
+    # One font may be at fault, so one paragraph is enough.
+    has_junk = any(map(is_misspelt_hindi, paragraphs)) or (
+        garbling > 0 and any(map(_is_garbled, paragraphs))
+    )
+    if has_junk or gibberish_in(text) or _is_odd_latin(text):
+        return Layer(paragraphs, "doubtful", garbling, has_more=has_junk)
+    return Layer(paragraphs, "doubtful" if is_suspect else "good", garbling)
+
+
+def _garbling(text: str) -> float:
+    return (
+        0 if text.isascii() and "\0" not in text else impossible_share(text) + unmapped_share(text)
+    )
+
+
+def _is_garbled(paragraph: str) -> bool:
+    return len(paragraph.split()) >= _PARAGRAPH_WORDS and _garbling(paragraph) > 5 * _GARBLED
 
 
 def distrust_siblings(layers: list[Layer]) -> None:
@@ -49,7 +69,7 @@ def distrust_siblings(layers: list[Layer]) -> None:
     hindi = [layer for layer in layers if _DEVANAGARI.search(layer.text)]
     if 2 * sum(layer.garbling > _FLAWED for layer in hindi) > len(hindi):
         for layer in hindi:
-            if layer.verdict != "unusable":
+            if layer.verdict == "good":
                 layer.verdict = "doubtful"
 
 
