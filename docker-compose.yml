@@ -8,7 +8,7 @@ x-milaan: &milaan
   cap_drop: [ALL]
   security_opt: ["no-new-privileges:true"]
   environment:
-    MILAAN_DATABASE_URL: postgresql://milaan:${POSTGRES_PASSWORD:?set it in .env}@postgresql:5432/milaan
+    MILAAN_DATABASE_URL: postgresql://milaan:${POSTGRES_PASSWORD:?set it in .env}@postgresql:5432/milaan?sslmode=disable
     MILAAN_BROKER_URL: redis://:${REDIS_PASSWORD:?set it in .env}@redis:6379/0
     MILAAN_THREADS: ${MILAAN_THREADS:-1}
     MILAAN_ALLOWED_NETWORKS: ${MILAAN_ALLOWED_NETWORKS:-}

@@ -110,6 +110,18 @@ def _database_setting() -> str:
 
 
 def _postgresql(connection: Connection) -> Findings:
+    from milaan_store import postgresql
+
+    options = postgresql.options_of(settings.database_url())
+    if not postgresql.is_local(options) and options["sslmode"] not in ("verify-full", "verify-ca"):
+        yield (
+            "warning",
+            f"sslmode={options['sslmode']} trusts any server. Give verify-full.",
+        )
+    try:
+        db.require_recent_sqlite()
+    except MilaanError as error:
+        yield "warning", error.message
     encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
     if encoding != "UTF8":
         yield "fault", f"Its encoding is {encoding}. Point MILAAN_DATABASE_URL at one in UTF8."

@@ -2,13 +2,14 @@
 
 import json
 import logging
+import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import Engine, create_engine, event, make_url
+from sqlalchemy import Engine, create_engine, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
@@ -34,24 +35,35 @@ def engine() -> Engine:
 @cache
 def engine_for(address: str) -> Engine:
     all_tables()
-    try:
-        url = make_url(address)
-    except (ArgumentError, ValueError) as error:
-        raise MilaanError("MILAAN_DATABASE_URL is not a database address", "setting") from error
     # Parameters hold people's texts, which must not reach a log through an error message.
     create = partial(
         create_engine, hide_parameters=True, json_serializer=_json, pool_size=10, max_overflow=30
     )
-    if url.get_backend_name() == "sqlite":
+    if not address.startswith("sqlite"):
+        from milaan_store import postgresql as server
+
+        options = server.options_of(address)
+        connect = partial(server.connect, options)
+        return create(server.shown_url(options), creator=connect, pool_pre_ping=True)
+    require_recent_sqlite()
+    try:
         # A writer takes the lock at its first write and waits for it, so writers cannot deadlock.
-        made = create(url, connect_args={"isolation_level": "IMMEDIATE"})
-        event.listen(made, "connect", _prepare_sqlite)
-        return made
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        made = create(url.set(drivername="postgresql+pg8000"), pool_pre_ping=True)
-        event.listen(made, "do_connect", _connect_to_postgresql)
-        return made
-    raise MilaanError("MILAAN_DATABASE_URL must start with sqlite:// or postgresql://", "setting")
+        made = create(address, connect_args={"isolation_level": "IMMEDIATE"})
+    except (ArgumentError, ValueError) as error:
+        raise MilaanError("MILAAN_DATABASE_URL is not a database address", "setting") from error
+    event.listen(made, "connect", _prepare_sqlite)
+    return made
+
+
+def require_recent_sqlite() -> None:
+    """Earlier ones lack RETURNING."""
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise MilaanError(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Milaan's own database and its "
+            "backups need 3.35. Install Milaan with a Python that brings a newer one, such as "
+            "uv's or conda's.",
+            "setting",
+        )
 
 
 def _json(value: Any) -> str:
@@ -63,25 +75,6 @@ def _prepare_sqlite(connection: Any, _record: Any) -> None:
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA secure_delete = ON")
-
-
-def _connect_to_postgresql(dialect: Any, _record: Any, arguments: Any, options: Any) -> Any:
-    try:
-        connection = dialect.connect(*arguments, **options)
-    except OSError as error:
-        # A server that goes down in mid-greeting gets past the driver's own handling.
-        raise dialect.loaded_dbapi.InterfaceError(str(error)) from error
-    except TypeError as error:
-        raise MilaanError(
-            f"MILAAN_DATABASE_URL has an unknown option: {error}", "setting"
-        ) from error
-    # Otherwise the locks of a machine that lost power would be held for hours.
-    connection.run(
-        "SET tcp_keepalives_idle = 10; SET tcp_keepalives_interval = 5; "
-        "SET tcp_keepalives_count = 3"
-    )
-    connection.commit()
-    return connection
 
 
 def new_session() -> Session:

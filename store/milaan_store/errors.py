@@ -20,9 +20,9 @@ def not_found(what: str) -> MilaanError:
 def outage(error: BaseException) -> MilaanError | None:
     """Names a failure of the disk or the database, which is no fault of the work in hand."""
     cause = getattr(error, "orig", error)
-    # PostgreSQL's errors are a dictionary of fields: C is the code and M the message.
-    fields = cause.args[0] if cause.args and isinstance(cause.args[0], dict) else {}
-    state, message = fields.get("C", ""), fields.get("M", str(cause))
+    state = getattr(cause, "sqlstate", None)
+    # The further lines of a statement's error may quote a row.
+    message = str(cause).partition("\n")[0] if state else " ".join(str(cause).split())
     if (
         getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
         or getattr(cause, "sqlite_errorname", None) == "SQLITE_FULL"

@@ -5,6 +5,7 @@ from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
 from milaan_store import settings
+from milaan_store.jobs.redis_address import connection_pool
 
 MAX_FILES = 5000
 # Room for the longest text that is checked, with each Devanagari letter escaped to nine bytes.
@@ -16,16 +17,20 @@ limiter = Limiter(get_remote_address)
 
 
 def init_limits(app: Flask) -> None:
-    broker = settings.broker_url() or ""
     app.config.update(
         MAX_CONTENT_LENGTH=settings.max_upload_bytes() + FORM_OVERHEAD_BYTES,
         MAX_FORM_MEMORY_SIZE=MAX_TEXT_BYTES,
         MAX_FORM_PARTS=MAX_FILES + 100,
-        # Web processes count together where there is a Redis, and each alone while it is down.
-        RATELIMIT_STORAGE_URI=broker if broker.startswith("redis") else "memory://",
+        RATELIMIT_STORAGE_URI="memory://",
         RATELIMIT_IN_MEMORY_FALLBACK_ENABLED=True,
         RATELIMIT_HEADERS_ENABLED=True,
     )
+    if broker := settings.broker_url():
+        # Web processes count together where there is a Redis, and each alone while it is down.
+        app.config.update(
+            RATELIMIT_STORAGE_URI="redis://",
+            RATELIMIT_STORAGE_OPTIONS={"connection_pool": connection_pool(broker)},
+        )
     limiter.init_app(app)
 
 

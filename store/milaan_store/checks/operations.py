@@ -1,6 +1,6 @@
 """Submitting, finding, keeping and deleting checks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import IO
@@ -21,6 +21,7 @@ from milaan_store.corpus.access import get_collection, readable_ids
 from milaan_store.corpus.documents import Added, NewDocument, add_documents, validate_name
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks, scrub_after_commit
+from milaan_store.deleting import deletion
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
@@ -161,7 +162,8 @@ def keep_check(
     return added
 
 
-def delete_checks(session: Session, check_ids: Iterable[int]) -> None:
+@deletion
+def delete_checks(session: Session, check_ids: Sequence[int]) -> None:
     """Erases their texts, uploads and matches. A text that was kept stays in its collection."""
     for ids in chunks(check_ids):
         gone = session.scalars(delete(Check).where(Check.id.in_(ids)).returning(Check.id)).all()

@@ -26,6 +26,7 @@ from milaan_store.classes.register import Register
 from milaan_store.classes.roster import begin_change, digests_of, submissions_of, update_roster
 from milaan_store.classes.signatures import Signature, file_of, signatures_of
 from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
+from milaan_store.deleting import deletion
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import failed, note_failed
 
@@ -211,6 +212,7 @@ def finish(session: Session, assignment: Assignment, hand_in: HandIn) -> None:
     hand_in.unreadable = counts[Outcome.UNREADABLE] + counts[Outcome.REFUSED]
 
 
+@deletion
 def withdraw(session: Session, assignment: Assignment, submissions: Sequence[Submission]) -> None:
     """Erases their texts and reports. The others' reports are made again."""
     begin_change(session, assignment)

@@ -10,6 +10,7 @@ from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.corpus.models import Collection, Document, Share
 from milaan_store.db import scrub_after_commit, upsert
+from milaan_store.deleting import deletion, pause_jobs
 from milaan_store.uploads.operations import erase_unused_uploads
 from milaan_store.users.models import User
 
@@ -87,8 +88,10 @@ def document_counts(session: Session, collection_ids: Iterable[int]) -> dict[int
     return counts | dict(rows.all())
 
 
+@deletion
 def delete_collection(session: Session, collection: Collection) -> None:
     """Foreign keys carry the deletion to its documents, their checks and all that hangs on them."""
+    pause_jobs(session)
     count = document_counts(session, [collection.id])[collection.id]
     record(session, Action.DELETE, "collection", [collection.id], f"documents: {count}")
     session.execute(delete(Collection).where(Collection.id == collection.id))

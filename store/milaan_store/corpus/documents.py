@@ -20,6 +20,7 @@ from milaan_store.corpus.models import ASSIGNMENT, Collection, Content, Document
 from milaan_store.corpus.placing import MAX_NAME_LENGTH, Claim, Stored, find_meant, free_names
 from milaan_store.corpus.veils import unveiled
 from milaan_store.db import chunks, scrub_after_commit
+from milaan_store.deleting import deletion
 from milaan_store.errors import not_found
 from milaan_store.imports.overview import forget_imports
 from milaan_store.uploads.operations import erase_unused_uploads
@@ -215,7 +216,8 @@ def on_change(hook: ChangeHook) -> ChangeHook:
     return hook
 
 
-def remove_documents(session: Session, collection: Collection, document_ids: Iterable[int]) -> int:
+@deletion
+def remove_documents(session: Session, collection: Collection, document_ids: Sequence[int]) -> int:
     """Erases the texts, their analyses and the checks made of them. Returns how many there were."""
     _note_change(session, collection.id)
     removed = 0

@@ -8,6 +8,7 @@ from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.documents import refuse_assignment, validate_name
 from milaan_store.corpus.models import Collection
 from milaan_store.db import scrub_after_commit
+from milaan_store.deleting import deletion
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs import operations as jobs
 from milaan_store.jobs.models import Priority, Status
@@ -60,6 +61,7 @@ def retry_import(session: Session, job: Import) -> None:
     jobs.retry(session, job)
 
 
+@deletion
 def delete_import(session: Session, job: Import) -> None:
     """Erases what is left of the upload. What has been added stays."""
     session.execute(delete(Import).where(Import.id == job.id))

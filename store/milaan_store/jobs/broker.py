@@ -6,7 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from milaan_engine.errors import MilaanError
 from milaan_store import settings
 
 if TYPE_CHECKING:
@@ -28,9 +27,7 @@ def celery_app() -> "Celery":
 def _celery_app(url: str | None, folder: Path) -> "Celery":
     from celery import Celery
 
-    if url and not url.startswith(("redis://", "rediss://", "redis+socket://")):
-        raise MilaanError("MILAAN_BROKER_URL must start with redis:// or rediss://", "setting")
-    app = Celery("milaan", broker=url or "filesystem://localhost", set_as_current=False)
+    app = Celery("milaan", set_as_current=False)
     app.conf.update(
         broker_connection_max_retries=None,
         task_default_queue="milaan",
@@ -41,13 +38,12 @@ def _celery_app(url: str | None, folder: Path) -> "Celery":
         worker_enable_remote_control=False,
     )
     if url:
-        app.conf.broker_transport_options = {
-            "socket_connect_timeout": 2,
-            "socket_timeout": 5,
-            "max_retries": 0,
-        }
+        from milaan_store.jobs.redis_address import celery_settings
+
+        app.conf.update(celery_settings(url))
     else:
         folder.mkdir(exist_ok=True)
+        app.conf.broker_url = "filesystem://localhost"
         app.conf.broker_transport = "milaan_store.jobs.folder:Transport"
         app.conf.broker_transport_options = {
             "data_folder_in": str(folder),

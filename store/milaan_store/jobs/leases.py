@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from milaan_store import settings
 from milaan_store.base import now
 from milaan_store.db import upsert
+from milaan_store.deleting import await_deletions
 from milaan_store.jobs.models import Heartbeat, Job, Status, job_kinds
 from milaan_store.jobs.operations import J, failed, note_failed
 
@@ -85,6 +86,7 @@ def claim(session: Session, first: J, worker: str, batch: int) -> list[J]:
 
 def write_if_held(session: Session, job: Job, **values: Any) -> bool:
     """Locks the row until the commit. False if the job has been taken back or deleted."""
+    await_deletions(session)
     kind = type(job)
     held = update(kind).where(kind.id == job.id, kind.claim == job.claim)
     written = held.values({"due_at": now() + _lease(), **values}).returning(kind.id)

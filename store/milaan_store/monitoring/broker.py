@@ -2,8 +2,6 @@
 
 from milaan_store import settings
 
-SECONDS = 2
-
 
 def broker_fault() -> str | None:
     """Why Redis does not answer. The embedded broker is a folder, and always does."""
@@ -11,15 +9,12 @@ def broker_fault() -> str | None:
     if url is None:
         return None
     import redis
-    from redis.backoff import NoBackoff
-    from redis.retry import Retry
 
-    options = {"socket_connect_timeout": SECONDS, "socket_timeout": SECONDS}
+    from milaan_store.jobs.redis_address import connection_pool
+
     try:
-        with redis.Redis.from_url(
-            url.replace("redis+socket://", "unix://"), retry=Retry(NoBackoff(), 0), **options
-        ) as client:
+        with redis.Redis.from_pool(connection_pool(url)) as client:
             client.ping()
-    except (redis.RedisError, ValueError) as error:
+    except (redis.RedisError, OSError) as error:
         return str(error)
     return None
