@@ -16,54 +16,31 @@ from sqlalchemy.exc import DBAPIError
 from milaan_cli.terminal import counted
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
-from milaan_engine.settings import number
+from milaan_engine.settings import PREFIX, VARIABLES, current
 from milaan_store import db, schema, settings
 from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.dashboard.health import live_workers
 from milaan_store.errors import outage
-from milaan_store.fetching import is_allowed
 from milaan_store.jobs.broker import celery_app
 from milaan_store.jobs.models import Heartbeat, Status
 from milaan_store.monitoring.broker import broker_fault
-from milaan_worker.logs import log_level
 
 Findings = Iterator[tuple[Literal["ok", "warning", "fault"], str]]
 
-NUMBERS = {"MILAAN_LEASE_SECONDS", "MILAAN_MAX_UPLOAD_MB", "MILAAN_THREADS", "MILAAN_WORKERS"}
-SETTINGS = NUMBERS | {
-    "MILAAN_ALLOWED_NETWORKS", "MILAAN_BROKER_URL", "MILAAN_DATABASE_URL", "MILAAN_HOME",
-    "MILAAN_LOG_LEVEL", "MILAAN_METRICS_TOKEN", "MILAAN_MODEL", "MILAAN_OCR_DATA",
-    "MILAAN_STANZA", "MILAAN_TRUSTED_PROXY", "MILAAN_WORDNET", "MILAAN_WORKER_NAME",
-}  # fmt: skip
 LITTLE_SPACE_BYTES = 2**30
 
 
 def _settings() -> Findings:
-    given = sorted(name for name in os.environ if name.startswith("MILAAN_"))
-    problems = 0
-    for name in given:
-        try:
-            _validate(name)
-        except MilaanError as error:
-            problems += 1
-            yield "fault" if name in SETTINGS else "warning", error.message
-    if not problems:
-        yield "ok", ", ".join(given) or "all are at their defaults"
-
-
-def _validate(name: str) -> None:
-    if name not in SETTINGS:
-        nearest = get_close_matches(name, SETTINGS, 1, cutoff=0.8)
+    given = sorted(name for name in os.environ if name.startswith(PREFIX))
+    unknown = [name for name in given if name not in VARIABLES]
+    for name in unknown:
+        nearest = get_close_matches(name, VARIABLES, 1, cutoff=0.8)
         hint = f" Did you mean {nearest[0]}?" if nearest else ""
-        raise MilaanError(f"{name} is no setting, and has no effect.{hint}")
-    if name in NUMBERS:
-        number(name, 1)
-    elif name == "MILAAN_LOG_LEVEL":
-        log_level()
-    elif name == "MILAAN_ALLOWED_NETWORKS":
-        # Only an address that is not public makes it read the setting.
-        is_allowed("127.0.0.1")
+        yield "warning", f"{name} is no setting, and has no effect.{hint}"
+    current()
+    if not unknown:
+        yield "ok", ", ".join(given) or "all are at their defaults"
 
 
 def _home() -> Findings:
@@ -106,7 +83,7 @@ def _database() -> Findings:
 
 
 def _database_setting() -> str:
-    return "MILAAN_DATABASE_URL" if os.environ.get("MILAAN_DATABASE_URL") else "MILAAN_HOME"
+    return "MILAAN_DATABASE_URL" if current().database_url else "MILAAN_HOME"
 
 
 def _postgresql(connection: Connection) -> Findings:
@@ -140,7 +117,7 @@ def _broker() -> Findings:
         yield "fault", f"{fault} Start Redis, or correct MILAAN_BROKER_URL."
     else:
         yield "ok", "Redis answers"
-    if not os.environ.get("MILAAN_DATABASE_URL"):
+    if not current().database_url:
         yield "warning", "Only workers with this MILAAN_HOME see its jobs: set MILAAN_DATABASE_URL."
 
 
@@ -155,7 +132,7 @@ def _model() -> Findings:
     )
     from milaan_engine.scorers.registry import load_scorer
 
-    named = os.environ.get("MILAAN_MODEL")
+    named = current().model
     is_named = named and (Path(named) / model_version()).exists()
     if named and not is_named:
         # Raises unless the folder holds the models as they were published.
@@ -186,7 +163,7 @@ def _ocr() -> Findings:
     from milaan_engine.reading.ocr_data import CHECKSUMS, ensure_ocr_data
 
     is_fetched = all((cache_folder() / "tessdata" / name).is_file() for name in CHECKSUMS)
-    if is_fetched or os.environ.get("MILAAN_OCR_DATA"):
+    if is_fetched or current().ocr_data:
         yield "ok", f"{ensure_ocr_data()} has Hindi and English"
     else:
         yield "warning", "No data for scans yet. Run `milaan setup`, or set MILAAN_OCR_DATA."

@@ -4,7 +4,6 @@ import importlib
 import struct
 from datetime import UTC, datetime
 from itertools import chain
-from pathlib import Path
 from typing import Any, ClassVar
 
 from sqlalchemy import JSON, DateTime, Dialect, LargeBinary, MetaData, Text, TypeDecorator
@@ -16,6 +15,23 @@ from milaan_engine.text.storable import storable
 # SQLite gives a deleted row's id to the next row unless told not to.
 NEVER_REUSE_IDS = {"sqlite_autoincrement": True}
 LARGEST_ID = 2**31 - 1
+# The packages here that have a `models` module.
+FEATURES = [
+    "accounts",
+    "audit",
+    "chat",
+    "checks",
+    "classes",
+    "corpus",
+    "dashboard",
+    "imports",
+    "jobs",
+    "newsroom",
+    "reports",
+    "uploads",
+    "users",
+    "webhooks",
+]
 
 
 def now() -> datetime:
@@ -76,7 +92,6 @@ class Base(DeclarativeBase):
 
 
 def all_tables() -> MetaData:
-    """Every feature's tables: a feature is a package here with a `models` module."""
-    for path in sorted(Path(__file__).parent.glob("*/models.py")):
-        importlib.import_module(f"milaan_store.{path.parent.name}.models")
+    for feature in FEATURES:
+        importlib.import_module(f"milaan_store.{feature}.models")
     return Base.metadata

@@ -15,7 +15,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_store import settings
+from milaan_store import hooks, settings
 from milaan_store.base import Base, all_tables, storable
 
 T = TypeVar("T")
@@ -24,8 +24,6 @@ log = logging.getLogger(__name__)
 logging.getLogger("sqlalchemy.pool").setLevel(logging.CRITICAL)
 
 BUSY_MILLISECONDS = 60_000
-
-_ERASE_HOOKS: list[Callable[[Session], None]] = []
 
 
 def engine() -> Engine:
@@ -108,16 +106,9 @@ def _forget_actions(session: Session, ended: Any) -> None:
         session.info.pop("after_commit", None)
 
 
-def on_erase(hook: Callable[[Session], None]) -> Callable[[Session], None]:
-    """For copies of a text that no foreign key leads to. Register it in a `models` module."""
-    _ERASE_HOOKS.append(hook)
-    return hook
-
-
 def scrub_after_commit(session: Session) -> None:
     """Call after deleting text, so that no copy of it stays, even in SQLite's write-ahead log."""
-    for hook in _ERASE_HOOKS:
-        hook(session)
+    hooks.run(hooks.AFTER_ERASING, session)
     after_commit(session, empty_log)
 
 

@@ -1,6 +1,5 @@
 """The one way in which Milaan calls an address that a user gave it."""
 
-import os
 import socket
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -18,6 +17,7 @@ from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
 from urllib3.util import Url, parse_url
 
+from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 
 MAX_BYTES = 20_000_000
@@ -106,11 +106,7 @@ def is_allowed(address: str) -> bool:
         ip = _embedded_ipv4(ip) or ip
     if ip.is_global and not ip.is_multicast and (ip.version == 4 or ip in _GLOBAL_IPV6):
         return True
-    networks = os.environ.get(SETTING, "").replace(",", " ").split()
-    try:
-        return any(ip in ip_network(network, strict=False) for network in networks)
-    except ValueError as error:
-        raise MilaanError(f"{SETTING}: {error}.", "setting") from None
+    return any(ip in network for network in settings.current().allowed_networks)
 
 
 def _embedded_ipv4(ip: IPv6Address) -> IPv4Address | None:

@@ -11,8 +11,8 @@ from tests.operations.commands import run
 from tests.servers import Redis, free_port, on_both_databases
 from tests.web.work import SOURCE, checked, new_collection
 
-from milaan_cli.diagnosis import SETTINGS
 from milaan_engine.model.setup import ensure_model
+from milaan_engine.settings import VARIABLES
 from milaan_store.jobs import leases
 
 ROOT = Path(__file__).parents[2]
@@ -144,7 +144,9 @@ def test_doctor_spots_a_misspelt_setting_and_makes_no_database(home):
     assert list(home.iterdir()) == []
 
 
-def test_doctor_knows_every_setting():
-    sources = (path.read_text("utf-8") for path in ROOT.glob("*/milaan_*/**/*.py"))
-    outside = (text for text in sources if "SETTINGS = NUMBERS" not in text)
-    assert {name for text in outside for name in re.findall(r"MILAAN_\w+", text)} == SETTINGS
+def test_every_setting_is_read_in_one_place_and_documented():
+    sources = "".join(path.read_text("utf-8") for path in ROOT.glob("*/milaan_*/**/*.py"))
+    assert not re.search(r"(environ\.get.|environ\[|getenv.|envvar=)\WMILAAN_", sources)
+    assert set(re.findall(r"MILAAN_\w+", sources)) <= VARIABLES.keys()
+    documented = re.findall(r"MILAAN_\w+", (ROOT / "docs/settings.md").read_text("utf-8"))
+    assert VARIABLES.keys() - documented == {"MILAAN_WORKER_NAME"}

@@ -7,7 +7,6 @@ from tests.web.work import SOURCE, checked, new_collection
 
 from milaan_store.base import now
 from milaan_store.corpus.models import Document
-from milaan_worker.registry import load_tasks
 from milaan_worker.runner import run_periodic
 
 TRAIN = "The night train to Gorakhpur leaves from the third platform at nine."
@@ -36,7 +35,6 @@ def test_a_worker_erases_what_is_older_and_nothing_else(database, api, session):
     age(session, elsewhere, days=5000)
     assert checked(api, SOURCE)["report"]["similarity"] > 0.9
 
-    load_tasks()
     run_periodic()
     statuses = [api.get(f"/api/v1/documents/{id_}").status_code for id_ in (old, young, elsewhere)]
     assert statuses == [404, 200, 200]

@@ -18,7 +18,6 @@ from milaan_store.jobs.models import Priority
 from milaan_store.uploads.models import Piece
 from milaan_worker import runner
 from milaan_worker.corpus_index import corpus_index
-from milaan_worker.registry import load_tasks
 from milaan_worker.sweeper import Sweeper
 
 FILES = Path(__file__).parents[1] / "files"
@@ -90,7 +89,6 @@ def test_a_long_scan_is_read_in_pieces_and_a_chat_check_goes_between(session, ad
     chat = CheckOptions(priority=Priority.INTERACTIVE)
     long = submit_file(session, admin, "scan.pdf", data, chat)
     session.commit()
-    load_tasks()
     assert runner.run_next() and runner.run_next()
     short = submit_text(session, admin, "short", RIVER, chat)
     session.commit()
@@ -109,7 +107,6 @@ def test_the_small_files_of_a_zip_share_their_jobs(session, admin, zipped):
     files = {"large.txt": RIVER * 500} | {f"{number}.txt": LOOM for number in range(30)}
     submit_file(session, admin, "class.zip", zipped(files))
     session.commit()
-    load_tasks()
     assert runner.run_next()
     pieces = session.scalars(select(Piece.description).order_by(Piece.id))
     assert [len(piece["entries"]) for piece in pieces] == [1, 25, 5]

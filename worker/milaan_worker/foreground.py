@@ -8,12 +8,10 @@ from milaan_store import settings
 from milaan_store.db import transaction
 from milaan_store.jobs import leases
 from milaan_worker import runner
-from milaan_worker.registry import load_tasks
 
 
 def work_until(is_done: Callable[[], bool]) -> None:
     """`is_done` is asked between jobs. An interruption puts the job in hand back in the queue."""
-    load_tasks()
     stop = threading.Event()
     keeper = threading.Thread(target=_keep_leases, args=[stop], daemon=True)
     keeper.start()

@@ -15,7 +15,6 @@ from milaan_store import settings
 from milaan_store.jobs.broker import WORK, celery_app
 from milaan_worker import runner
 from milaan_worker.logs import set_up_logging
-from milaan_worker.registry import load_tasks
 
 log = logging.getLogger(__name__)
 
@@ -33,7 +32,6 @@ def main() -> None:
     set_up_logging()
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
     threading.Thread(target=_keep_leases, daemon=True).start()
-    load_tasks()
     _warm_up()
     # Its advice, the option --uid, is Celery's own and does not exist here.
     warnings.filterwarnings("ignore", category=SecurityWarning)

@@ -1,75 +1,56 @@
-"""How a feature gives the worker things to do. Its module lies in `tasks`."""
+"""All that a worker does. What follows a check's result stands in `tasks.checks.AFTER_CHECK`."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 
-from sqlalchemy.orm import Session
-
 from milaan_store.checks.models import Check
+from milaan_store.classes.models import Assignment, HandIn
+from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.models import Job
-from milaan_store.jobs.operations import J
-from milaan_worker import tasks
-from milaan_worker.attempt import Attempt, TryLater
-
-__all__ = ["Attempt", "TryLater", "after_check", "handles", "handles_batches", "periodic"]
-
-One = Callable[[Attempt[J]], None]
-Many = Callable[[list[Attempt[J]]], None]
-CheckHook = Callable[[Session, Check], None]
+from milaan_store.newsroom.models import FeedPoll, Intake, Placing
+from milaan_store.reports.models import Export
+from milaan_store.uploads.models import Piece
+from milaan_store.webhooks.models import Announcement
+from milaan_worker import uploads
+from milaan_worker.attempt import Attempt
+from milaan_worker.tasks import checks, classes, imports, newsroom, reports, retention, webhooks
 
 
 @dataclass(frozen=True, slots=True)
 class Handler:
-    run: Many[Any]
+    """A job whose handler returns without `finish`, `fail` or `defer` counts as done."""
+
+    run: Callable[[list[Attempt[Any]]], None]
     batch: int
 
 
-HANDLERS: dict[type[Job], Handler] = {}
-PERIODS: dict[str, float] = {}
-PERIODIC: dict[str, Callable[[], None]] = {}
-CHECK_HOOKS: list[CheckHook] = []
+def singly(run: Callable[[Attempt[Any]], None]) -> Handler:
+    return Handler(lambda attempts: run(attempts[0]), 1)
 
 
-def handles(kind: type[J]) -> Callable[[One[J]], One[J]]:
-    """A job whose handler returns without `finish`, `fail` or `defer` counts as done."""
+HANDLERS: dict[type[Job], Handler] = {
+    Check: Handler(checks.run, checks.CLAIMED_AT_ONCE),
+    HandIn: singly(classes.read_hand_in),
+    Assignment: singly(classes.update_class),
+    Import: singly(imports.run_import),
+    ImportBatch: singly(imports.run_batch),
+    Intake: singly(newsroom.run_intake),
+    Placing: singly(newsroom.run_placing),
+    FeedPoll: singly(newsroom.poll_feed),
+    Piece: singly(uploads.read_piece),
+    Export: singly(reports.set_pdf),
+    Announcement: singly(webhooks.deliver),
+}
 
-    def register(run: One[J]) -> One[J]:
-        HANDLERS[kind] = Handler(lambda attempts: run(attempts[0]), 1)
-        return run
-
-    return register
-
-
-def handles_batches(kind: type[J], size: int) -> Callable[[Many[J]], Many[J]]:
-    def register(run: Many[J]) -> Many[J]:
-        HANDLERS[kind] = Handler(run, size)
-        return run
-
-    return register
-
-
-def periodic(seconds: float) -> Callable[[Callable[[], None]], Callable[[], None]]:
-    """Keep it short, and enqueue a job for anything slow or that must not be missed."""
-
-    def register(run: Callable[[], None]) -> Callable[[], None]:
-        name = f"{run.__module__.rpartition('.')[2]}.{run.__name__}"
-        PERIODS[name], PERIODIC[name] = seconds, run
-        return run
-
-    return register
-
-
-def after_check(hook: CheckHook) -> CheckHook:
-    """Runs inside the transaction that stores a check's result."""
-    CHECK_HOOKS.append(hook)
-    return hook
-
-
-@cache
-def load_tasks() -> None:
-    for module in pkgutil.iter_modules(tasks.__path__, f"{tasks.__name__}."):
-        importlib.import_module(module.name)
+# Each with its period in seconds. Keep them short, and enqueue a job for anything slow.
+_SCHEDULE: dict[Callable[[], None], float] = {
+    checks.discard_expired_checks: 600,
+    classes.notice_deletions: 10,
+    newsroom.queue_due_feeds: 20,
+    reports.erase_what_has_expired: 300,
+    retention.erase_expired_documents: 60,
+    webhooks.erase_what_is_old: 3600,
+}
+PERIODIC = {f"{run.__module__.rpartition('.')[2]}.{run.__name__}": run for run in _SCHEDULE}
+PERIODS = {name: _SCHEDULE[run] for name, run in PERIODIC.items()}

@@ -9,6 +9,7 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
+from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_store.base import now
 from milaan_store.db import transaction
@@ -17,7 +18,7 @@ from milaan_store.jobs import leases, schedules
 from milaan_store.jobs.broker import wake_worker
 from milaan_store.jobs.models import Job, Priority
 from milaan_worker.attempt import Attempt, LostClaim, TryLater
-from milaan_worker.registry import HANDLERS, PERIODIC, PERIODS, load_tasks
+from milaan_worker.registry import HANDLERS, PERIODIC, PERIODS
 
 log = logging.getLogger(__name__)
 
@@ -31,12 +32,11 @@ IN_HAND: set[Attempt[Any]] = set()
 
 
 def worker_name() -> str:
-    return os.environ.get("MILAAN_WORKER_NAME") or f"{socket.gethostname()}:{os.getpid()}"
+    return settings.current().worker_name or f"{socket.gethostname()}:{os.getpid()}"
 
 
 def work() -> None:
     """What a message sets off."""
-    load_tasks()
     run_periodic()
     share = True
     while attempts := _await_next():
@@ -50,7 +50,6 @@ def work() -> None:
 
 def run_waiting() -> None:
     """Run every job that is due, in this process and with no broker."""
-    load_tasks()
     while attempts := _await_next():
         _run(attempts)
 

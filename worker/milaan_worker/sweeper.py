@@ -8,7 +8,7 @@ from milaan_store.jobs import leases, schedules
 from milaan_store.jobs.broker import wake_worker
 from milaan_worker import runner
 from milaan_worker.corpus_index import corpus_index
-from milaan_worker.registry import PERIODS, load_tasks
+from milaan_worker.registry import PERIODS
 
 TICK_SECONDS = 1
 # While work waits and nothing new arrives, so that messages do not pile up behind a long job.
@@ -18,7 +18,6 @@ TIDY_SECONDS = 2
 
 class Sweeper:
     def __init__(self, *, has_index: bool) -> None:
-        load_tasks()
         self._has_index = has_index
         self._woke_at = self._tidied_at = -float("inf")
 

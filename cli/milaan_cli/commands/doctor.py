@@ -20,5 +20,8 @@ def command(parts: tuple[str, ...]) -> None:
         for level, message in examine(part):
             is_sound &= level != "fault"
             click.echo(f"{click.style(level.ljust(8), COLOURS[level])}{part}: {one_line(message)}")
+        if part == "settings" and not is_sound:
+            # Every other part would only repeat it.
+            break
     if not is_sound:
         raise SystemExit(1)

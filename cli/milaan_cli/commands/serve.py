@@ -2,7 +2,6 @@
 
 import gc
 import logging
-import os
 from contextlib import nullcontext
 from typing import Any
 
@@ -13,7 +12,7 @@ from milaan_cli.running import start_up
 from milaan_cli.terminal import note
 from milaan_engine.errors import MilaanError
 from milaan_engine.model.setup import ensure_model
-from milaan_engine.settings import number
+from milaan_engine.settings import current
 from milaan_store import settings
 from milaan_store.accounts.members import first_start_link
 from milaan_store.db import transaction
@@ -52,14 +51,14 @@ def command(host: str, port: int) -> None:
         ensure_model()
     # A long report sets off full collections, which then need not walk the whole app.
     gc.freeze()
-    with supervising(number("MILAAN_WORKERS", 1)) if embedded else nullcontext():
+    with supervising(current().workers) if embedded else nullcontext():
         _greet(host, port)
         server.run()
 
 
 def _proxy_options() -> dict[str, Any]:
     """Behind a proxy, its headers say who the client is and whether it came by HTTPS."""
-    proxy = os.environ.get("MILAAN_TRUSTED_PROXY")
+    proxy = current().trusted_proxy
     headers = {"x-forwarded-for", "x-forwarded-proto", "x-forwarded-host"}
     return {"trusted_proxy": proxy, "trusted_proxy_headers": headers} if proxy else {}
 

@@ -4,6 +4,7 @@ import click
 
 from milaan_cli.running import start_up, wait_for_interrupt
 from milaan_engine.model.setup import ensure_model
+from milaan_engine.settings import current
 from milaan_worker.supervisor import supervising
 
 
@@ -11,9 +12,8 @@ from milaan_worker.supervisor import supervising
 @click.option(
     "--processes",
     type=click.IntRange(1, 256),
-    default=1,
-    envvar="MILAAN_WORKERS",
-    show_default=True,
+    default=lambda: current().workers,
+    show_default="MILAAN_WORKERS, or 1",
     help="Worker processes. Each loads the model; they share the index.",
 )
 def command(processes: int) -> None:

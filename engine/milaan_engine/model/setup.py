@@ -1,12 +1,11 @@
 """Getting the model once: download, convert, distil. Safe to interrupt."""
 
-import os
 import shutil
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from milaan_engine import fitted
+from milaan_engine import fitted, settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
 
@@ -46,7 +45,7 @@ def model_version() -> str:
 @cache
 def ensure_model() -> Path:
     """The folder of the converted model. Only the first call on a machine uses the network."""
-    named = os.environ.get("MILAAN_MODEL")
+    named = settings.current().model
     if named and (Path(named) / model_version()).is_file():
         return Path(named)
     folder = cache_folder() / model_version()
@@ -61,7 +60,7 @@ def ensure_model() -> Path:
 
 
 def published_weights(model: Published) -> Path:
-    if named := os.environ.get("MILAAN_MODEL"):
+    if named := settings.current().model:
         paths = [Path(model.folder, name) for name in model.files]
         if missing := [path for path in paths if not (named / path).is_file()]:
             raise MilaanError(

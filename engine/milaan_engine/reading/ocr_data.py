@@ -1,7 +1,6 @@
 """Gets Tesseract's data for Devanagari and Latin (tessdata_fast 4.1.0, Apache-2.0) without root."""
 
 import hashlib
-import os
 import shutil
 import subprocess
 import tempfile
@@ -11,6 +10,7 @@ from urllib.request import urlopen
 
 from filelock import FileLock
 
+from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
 
@@ -33,7 +33,7 @@ _last_failure: tuple[float, MilaanError] | None = None
 def ensure_ocr_data() -> Path:
     """The folder with the language data, fetched if need be. Raises MilaanError."""
     global _last_failure
-    if chosen := os.environ.get("MILAAN_OCR_DATA"):
+    if chosen := settings.current().ocr_data:
         if not _is_complete(Path(chosen)):
             raise _missing(f"{chosen} lacks it")
         return Path(chosen)

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -13,6 +13,7 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Reading
 from milaan_engine.results import Span
 from milaan_engine.text.sentences import split_sentences
+from milaan_store import hooks
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.base import now, storable
@@ -26,10 +27,6 @@ from milaan_store.imports.overview import forget_imports
 from milaan_store.uploads.operations import erase_unused_uploads
 
 _KEYS_LOCK = 0x6B657973
-
-# Told the collection's id and kind.
-ChangeHook = Callable[[Session, int, str], None]
-_CHANGE_HOOKS: list[ChangeHook] = []
 
 
 @dataclass(slots=True)
@@ -206,14 +203,7 @@ def _note_change(session: Session, collection_id: int) -> None:
     )
     if kind is None:
         raise not_found("such collection")
-    for hook in _CHANGE_HOOKS:
-        hook(session, collection_id, kind)
-
-
-def on_change(hook: ChangeHook) -> ChangeHook:
-    """Runs in each transaction that adds or removes documents. Register it in a `models` module."""
-    _CHANGE_HOOKS.append(hook)
-    return hook
+    hooks.run(hooks.AFTER_CHANGE, session, collection_id, kind)
 
 
 @deletion

@@ -1,13 +1,14 @@
 """What the web app and the CLI do with jobs. Workers use `leases`."""
 
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, update
 from sqlalchemy.orm import Session
 
+from milaan_store import hooks
 from milaan_store.base import now
 from milaan_store.db import after_commit
 from milaan_store.jobs.broker import wake_worker
@@ -18,10 +19,6 @@ log = logging.getLogger(__name__)
 J = TypeVar("J", bound=Job)
 
 UNFINISHED = (Status.QUEUED, Status.RUNNING)
-
-# Told the kind of the jobs, and their ids.
-FailureHook = Callable[[Session, type[Job], Sequence[int]], None]
-_FAILURE_HOOKS: list[FailureHook] = []
 
 
 def enqueue(session: Session, job: J) -> J:
@@ -45,14 +42,8 @@ def failed(message: str, code: str) -> dict[str, Any]:
 
 
 def note_failed(session: Session, kind: type[Job], ids: Sequence[int]) -> None:
-    for hook in _FAILURE_HOOKS if ids else ():
-        hook(session, kind, ids)
-
-
-def on_failure(hook: FailureHook) -> FailureHook:
-    """Runs in the transaction in which jobs fail for good. Register it in a `models` module."""
-    _FAILURE_HOOKS.append(hook)
-    return hook
+    if ids:
+        hooks.run(hooks.AFTER_FAILURE, session, kind, ids)
 
 
 def cancel(session: Session, job: Job) -> None:

@@ -2,14 +2,12 @@ from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
-from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.checks.models import Check
-from milaan_store.corpus.documents import on_change
 from milaan_store.corpus.models import KEY, Collection, Document
 from milaan_store.jobs.models import Job, Status
-from milaan_store.jobs.operations import enqueue
 
 NEWSROOM = "newsroom"
 
@@ -176,10 +174,3 @@ class FeedPoll(Job):
     __tablename__ = "feed_polls"
 
     feed_id: Mapped[int] = _owned_by("feeds.id", index=True)
-
-
-@on_change
-def _take_in(session: Session, collection_id: int, kind: str) -> None:
-    """So the wire has every document of a newsroom, whichever way it came in."""
-    if kind == NEWSROOM:
-        enqueue(session, Intake(collection_id=collection_id))

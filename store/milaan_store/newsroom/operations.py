@@ -25,9 +25,10 @@ from milaan_store.corpus.documents import (
 from milaan_store.corpus.models import Collection
 from milaan_store.corpus.origins import origin_of_record
 from milaan_store.errors import not_found
+from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
 from milaan_store.newsroom.describing import describe
-from milaan_store.newsroom.models import NEWSROOM, Story
+from milaan_store.newsroom.models import NEWSROOM, Intake, Story
 from milaan_store.users.models import User
 
 DEFAULT_NEWSROOM = "wire"
@@ -105,3 +106,9 @@ def add_typed_story(session: Session, newsroom: Collection, given: dict[str, Any
 def add_stories(session: Session, newsroom: Collection, readings: Sequence[Reading]) -> list[Added]:
     """A story of a known origin replaces its earlier version. A worker checks them."""
     return add_documents(session, newsroom, [NewDocument.of(reading) for reading in readings])
+
+
+def queue_intake(session: Session, collection_id: int, kind: str) -> None:
+    """So the wire has every document of a newsroom, whichever way it came in."""
+    if kind == NEWSROOM:
+        enqueue(session, Intake(collection_id=collection_id))

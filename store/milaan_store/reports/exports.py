@@ -7,8 +7,10 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from milaan_store.base import now
+from milaan_store.checks.models import Check
 from milaan_store.checks.operations import get_check
 from milaan_store.checks.reports import visible_sources
+from milaan_store.corpus.models import Content
 from milaan_store.db import scrub_after_commit
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Priority
@@ -48,3 +50,14 @@ def erase_old_exports(session: Session) -> None:
     old = delete(Export).where(Export.finished_at < now() - KEPT_FOR).returning(Export.id)
     if session.scalars(old).all():
         scrub_after_commit(session)
+
+
+def erase_exports_of_deleted_sources(session: Session) -> None:
+    orphans = select(ExportedSource.export_id).where(
+        ~select(Content.key).where(Content.key == ExportedSource.source).exists(),
+        ~select(Check.id).where(Check.id == -ExportedSource.source).exists(),
+    )
+    session.execute(
+        delete(Export).where(Export.id.in_(orphans)),
+        execution_options={"synchronize_session": False},
+    )

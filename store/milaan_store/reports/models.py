@@ -2,14 +2,12 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey, delete, select
-from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
+from sqlalchemy import BigInteger, ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_engine.report import percent
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.checks.models import Check
-from milaan_store.corpus.models import Content
-from milaan_store.db import on_erase
 from milaan_store.jobs.models import Job
 from milaan_store.users.models import User
 
@@ -92,15 +90,3 @@ class ExportedSource(Base):
     )
     # As in `StoredMatch.source`.
     source: Mapped[int] = mapped_column(BigInteger, primary_key=True)
-
-
-@on_erase
-def erase_exports_of_deleted_sources(session: Session) -> None:
-    orphans = select(ExportedSource.export_id).where(
-        ~select(Content.key).where(Content.key == ExportedSource.source).exists(),
-        ~select(Check.id).where(Check.id == -ExportedSource.source).exists(),
-    )
-    session.execute(
-        delete(Export).where(Export.id.in_(orphans)),
-        execution_options={"synchronize_session": False},
-    )

@@ -12,6 +12,7 @@ from milaan_store.checks.operations import may_read_check
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks
+from milaan_store.jobs.models import Job
 from milaan_store.jobs.operations import enqueue
 from milaan_store.newsroom.models import Story
 from milaan_store.users.models import User
@@ -25,9 +26,10 @@ def announce_check(session: Session, check: Check) -> None:
     )
 
 
-def announce_failed_checks(session: Session, check_ids: Sequence[int]) -> None:
+def announce_failure(session: Session, kind: type[Job], ids: Sequence[int]) -> None:
     """With the cause's code only, since its message may quote the document."""
-    _announce_checks(session, CHECK_FAILED, check_ids, Check.error_code.label("code"))
+    if kind is Check:
+        _announce_checks(session, CHECK_FAILED, ids, Check.error_code.label("code"))
 
 
 def _announce_checks(session: Session, event: str, check_ids: Sequence[int], *told: Any) -> None:

@@ -1,15 +1,12 @@
-from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, ClassVar
 from uuid import uuid4
 
 from sqlalchemy import ForeignKey
-from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
+from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
-from milaan_store.checks.models import Check
 from milaan_store.jobs.models import Job
-from milaan_store.jobs.operations import on_failure
 from milaan_store.users.models import User
 
 
@@ -55,12 +52,3 @@ class Announcement(Job):
     )
 
     webhook: Mapped[Webhook] = relationship()
-
-
-@on_failure
-def _announce_failure(session: Session, kind: type[Job], ids: Sequence[int]) -> None:
-    # That module needs these models.
-    from milaan_store.webhooks.events import announce_failed_checks
-
-    if kind is Check:
-        announce_failed_checks(session, ids)

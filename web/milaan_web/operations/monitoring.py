@@ -1,7 +1,6 @@
 """/healthz and /metrics."""
 
 import hmac
-import os
 import time
 
 from flask import Blueprint, Response, g, jsonify, request
@@ -9,6 +8,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Histo
 from prometheus_client import generate_latest as exposition
 from sqlalchemy.exc import SQLAlchemyError
 
+from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_store.accounts.members import require_administrator
 from milaan_store.dashboard.health import live_workers
@@ -73,6 +73,6 @@ def metrics() -> Response:
 
 def _has_metrics_token() -> bool:
     """A token that opens nothing else, as a scraper should not hold an administrator's."""
-    token = os.environ.get("MILAAN_METRICS_TOKEN")
+    token = settings.current().metrics_token
     given = request.headers.get("Authorization", "").encode()
     return bool(token) and hmac.compare_digest(given, f"Bearer {token}".encode())

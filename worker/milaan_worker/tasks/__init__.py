@@ -1,1 +1,1 @@
-"""One module a feature. Every module here is imported when a worker starts."""
+"""One module a feature. `registry` lists what each gives the worker to do."""

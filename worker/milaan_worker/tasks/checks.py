@@ -18,18 +18,22 @@ from milaan_store.checks.operations import discard_checks
 from milaan_store.checks.search import Search
 from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import chunks, transaction
+from milaan_store.reports.reviews import apply_choices
+from milaan_store.webhooks.events import announce_check
 from milaan_worker.attempt import Attempt, LostClaim, TryLater
 from milaan_worker.batches import batched
 from milaan_worker.checking import BATCH_CHARACTERS, Peers, Result, Subject, run_checks
-from milaan_worker.registry import CHECK_HOOKS, handles_batches, periodic
+from milaan_worker.tasks.classes import store_summary
+from milaan_worker.tasks.newsroom import queue_placing
 from milaan_worker.uploads import read_upload
 
 # Small, since a chat check waits for the batch in hand.
 CLAIMED_AT_ONCE = 8
 GROUP_WAIT_SECONDS = 0.5
+# In the transaction that stores a result. Webhooks come last, when the similarity is settled.
+AFTER_CHECK = [store_summary, queue_placing, apply_choices, announce_check]
 
 
-@handles_batches(Check, CLAIMED_AT_ONCE)
 def run(attempts: list[Attempt[Check]]) -> None:
     # Texts go first, so that a file that is slow to read holds none of them up.
     _check([a for a in attempts if a.job.upload_id is None and a.job.group is None])
@@ -138,11 +142,10 @@ def _store(attempt: Attempt[Check], result: Result) -> None:
         result.write_to(check, session.get_one(CheckContent, check.id))
         session.flush()
         record_reuse(session, check, result.similarity)
-        for hook in CHECK_HOOKS:
+        for hook in AFTER_CHECK:
             hook(session, check)
 
 
-@periodic(seconds=600)
 def discard_expired_checks() -> None:
     with transaction() as session:
         if ids := session.scalars(select(Check.id).where(Check.expires_at < now())).all():

@@ -26,8 +26,8 @@ from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, retry_all
 from milaan_store.reports.models import Review
 from milaan_store.uploads.operations import erase_unused_uploads
+from milaan_worker.attempt import Attempt
 from milaan_worker.classes.class_text import ClassText, Matched
-from milaan_worker.registry import Attempt, after_check, handles, periodic
 from milaan_worker.uploads import read_upload, skipped_in_upload
 
 WAIT_SECONDS = 0.5
@@ -38,7 +38,6 @@ NO_ANSWER_REASON = "It holds the question paper and next to nothing else."
 CLASS_TEXT_REASON = "Over half of the class has these words. They still count."
 
 
-@handles(HandIn)
 def read_hand_in(attempt: Attempt[HandIn]) -> None:
     attempt.report("reading", attempt.job.progress, attempt.job.total)
     if (outcomes := read_upload(attempt, attempt.job.upload_id or 0)) is None:
@@ -64,7 +63,6 @@ def _erase_upload(session: Session, hand_in: HandIn) -> None:
     erase_unused_uploads(session)
 
 
-@handles(Assignment)
 def update_class(attempt: Attempt[Assignment]) -> None:
     """A change that comes meanwhile voids this attempt, and the job starts again."""
     job = attempt.job
@@ -169,7 +167,6 @@ def _flag_no_answer(check: Check) -> None:
     content.flags = flags
 
 
-@after_check
 def store_summary(session: Session, check: Check) -> None:
     if check.document_id is None:
         return
@@ -181,7 +178,6 @@ def store_summary(session: Session, check: Check) -> None:
         submission.summary = summarise(check, choices, set(keys.values())).to_json()
 
 
-@periodic(seconds=10)
 def notice_deletions() -> None:
     """A submission can also be deleted as a document or as a check."""
     deleted = select(Submission.assignment_id).filter_by(check_id=None)

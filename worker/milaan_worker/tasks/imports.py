@@ -21,13 +21,11 @@ from milaan_worker.adding import add_prepared, length_of, prepare, with_usable_n
 from milaan_worker.attempt import Attempt
 from milaan_worker.batches import batched
 from milaan_worker.importing.jobs import fetch_address, read_source
-from milaan_worker.registry import handles
 
 NOTES_KEPT = 200
 _DEALT = ("name", "text", "metadata", "origin")
 
 
-@handles(Import)
 def run_import(attempt: Attempt[Import]) -> None:
     fetch_address(attempt)
     if (upload_id := attempt.job.upload_id) is not None:
@@ -93,7 +91,6 @@ def _await_batches(attempt: Attempt[Import]) -> None:
         attempt.fail(MilaanError(cause, stopped.error_code or "error"))
 
 
-@handles(ImportBatch)
 def run_batch(attempt: Attempt[ImportBatch]) -> None:
     batch = attempt.job
     with transaction() as session:

@@ -18,12 +18,11 @@ from milaan_store.newsroom.feeds import poll_due_feeds
 from milaan_store.newsroom.models import Feed, FeedPoll, Intake, Placing, Story
 from milaan_store.newsroom.operations import add_stories
 from milaan_store.webhooks.events import announce_duplicates
-from milaan_worker.registry import Attempt, after_check, handles, periodic
+from milaan_worker.attempt import Attempt
 
 # The other steps are imported when they run: the sweeper loads this module, and needs no model.
 
 
-@handles(Intake)
 def run_intake(attempt: Attempt[Intake]) -> None:
     from milaan_worker.newsroom.intake import take_in
 
@@ -41,7 +40,6 @@ def run_intake(attempt: Attempt[Intake]) -> None:
         session.delete(job)
 
 
-@after_check
 def queue_placing(session: Session, check: Check) -> None:
     if check.document_id is None:
         return
@@ -54,20 +52,17 @@ def queue_placing(session: Session, check: Check) -> None:
         )
 
 
-@handles(Placing)
 def run_placing(attempt: Attempt[Placing]) -> None:
     from milaan_worker.newsroom.placing import place
 
     place(attempt)
 
 
-@periodic(seconds=20)
 def queue_due_feeds() -> None:
     with transaction() as session:
         poll_due_feeds(session)
 
 
-@handles(FeedPoll)
 def poll_feed(attempt: Attempt[FeedPoll]) -> None:
     """A failure is shown on the feed, which is tried again when it is next due."""
     from milaan_worker.newsroom.feeds import read_feed, validators_of

@@ -5,15 +5,11 @@ from sqlalchemy import select
 from milaan_store.db import transaction
 from milaan_store.reports.exports import erase_old_exports
 from milaan_store.reports.models import Export
-from milaan_store.reports.reviews import apply_choices
 from milaan_store.reports.sharing import erase_expired_links
+from milaan_worker.attempt import Attempt
 from milaan_worker.printing import typeset
-from milaan_worker.registry import Attempt, after_check, handles, periodic
-
-after_check(apply_choices)
 
 
-@handles(Export)
 def set_pdf(attempt: Attempt[Export]) -> None:
     with transaction() as session:
         printout = session.scalar(select(Export.printout).filter_by(id=attempt.job.id))
@@ -24,7 +20,6 @@ def set_pdf(attempt: Attempt[Export]) -> None:
         export.pdf, export.printout = pdf, None
 
 
-@periodic(seconds=300)
 def erase_what_has_expired() -> None:
     with transaction() as session:
         erase_old_exports(session)

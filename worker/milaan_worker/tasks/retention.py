@@ -6,7 +6,6 @@ import time
 from milaan_store.audit.recording import Actor, act_as
 from milaan_store.corpus.retention import erase_some_expired
 from milaan_store.db import transaction
-from milaan_worker.registry import periodic
 
 log = logging.getLogger(__name__)
 
@@ -14,7 +13,6 @@ log = logging.getLogger(__name__)
 LONGEST_SECONDS = 5
 
 
-@periodic(seconds=60)
 def erase_expired_documents() -> None:
     deadline = time.monotonic() + LONGEST_SECONDS
     while time.monotonic() < deadline:

@@ -10,20 +10,15 @@ from milaan_engine.errors import MilaanError
 from milaan_store.base import now
 from milaan_store.db import transaction
 from milaan_store.fetching import fetch
-from milaan_store.webhooks.events import announce_check
 from milaan_store.webhooks.models import Announcement, Webhook
 from milaan_store.webhooks.operations import erase_old_announcements, signed_headers
-from milaan_worker.registry import Attempt, TryLater, after_check, handles, periodic
+from milaan_worker.attempt import Attempt, TryLater
 
 SECONDS = 10
 SLOW_SECONDS = 3
 REST = timedelta(minutes=2)
 
-# Task modules load in the order of their names, so the other hooks have settled the similarity.
-after_check(announce_check)
 
-
-@handles(Announcement)
 def deliver(attempt: Attempt[Announcement]) -> None:
     announcement = attempt.job
     with transaction() as session:
@@ -48,7 +43,6 @@ def deliver(attempt: Attempt[Announcement]) -> None:
         raise TryLater(error.message, error.code) from error
 
 
-@periodic(seconds=3600)
 def erase_what_is_old() -> None:
     with transaction() as session:
         erase_old_announcements(session)

@@ -1,6 +1,5 @@
 """The parts that set-up makes, where each lies, and which needs which."""
 
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 from zipfile import BadZipFile
 
+from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
 
@@ -17,6 +17,9 @@ class Part(NamedTuple):
     file: str
     needs: tuple[str, ...] = ()
     variable: str = ""  # Names a copy of the user's own, which set-up never touches.
+
+    def own_copy(self) -> str | None:
+        return self.variable and getattr(settings.current(), settings.VARIABLES[self.variable])
 
 
 # In the order of building. The last four are what each scorer has fitted.
@@ -42,11 +45,11 @@ class Layout:
         return cls(cache_folder() / "papers")
 
     def is_own(self, part: str) -> bool:
-        return bool(os.environ.get(PARTS[part].variable))
+        return bool(PARTS[part].own_copy())
 
     def path(self, part: str) -> Path:
-        if self.is_own(part):
-            return Path(os.environ[PARTS[part].variable]).expanduser()
+        if own := PARTS[part].own_copy():
+            return Path(own).expanduser()
         return self.folder / PARTS[part].file
 
     def has(self, part: str) -> bool:
