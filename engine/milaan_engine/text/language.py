@@ -5,9 +5,9 @@ looked at more closely, so ordinary text costs little and a detector's slips can
 """
 
 from collections.abc import Iterator, Sequence
-from typing import Literal
+from functools import cache
+from typing import Any, Literal
 
-import pycld2
 import regex
 
 from milaan_engine.languages.hindi.romanised import MARKERS
@@ -48,8 +48,8 @@ _NEIGHBOURS: dict[str, tuple[Language, regex.Pattern[str]]] = {
     "ne": ("nepali", regex.compile("छ|छन्?|र|पनि|थियो|गर्.+|.+(ेको|एको|हरू|हरु|लाई|[नद]्?छ|छन्)")),
     "sa": ("sanskrit", regex.compile("च|[अइ]ति|अस्ति|एव|अपि|.+(ः|म्|ेषु|स्य|न्ति)")),
 }
-# Hindi's own dialects and the detector's near misses, all judged as Hindi or English.
-_JUDGED = {"hi", "bh", "en", "sco", "un"}
+# With Nigerian Pidgin, the detector's near miss for English.
+_JUDGED = {"hi", "en", "pcm"}
 
 _COPYING_ONLY = "Checked for copying only: rewording and translation are not judged in {}."
 _VERDICTS: dict[Language, tuple[str, str]] = {
@@ -140,6 +140,13 @@ def _is_ordinary(words: list[str], share: float) -> bool:
     return own > share * len(words) and own >= sum(word in _ROMANISED for word in lower)
 
 
+@cache
+def _detector() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
+    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+
+
 def _other_language(passage: str) -> Language | None:
     words = _WORD.findall(passage.lower())
     if is_legacy(passage):
@@ -153,8 +160,8 @@ def _other_language(passage: str) -> Language | None:
         return "romanised-hindi"
     if len(words) < _FEWEST_WORDS:
         return None
-    reliable, _, ((_, code, percent, _), *_) = pycld2.detect(" ".join(words), isPlainText=True)
-    if not reliable or percent < 80 or code in _JUDGED:
+    code, probability = _detector().classify(" ".join(words))
+    if probability < 0.5 or code in _JUDGED:
         return None
     if code in _NEIGHBOURS:
         language, own_word = _NEIGHBOURS[code]
