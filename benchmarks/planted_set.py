@@ -1,11 +1,13 @@
 """The planted set: its texts, and scoring with the tool that comes with it."""
 
+import json
 import runpy
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from tempfile import NamedTemporaryFile
+from typing import IO, Any
 
 from fitting.data import records
 
@@ -26,9 +28,18 @@ class PlantedSet:
 
     @property
     def large_files(self) -> list[Path]:
-        """The planted corpus comes last, so that its texts replace others of the same id."""
-        others = [self.data / f"corpora/{name}.jsonl.xz" for name in ("wikipedia-hi", "books-en")]
-        return [*others, self.corpus_file]
+        """The other sources lack the planted corpus's ids, which would be added twice."""
+        return [Path(self._others.name), self.corpus_file]
+
+    @cached_property
+    def _others(self) -> IO[str]:
+        file = NamedTemporaryFile("w", encoding="utf-8", suffix=".jsonl")  # noqa: SIM115
+        for name in ("wikipedia-hi", "books-en"):
+            rows = records(self.data / f"corpora/{name}.jsonl.xz")
+            new = (row for row in rows if row["id"] not in self.corpus)
+            file.writelines(f"{json.dumps(row, ensure_ascii=False)}\n" for row in new)
+        file.flush()
+        return file
 
     @cached_property
     def corpus(self) -> dict[str, str]:

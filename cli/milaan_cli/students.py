@@ -24,6 +24,7 @@ BASES = {
 OUTCOMES = {
     Outcome.ADDED: "added",
     Outcome.REPEATED: "already there",
+    Outcome.PAGE: "further page",
     Outcome.UNREADABLE: "not checked",
     Outcome.REFUSED: "not taken",
     Outcome.SKIPPED: "system file",

@@ -42,6 +42,15 @@ CASES = {
     "two sections": ([[file("a.zip/07.txt")], [file("b.zip/07.txt", "two")]], 2, 2, 0),
     "everybody's essay": ([[file("essay.txt")], [file("essay.txt", "two")]], 2, 2, 0),
     "named drafts": ([[file("asha_draft1.txt"), file("asha-final.pdf", "two")]], 2, 2, 1),
+    "a late file in Classroom's way": (
+        [
+            [file("c.zip/Asha - Rain.txt"), file("c.zip/Ravi - Rain.txt")],
+            [file("Asha - Rain.txt", "two")],
+        ],
+        3,
+        3,
+        1,
+    ),
     "a file's own author": ([[file("a.docx", **ASHA), file("b.docx", "two", **ASHA)]], 2, 2, 0),
     "namesakes with numbers": ([[row(**ASHA, Roll="1")], [row(**ASHA, Roll="2")]], 2, 2, 0),
     "one roll number twice": ([[row(**ASHA, Roll="5"), row(author="Ravi", Roll="5")]], 2, 2, 0),

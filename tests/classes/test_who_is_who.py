@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from tests.classes.room import OWN, Room, attached, moodle, zipped
 from tests.operations.commands import run
+from tests.reading.samples import FILES, xlsx
 from tests.servers import on_both_databases
 from tests.texts import RIVER
 
@@ -81,11 +82,21 @@ def test_an_export_sent_again_is_passed_over_unless_the_teacher_says_otherwise(r
 
 
 def test_a_damaged_zip_is_on_the_receipt_and_is_no_student(client, room):
-    sent = room.send({"9A.zip": moodle({"Asha": OWN[0]})[:200], "Bela.txt": OWN[4]})
+    sent = room.send(
+        {"c.zip": zipped({"9A.zip": moodle({"Asha": OWN[0]})[:200], "Bela.txt": OWN[4]})}
+    )
     refused, added = room.receipt(sent)["lines"]
     assert (refused["outcome"], refused["error"]["code"]) == ("refused", "damaged")
     assert [row["id"] for row in room.rows()] == [added["submission_id"]]
     assert "9A.zip was not taken" in client.get(f"/assignments/{room.id}").text
+
+
+def test_the_receipt_has_each_photo_of_one_essay(room):
+    photo = (FILES / "phone_shadow_exif6.jpg").read_bytes()
+    sent = room.send({"c.zip": zipped({f"Ravi page {n}.jpg": photo for n in (1, 2)})})
+    first, second = room.receipt(sent)["lines"]
+    assert (second["path"], second["outcome"]) == ("c.zip/Ravi page 2.jpg", "page")
+    assert first["submission_id"] == second["submission_id"]
 
 
 @on_both_databases
@@ -125,6 +136,10 @@ def test_a_class_list_gives_numbers_and_shows_who_is_missing(api, room):
     assert [row["student"] for row in room.rows(q="३")] == ["asha"]
     missing = api.get(f"{room.url}/missing").json["items"]
     assert [entry["number"] for entry in missing] == ["8", "9", "10"]
+    sheet = xlsx([["क्रम", "विद्यार्थी का नाम", "अनुक्रमांक"], [1, "आशा वर्मा", 31], [2, "उमा", 32]])
+    api.put(f"{room.url}/class-list", data={"file": attached({"9.xlsx": sheet})})
+    assert room.row("asha")["number"] == "31"
+    assert [entry["name"] for entry in api.get(f"{room.url}/missing").json["items"]] == ["उमा"]
     for junk in (b"", b"PK\3\4", b"1,2\n3,4", b'"a'):
         sent = api.put(f"{room.url}/class-list", data={"file": (io.BytesIO(junk), "9.xlsx")})
         assert 400 <= sent.status_code < 500

@@ -74,6 +74,9 @@ def _read(name: str, file: io.BufferedReader, job: _Job) -> Results:
     try:
         results = _read_format(name, file, job)
         if (first := next(results, None)) is None:
+            if job.entries is not None:
+                # These are further photos, which are read with their essay's first.
+                return
             raise MilaanError("There is nothing to read in it.", "empty")
         for result in chain([first], results):
             if isinstance(result, Reading) and not _is_named_after(result.name, name):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePosixPath
 from typing import Any
 
 import regex
@@ -39,10 +40,13 @@ class Arrival:
 
     @property
     def is_a_broken_bundle(self) -> bool:
-        """An upload of many students' work that would not open, and so is no student."""
-        is_in_a_zip = ".zip/" in self.path.lower()
-        is_bundle = _HOLDS_MANY.search(self.path) and not is_in_a_zip
-        return bool(is_bundle) and self.digest is None and self.row is None
+        """A ZIP or a table that would not open, and may hold many students' work."""
+        return bool(_HOLDS_MANY.search(self.path)) and self.digest is None and self.row is None
+
+    @property
+    def further_photos(self) -> list[str]:
+        photos = [] if self.row else self.details.get("photos") or []
+        return [str(PurePosixPath(self.path).with_name(str(name))) for name in photos[1:]]
 
 
 def prepare(outcomes: Sequence[Reading | Failure]) -> list[Arrival]:

@@ -26,6 +26,8 @@ from milaan_store.classes.students import (
 from milaan_store.db import scrub_after_commit
 
 MAX_BYTES = 5 * 2**20
+# A part of a name that more have than this leads to nobody in particular.
+_COMMON_NAME = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,7 +88,10 @@ def match_list(
     best: dict[int, frozenset[int]] = {}
     for code, student in students.items():
         signs = {sound for name in student.names for sound in name_sounds(name)}
-        near = set().union(*(places.get(s, ()) for s in signs | student.numbers | student.emails))
+        alike = sorted(
+            (places[s] for s in signs | student.numbers | student.emails if s in places), key=len
+        )
+        near = set().union(*alike[:1], *(own for own in alike if len(own) <= _COMMON_NAME))
         fits = {at: _fit(listed[at], student) for at in near}
         if top := max(fits.values(), default=0):
             best[code] = frozenset(at for at, fit in fits.items() if fit == top)

@@ -46,10 +46,17 @@ def take_in(
     arrivals: Sequence[Arrival],
     skipped: Sequence[str] = (),
 ) -> list[ReceiptLine]:
-    """Writes the receipt: a line for each arrival, in order, then one for each skipped path."""
+    """Writes the receipt, and returns its line for each arrival."""
     begin_change(session, assignment)
     hand_in.tables = _tables(session, assignment, arrivals)
     lines = place(session, assignment, hand_in, arrivals)
+    for arrival, line in zip(arrivals, lines, strict=True):
+        session.add_all(
+            ReceiptLine(
+                hand_in_id=hand_in.id, path=path, outcome=Outcome.PAGE, submission=line.submission
+            )
+            for path in arrival.further_photos
+        )
     session.add_all(
         ReceiptLine(
             hand_in_id=hand_in.id, path=path.removeprefix(f"{PACKED}/"), outcome=Outcome.SKIPPED
@@ -130,7 +137,9 @@ def place(
         line = ReceiptLine(hand_in_id=hand_in.id, path=arrival.path)
         line.row = asdict(arrival.row) if arrival.row else None
         lines.append(line)
-        is_nobodys = arrival.is_a_broken_bundle and not (is_said or signature.identity)
+        is_nobodys = arrival.is_a_broken_bundle and not (
+            is_said or signature.basis in (Basis.PLATFORM, Basis.FOLDER)
+        )
         if is_nobodys and isinstance(cause := arrival.content, MilaanError):
             line.outcome, line.error_code, line.error = Outcome.REFUSED, cause.code, cause.message
             continue

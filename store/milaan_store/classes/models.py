@@ -31,9 +31,11 @@ class Basis(StrEnum):
 class Outcome(StrEnum):
     ADDED = "added"
     REPEATED = "repeated"
+    # A further photo of an essay that was photographed page by page.
+    PAGE = "page"
     # A student's file that has no text. It stands in the table.
     UNREADABLE = "unreadable"
-    # A ZIP or a table that would not open.
+    # A ZIP or a table that would not open, and that nothing gives to a student.
     REFUSED = "refused"
     # A by-product of an operating system.
     SKIPPED = "skipped"

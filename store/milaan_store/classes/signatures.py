@@ -74,7 +74,9 @@ def signatures_of(
         elif row:
             signature = _by_row(arrival.path, row.cells, columns[row.table], own_emails)
         else:
-            signature = _by_path(arrival.path, guessed[arrival.path])
+            # A late file is named in the way of the class's earlier ones.
+            by_class = author.get("author") if " - " in file_of(arrival.path) else None
+            signature = _by_path(arrival.path, guessed[arrival.path] or by_class)
         signatures.append(replace(signature, student=_tidy(signature.student), mark=mark))
     return signatures
 

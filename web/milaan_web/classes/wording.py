@@ -29,6 +29,7 @@ BASES = {
 OUTCOMES = {
     Outcome.ADDED: lazy_gettext("Added"),
     Outcome.REPEATED: lazy_gettext("Passed over: it is here already"),
+    Outcome.PAGE: lazy_gettext("A further page of this student's essay"),
     Outcome.UNREADABLE: lazy_gettext("Not checked"),
     Outcome.REFUSED: lazy_gettext("Not taken"),
     Outcome.SKIPPED: lazy_gettext("Passed over: a system file"),
