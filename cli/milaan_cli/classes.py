@@ -142,8 +142,9 @@ def print_pair(
             click.echo(one_line(f"{percent(overlap.share)}% is in the source {source.name} too"))
     for item in evidence_for(session, report, range(1, len(report.result.passages) + 1)):
         click.echo(f"\n{item.number}. {item.match.kind}, {counted(item.words, 'word')}")
-        click.echo(one_line(f"< {item.ours.text}"))
-        click.echo(one_line(f"> {item.theirs.text if item.theirs else ''}"))
+        ours, theirs = item.whole()
+        click.echo(one_line(f"< {ours.text}"))
+        click.echo(one_line(f"> {theirs.text if theirs else ''}"))
 
 
 def export(

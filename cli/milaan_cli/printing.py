@@ -1,17 +1,21 @@
 """A report for a person at a terminal."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 import click
 from sqlalchemy.orm import Session
 
 from milaan_cli.terminal import counted, one_line
 from milaan_engine.report import percent
+from milaan_store.checks.models import StoredMatch, StoredPair
 from milaan_store.reports.building import Report
-from milaan_store.reports.evidence import Evidence, Excerpt, evidence_for
+from milaan_store.reports.evidence import Evidence, Sides, all_evidence
+from milaan_store.reports.excerpts import Excerpt
 
 COLOURS = {"copied": "red", "reworded": "yellow", "translated": "cyan"}
 EXCERPT_CHARACTERS = 240
+CHANGED_PAIRS_SHOWN = 3
 
 
 def print_report(session: Session, report: Report) -> None:
@@ -29,8 +33,11 @@ def print_report(session: Session, report: Report) -> None:
     searched = f"{counted(report.documents_searched, 'document')} searched"
     saved = "" if check.expires_at else f"; saved as check {check.id}"
     click.echo(f"{name}: {total}{f' ({_listed(shares)})' if shares else ''}; {searched}{saved}")
-    for item in evidence_for(session, report, range(1, len(result.passages) + 1)):
+    evidence = all_evidence(session, report)
+    for item in evidence[: len(result.passages)]:
         _print_passage(report, item)
+    if lone := evidence[len(result.passages) :]:
+        _print_lone_sentences(report, lone)
     click.echo()
 
 
@@ -38,36 +45,61 @@ def _listed(items: Sequence[str]) -> str:
     return ", ".join(items)
 
 
+def _name_of(report: Report, key: int) -> str:
+    return one_line(report.sources[key].name) if key in report.sources else "a deleted source"
+
+
+def _line(report: Report, offset: int) -> str:
+    return "line " + str(report.content.text.count("\n", 0, offset) + 1)
+
+
+def _judged(judged: StoredMatch | StoredPair) -> str:
+    changes = f", changed: {_listed(judged.changes)}" if judged.changes else ""
+    return f"{judged.label}, {judged.score:.1f}/5{changes}"
+
+
 def _print_passage(report: Report, item: Evidence) -> None:
     # Only a report for a person needs the web app's package.
+    from milaan_web.reports.explaining import why
     from milaan_web.reports.presenting import runners_up
 
-    def name_of(key: int) -> str:
-        return one_line(report.sources[key].name) if key in report.sources else "a deleted source"
-
     match, colour = item.match, COLOURS[item.match.kind]
-    kind = click.style(match.kind, fg=colour, bold=True)
-    line = report.content.text.count("\n", 0, report.result.passages[item.number - 1].start) + 1
-    changes = f", changed: {_listed(match.changes)}" if match.changes else ""
-    verdict = f"{match.label}, {match.score:.1f}/5{changes}"
-    click.echo(f"{item.number:>3}. line {line}: {kind} from {name_of(match.source)} ({verdict})")
-    click.echo(f"     here:   {_shortened(item.ours, colour)}")
-    click.echo(f"     source: {_shortened(item.theirs, colour) if item.theirs else ''}")
+    kind, source = click.style(match.kind, fg=colour, bold=True), _name_of(report, match.source)
+    line = _line(report, item.passage.start)
+    click.echo(f"{item.number:>3}. {line}: {kind} from {source} ({_judged(match)})")
+    if reason := why(item):
+        click.echo(f"     why:    {one_line(reason)}")
+    _print_sides(item.sides(item.parts[0]), colour)
+    changed = (
+        (pair, sides) for part in item.parts for pair, sides in item.pairs(part) if pair.changes
+    )
+    for pair, sides in islice(changed, CHANGED_PAIRS_SHOWN if match.changes else 0):
+        click.echo(f"     its sentence in {_line(report, pair.start)} ({_judged(pair)})")
+        _print_sides(sides, colour)
     if rivals := runners_up(report, item.number):
-        click.secho(f"     also in {_listed([name_of(key) for key in rivals])}", dim=True)
+        click.secho(f"     also in {_listed([_name_of(report, key) for key in rivals])}", dim=True)
 
 
-def _shortened(excerpt: Excerpt, colour: str) -> str:
-    """With the linked words in colour. A long one is cut between words."""
-    parts: list[str] = []
-    room = EXCERPT_CHARACTERS
-    for piece in excerpt.pieces:
-        text = one_line(piece.text)
-        if len(text) > room:
-            return "".join(parts) + text[:room].rpartition(" ")[0] + " …"
-        parts.append(click.style(text, fg=colour) if piece.mark else text)
-        room -= len(text)
-    return "".join(parts)
+def _print_lone_sentences(report: Report, lone: Sequence[Evidence]) -> None:
+    number = counted(len(lone), "lone sentence")
+    click.echo(f"  Not counted: {number}, such as an honest writer could have written")
+    for item in lone:
+        line, source = _line(report, item.passage.start), _name_of(report, item.match.source)
+        click.secho(f"     {line}: like {source} ({_judged(item.match)})", dim=True)
+        _print_sides(item.sides(item.parts[0]), None)
+
+
+def _print_sides(sides: Sides, colour: str | None) -> None:
+    click.echo(f"     here:   {_opening(sides.ours, colour)}")
+    click.echo(f"     source: {_opening(sides.theirs, colour) if sides.theirs else ''}")
+
+
+def _opening(excerpt: Excerpt, colour: str | None) -> str:
+    """With the linked words in colour, and the details among them in bold."""
+    return "".join(
+        click.style(one_line(text), fg=colour, bold=mark.is_detail) if mark else one_line(text)
+        for text, mark, _ in excerpt.shortened(EXCERPT_CHARACTERS).pieces
+    )
 
 
 def print_summary(results: Sequence[tuple[str, float | None]]) -> None:

@@ -1,18 +1,20 @@
 """Puts a report together from stored matches, the reviewer's choices and the viewer's rights."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.report import GIVEN_TEXT, UGC, Layout, Similarity, measure, ugc_level
-from milaan_engine.results import Unchecked
+from milaan_engine.report import GIVEN_TEXT, UGC, Layout, Passage, Similarity, measure, ugc_level
+from milaan_engine.results import LONE_SENTENCE, Unchecked
 from milaan_store.audit.recording import note_read
-from milaan_store.checks.models import Check, CheckContent, StoredMatch
+from milaan_store.checks.models import Check, CheckContent, StoredMatch, StoredPair
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.access import readable_collections
 from milaan_store.jobs.models import Status
@@ -61,19 +63,32 @@ class Report:
         return measure(self.layout, self.matches, exclusions, self.unchecked)
 
     @cached_property
+    def shown(self) -> list[Passage]:
+        """What can be opened: the passages, and then the lone sentences that do not count."""
+        return self.result.passages + self.result.lone_sentences
+
+    @cached_property
     def passage_links(self) -> list[list[Any]]:
-        """For each passage, its match's links that lie in it. One match may make thousands."""
-        passages = self.result.passages
-        ends = [passage.end for passage in passages]
-        found: list[list[Any]] = [[] for _ in passages]
-        for position in {passage.match for passage in passages}:
-            for link in self.matches[position].links:
-                at = bisect_right(ends, link[0])
-                while at < len(passages) and passages[at].start < link[1]:
-                    if passages[at].match == position:
-                        found[at].append(link)
-                    at += 1
-        return found
+        """For each of `shown`, its match's links that lie in it. One match may make thousands."""
+        links = {at: sorted(self.matches[at].links) for at in {p.match for p in self.shown}}
+        return [_touching(links[passage.match], passage) for passage in self.shown]
+
+    def pairs_in(self, passage: Passage) -> list[StoredPair]:
+        return _touching(self.matches[passage.match].pairs, passage)
+
+    def words_in(self, start: int, end: int) -> int:
+        (words,) = self.layout.word_ranges([(start, end)])
+        return int(words.stop - words.start)
+
+    @cached_property
+    def matches_by_source(self) -> Counter[int]:
+        """How many matches of each source count."""
+        reasons = zip(self.matches, self.result.excluded, strict=True)
+        return Counter(match.source for match, reason in reasons if reason is None)
+
+    @property
+    def has_lone_sentences(self) -> bool:
+        return any(match.excluded == LONE_SENTENCE for match in self.matches)
 
     @cached_property
     def withheld_numbers(self) -> dict[int, int]:
@@ -94,6 +109,12 @@ class Report:
     def page_at(self, offset: int) -> int | None:
         pages = self.content.pages
         return next((page["number"] for page in pages if offset < page["end"]), None)
+
+
+def _touching(spans: list[Any], passage: Passage) -> list[Any]:
+    """Of links or pairs in the order of the text, which begin with their start and end."""
+    first = bisect_right(spans, passage.start, key=itemgetter(1))
+    return spans[first : bisect_left(spans, passage.end, key=itemgetter(0))]
 
 
 def build_report(session: Session, viewer: User, check: Check) -> Report:

@@ -1,129 +1,195 @@
-"""A passage next to its source, with the linked words marked on both sides."""
+"""A passage next to its source, with the shared details marked on both sides."""
 
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from typing import Any, NamedTuple
 
-import regex
 from sqlalchemy.orm import Session
 
-from milaan_engine.results import Span
-from milaan_engine.text.words import split_words
-from milaan_store.checks.models import CLASS_TEXT, StoredMatch
+from milaan_engine.report import Passage
+from milaan_engine.report.details import DETAIL, FUNCTION_WORD, weights
+from milaan_engine.results import LONE_SENTENCE, Span
+from milaan_engine.text.words import count_words
+from milaan_store.checks.models import CLASS_TEXT, StoredMatch, StoredPair
 from milaan_store.checks.reports import source_texts
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report
-from milaan_store.reports.marking import Piece, mark_up, whole_clusters
+from milaan_store.reports.excerpts import Excerpt, LinkMark, Marks, excerpt, private_excerpt
+from milaan_store.reports.parts import Part, cut_into_parts
 
-CONTEXT_CHARACTERS = 110
-GAP = "…"
-_FIRST_PART_WORD = regex.compile(r"\A\S*\s*")
-_LAST_PART_WORD = regex.compile(r"(?r)\s*\S*\Z")
-
-
-class LinkMark(NamedTuple):
-    """The two words of a link have the same number."""
-
-    number: int
-    kind: str
+DETAILS_NAMED = 4
+# A copied run is one pair, however long.
+PAIR_CHARACTERS = 600
+# Beyond this, a stretch of the source is shown without its long unmatched runs.
+WHOLE_SOURCE_CHARACTERS = 10_000
 
 
-@dataclass(frozen=True, slots=True)
-class Excerpt:
-    before: str
-    pieces: list[Piece[LinkMark]]
-    after: str
-
-    @property
-    def text(self) -> str:
-        return "".join(piece.text for piece in self.pieces)
-
-
-@dataclass(frozen=True, slots=True)
-class Evidence:
+class Sides(NamedTuple):
     """`theirs` is None when the source is gone, or the viewer may not read it."""
 
-    number: int
-    match: StoredMatch
-    words: int
-    page: int | None
     ours: Excerpt
     theirs: Excerpt | None
-    # Most of the writer's class has some of these words too.
-    is_class_text: bool = False
+
+
+@dataclass
+class Evidence:
+    """A passage may be a whole thesis, so nothing is marked until it is asked for."""
+
+    report: Report
+    number: int
+    source_text: str | None
+
+    @property
+    def passage(self) -> Passage:
+        return self.report.shown[self.number - 1]
+
+    @property
+    def match(self) -> StoredMatch:
+        return self.report.matches[self.passage.match]
+
+    @property
+    def words(self) -> int:
+        return self.passage.words
+
+    @property
+    def page(self) -> int | None:
+        return self.report.page_at(self.passage.start)
+
+    @property
+    def is_counted(self) -> bool:
+        return self.number <= len(self.report.result.passages)
+
+    @property
+    def is_lone(self) -> bool:
+        return self.match.excluded == LONE_SENTENCE
+
+    @property
+    def is_class_text(self) -> bool:
+        """Most of the writer's class has some of these words too."""
+        start, end, flags = self.passage.start, self.passage.end, self.report.content.flags
+        return any(f["code"] == CLASS_TEXT and f["start"] < end and f["end"] > start for f in flags)
+
+    @property
+    def source_words(self) -> int | None:
+        """The length of the whole match's stretch of the source."""
+        start, end = self.match.source_start, self.match.source_end
+        return count_words(self.source_text[start:end]) if self.source_text else None
+
+    @property
+    def details(self) -> list[str]:
+        """The most telling of the shared words, as this document writes them and in its order."""
+        text, links = self.report.content.text, self._links[self.parts[0].links]
+        found = {
+            text[link[0] : link[1]]: weight
+            for link, weight in zip(links, self._weights(links), strict=True)
+            if weight >= DETAIL and link[4] != "synonym"
+        }
+        best = sorted(found, key=lambda word: -found[word])[:DETAILS_NAMED]
+        return [word for word in found if word in best]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        span = source_span(self.report, self.number)
+        return cut_into_parts(self.report.content.text, self._span, span, self._links)
+
+    def whole(self) -> Sides:
+        part = Part(self._span, source_span(self.report, self.number), slice(0, len(self._links)))
+        return self._sides(part, before=True, after=True)
+
+    def sides(self, part: Part) -> Sides:
+        first, last = part is self.parts[0], part is self.parts[-1]
+        ours, theirs = self._sides(part, before=first, after=last)
+        is_long = part.source_span.end - part.source_span.start > WHOLE_SOURCE_CHARACTERS
+        return Sides(ours, theirs.folded() if theirs and is_long else theirs)
+
+    def pairs(self, part: Part) -> list[tuple[StoredPair, Sides]]:
+        """Those that begin in this part. None where the one pair is the match itself."""
+        if len(self.match.pairs) == 1 and self.match.pairs[0][:4] == _offsets(self.match):
+            return []
+        found = []
+        for pair in self.report.pairs_in(self.passage):
+            start = max(pair.start, self.passage.start)
+            if part.span.start <= start < part.span.end:
+                end = min(pair.end, self.passage.end, start + 2 * PAIR_CHARACTERS)
+                links = slice(*(bisect_left(self._links, [edge]) for edge in (start, end)))
+                source = Span(pair.source_start, pair.source_end)
+                if 0 < links.stop - links.start < len(pair.links):
+                    source = _reach(self._links[links])
+                ours, theirs = self._sides(Part(Span(start, end), source, links))
+                theirs = theirs and theirs.shortened(PAIR_CHARACTERS)
+                found.append((pair, Sides(ours.shortened(PAIR_CHARACTERS), theirs)))
+        return found
+
+    @property
+    def _span(self) -> Span:
+        return Span(self.passage.start, self.passage.end)
+
+    @property
+    def _links(self) -> list[Any]:
+        return self.report.passage_links[self.number - 1]
+
+    @cached_property
+    def _copied_links(self) -> set[int]:
+        """Where the links of copied runs begin. There a function word is evidence too."""
+        match = self.match
+        if match.kind == "copied" and not match.pairs:
+            return {link[0] for link in self._links}
+        pairs = [pair for pair in self.report.pairs_in(self.passage) if pair.kind == "copied"]
+        return {match.links[at][0] for pair in pairs for at in pair.links}
+
+    def _weights(self, links: list[Any]) -> list[float]:
+        """The commoner word of a link decides, since a romanised word always looks rare."""
+        ours = weights([self.report.content.text[link[0] : link[1]] for link in links])
+        if self.source_text is None:
+            return ours
+        theirs = weights([self.source_text[link[2] : link[3]] for link in links])
+        return list(map(min, ours, theirs))
+
+    def _sides(self, part: Part, *, before: bool = False, after: bool = False) -> Sides:
+        text, links = self.report.content.text, self._links[part.links]
+        ours: Marks = []
+        theirs: Marks = []
+        for at, (link, weight) in enumerate(zip(links, self._weights(links), strict=True)):
+            is_marked = weight > FUNCTION_WORD or link[0] in self._copied_links
+            mark = LinkMark(part.links.start + at, link[4], weight >= DETAIL) if is_marked else None
+            ours.append((link[0], link[1], mark))
+            theirs.append((link[2], link[3], mark))
+        own = excerpt(text, part.span, ours, before=before, after=after)
+        if self.source_text is None:
+            return Sides(own, None)
+        if self.match.source in self.report.withheld:
+            return Sides(own, private_excerpt(self.source_text, theirs, own.text))
+        source = excerpt(self.source_text, part.source_span, theirs, before=before, after=after)
+        return Sides(own, source)
 
 
 def evidence_for(session: Session, report: Report, numbers: Iterable[int]) -> list[Evidence]:
-    """Passages are numbered from 1, in the order of the text."""
-    passages = report.result.passages
+    """They are numbered from 1, in the order of `Report.shown`."""
     numbers = list(numbers)
-    if not all(0 < number <= len(passages) for number in numbers):
+    if not all(0 < number <= len(report.shown) for number in numbers):
         raise not_found("such passage")
-    keys = {report.matches[passages[number - 1].match].source for number in numbers}
-    texts = source_texts(session, keys & report.sources.keys())
-    return [_evidence(report, number, texts) for number in numbers]
+    keys = [report.matches[report.shown[number - 1].match].source for number in numbers]
+    texts = source_texts(session, report.sources.keys() & keys)
+    return [Evidence(report, n, texts.get(key)) for n, key in zip(numbers, keys, strict=True)]
+
+
+def all_evidence(session: Session, report: Report) -> list[Evidence]:
+    return evidence_for(session, report, range(1, len(report.shown) + 1))
 
 
 def source_span(report: Report, number: int) -> Span:
     """Where part of the match went to a better source or an exclusion, the part that is left."""
-    match = report.matches[report.result.passages[number - 1].match]
-    links = report.passage_links[number - 1]
+    match, links = report.matches[report.shown[number - 1].match], report.passage_links[number - 1]
     if links and len(links) < len(match.links):
-        return Span(min(link[2] for link in links), max(link[3] for link in links))
+        return _reach(links)
     return Span(match.source_start, match.source_end)
 
 
-def _evidence(report: Report, number: int, texts: dict[int, str]) -> Evidence:
-    passage = report.result.passages[number - 1]
-    match = report.matches[passage.match]
-    links = report.passage_links[number - 1]
-    ours = [(link[0], link[1], LinkMark(at, link[4])) for at, link in enumerate(links)]
-    theirs = [(link[2], link[3], LinkMark(at, link[4])) for at, link in enumerate(links)]
-
-    excerpt = None
-    if match.source in texts and match.source in report.withheld:
-        own_text = report.content.text[match.start : match.end]
-        excerpt = Excerpt("", list(_linked_words(texts[match.source], theirs, own_text)), "")
-    elif match.source in texts:
-        excerpt = _excerpt(texts[match.source], source_span(report, number), theirs)
-    own = _excerpt(report.content.text, Span(passage.start, passage.end), ours)
-    is_class_text = any(
-        flag["code"] == CLASS_TEXT and flag["start"] < passage.end and flag["end"] > passage.start
-        for flag in report.content.flags
-    )
-    page = report.page_at(passage.start)
-    return Evidence(number, match, passage.words, page, own, excerpt, is_class_text)
+def _reach(links: list[Any]) -> Span:
+    return Span(min(link[2] for link in links), max(link[3] for link in links))
 
 
-def _excerpt(text: str, span: Span, marks: list[tuple[int, int, LinkMark]]) -> Excerpt:
-    start, end = whole_clusters(text, *span)
-    before = text[max(0, start - CONTEXT_CHARACTERS) : start]
-    after = text[end : end + CONTEXT_CHARACTERS]
-    if start > CONTEXT_CHARACTERS:
-        before = f"{GAP} {_FIRST_PART_WORD.sub('', before)}"
-    if end + CONTEXT_CHARACTERS < len(text):
-        after = f"{_LAST_PART_WORD.sub('', after, count=1)} {GAP}"
-    inside = [(first - start, last - start, mark) for first, last, mark in marks]
-    return Excerpt(before, mark_up(text[start:end], inside), after)
-
-
-def _linked_words(
-    text: str, marks: list[tuple[int, int, LinkMark]], own_text: str
-) -> Iterator[Piece[LinkMark]]:
-    """Of someone else's work, only words that the reader's own text has, letter for letter.
-
-    Any other word may be private, even a linked one: one name is linked to another.
-    """
-    own = {own_text[word.start : word.end] for word in split_words(own_text)}
-    reached = None
-    for first, last, mark in sorted(marks):
-        start, end = whole_clusters(text, first, last)
-        linked = text[start:end]
-        is_own = all(linked[word.start : word.end] in own for word in split_words(linked))
-        if not is_own or (reached is not None and start < reached):
-            continue
-        if reached is not None:
-            between = text[reached:start]
-            yield Piece(f" {GAP} " if split_words(between) else between, None)
-        yield Piece(text[start:end], mark)
-        reached = end
+def _offsets(match: StoredMatch) -> tuple[int, int, int, int]:
+    return match.start, match.end, match.source_start, match.source_end

@@ -130,15 +130,11 @@ def give_verdict(check_id: int, json_data: dict[str, Any]) -> dict[str, Any]:
 @blueprint.get("/checks/<int:check_id>/passages/<int:number>")
 @blueprint.output(PassageSchema)
 def get_passage(check_id: int, number: int) -> dict[str, Any]:
-    """A passage, counted from 1, and its source's words, each in context."""
+    """A passage and its source's words, in context. From 1; lone sentences follow the passages."""
     report = viewed_report(check_id)
     (evidence,) = evidence_for(db(), report, [number])
-    return {
-        **asdict(report.result.passages[number - 1]),
-        "page": evidence.page,
-        "document": evidence.ours,
-        "source": evidence.theirs,
-    }
+    ours, theirs = evidence.whole()
+    return {**asdict(evidence.passage), "page": evidence.page, "document": ours, "source": theirs}
 
 
 @blueprint.get("/checks/<int:check_id>/report.json")

@@ -11,18 +11,21 @@ from flask_babel import format_date, gettext
 from markupsafe import Markup
 from sqlalchemy.orm import Session
 
+from milaan_store.checks.models import StoredPair
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import Report
-from milaan_store.reports.evidence import Evidence, Excerpt, evidence_for
+from milaan_store.reports.evidence import PAIR_CHARACTERS, Evidence, Sides, all_evidence
+from milaan_store.reports.excerpts import Excerpt
 from milaan_web.language import current_language
-from milaan_web.reports import wording
-from milaan_web.reports.presenting import document_blocks, passages_by_source
+from milaan_web.reports import explaining, wording
+from milaan_web.reports.presenting import Mark, document_blocks, passages_by_source
 
 MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html", "json": "application/json"}
 _STYLES = (
     Path(__file__).parents[1] / "static" / "milaan.css",
     Path(__file__).parent / "static" / "report.css",
 )
+_OPENING_CHARACTERS = 40
 _NOT_FOR_A_FILE_NAME = regex.compile(r"[^\p{L}\p{M}\p{N}]+")
 
 
@@ -45,14 +48,10 @@ def as_json(report: Report) -> bytes:
 def as_html(session: Session, report: Report) -> bytes:
     """Needs no script and no other file."""
     styles = Markup("\n".join(path.read_text(encoding="utf-8") for path in _STYLES))
-    evidence = _all_evidence(session, report)
+    evidence = all_evidence(session, report)
     return render_template(
         "reports/export.html", report=report, evidence=evidence, styles=styles
     ).encode()
-
-
-def _all_evidence(session: Session, report: Report) -> list[Evidence]:
-    return evidence_for(session, report, range(1, len(report.result.passages) + 1))
 
 
 def printout(session: Session, report: Report) -> dict[str, Any]:
@@ -87,12 +86,12 @@ def printout(session: Session, report: Report) -> dict[str, Any]:
         ],
         "document": [
             [
-                [text, mark and mark.kind, mark.number if mark and opens else None]
+                [text, mark and (mark.inner_kind or mark.kind), _pill(mark) if opens else None]
                 for text, mark, opens in block
             ]
             for block in document_blocks(report)
         ],
-        "evidence": [_printed(report, evidence) for evidence in _all_evidence(session, report)],
+        "evidence": [_printed(report, evidence) for evidence in all_evidence(session, report)],
         "headings": {
             "similarity": gettext("Similarity"),
             "left_out": gettext("Left out"),
@@ -100,28 +99,47 @@ def printout(session: Session, report: Report) -> dict[str, Any]:
             "sources": gettext("Sources"),
             "document": gettext("This document"),
             "evidence": gettext("Passages beside their sources"),
+            "lone": wording.lone_sentences(report),
         },
     }
 
 
+def _pill(mark: Mark | None) -> list[Any] | None:
+    return [mark.number, mark.kind] if mark and mark.number else None
+
+
 def _printed(report: Report, evidence: Evidence) -> dict[str, Any]:
+    match = evidence.match
+    pairs = [pair for part in evidence.parts for pair in evidence.pairs(part)]
     return {
-        "number": evidence.number,
-        "kind": evidence.match.kind,
-        "title": str(wording.KINDS[evidence.match.kind]),
+        "number": evidence.number if evidence.is_counted else None,
+        "kind": match.kind,
+        "title": str(wording.KINDS[match.kind]) if evidence.is_counted else wording.lone_title(),
         "judgement": wording.judgement(evidence),
-        "changes": wording.changes(evidence),
-        "source": wording.source_name(report, evidence.match.source),
-        "ours": _runs(evidence.ours),
-        "theirs": _runs(evidence.theirs) if evidence.theirs else [],
+        "why": explaining.why(evidence),
+        "changes": wording.changes(match),
+        "source": wording.source_name(report, match.source),
+        "parts": [[_runs(side) for side in evidence.sides(part)] for part in evidence.parts],
+        "pairs_title": wording.sentence_pairs([pair for pair, _ in pairs]),
+        "pairs": [_printed_pair(*pair) for pair in pairs],
     }
 
 
-def _runs(excerpt: Excerpt) -> list[list[str]]:
+def _printed_pair(pair: StoredPair, sides: Sides) -> list[str]:
+    """Its opening words are enough to find it above, unless a fact is to be compared."""
+    room = PAIR_CHARACTERS if pair.changes else _OPENING_CHARACTERS
+    ours, theirs = (side.shortened(room).text if side else "" for side in sides)
+    judgement = f"{wording.KINDS[pair.kind]} · {wording.label_and_score(pair)}"
+    return [ours, theirs, judgement, wording.changes(pair)]
+
+
+def _runs(excerpt: Excerpt | None) -> list[list[str]]:
     """Linked neighbours become one run, which makes a thesis much quicker to set."""
+    if excerpt is None:
+        return []
     runs = [[excerpt.before, "context"]]
     for text, mark, _ in excerpt.pieces:
-        style = "linked" if mark else "plain"
+        style = "plain" if mark is None else "detail" if mark.is_detail else "linked"
         if runs[-1][1] == style or (text.isspace() and len(runs) > 1):
             runs[-1][0] += text
         else:

@@ -52,10 +52,13 @@ def shared(token: str) -> Response:
 def _page(report: Report, **context: object) -> str:
     """The page's script asks for a chosen passage alone."""
     chosen: Evidence | None = None
+    part = request.args.get("part", 1, type=int)
     if (number := request.args.get("passage", type=int)) is not None:
         (chosen,) = evidence_for(db(), report, [number])
+        if not 0 < part <= len(chosen.parts):
+            raise not_found("such passage")
     template = "reports/chosen.html" if chosen and wants_json() else "reports/report.html"
-    return render_template(template, report=report, chosen=chosen, **context)
+    return render_template(template, report=report, chosen=chosen, part=part, **context)
 
 
 @blueprint.get("/reports/<int:check_id>/pair")
@@ -71,7 +74,7 @@ def pair(check_id: int) -> str:
 
 @blueprint.post("/reports/<int:check_id>/exclusions")
 def choose(check_id: int) -> Redirect:
-    chosen = {name: name in request.form for name in REGIONS}
+    chosen = {name: name in request.form for name in (*REGIONS, "lone_sentences")}
     chosen_now = {**chosen, "min_words": request.form.get("min_words", 0, type=int)}
     reviews.choose(
         db(), own_check(check_id), **(UGC_CHOICES if "ugc" in request.form else chosen_now)

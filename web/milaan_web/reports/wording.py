@@ -1,6 +1,7 @@
 """What a report says, in the viewer's language. The page, the chat and the exports share it."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,7 +10,7 @@ from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ng
 from milaan_engine.report import percent as whole_percent
 from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.scorers import DEFAULT
-from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check
+from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check, StoredMatch, StoredPair
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
@@ -147,10 +148,24 @@ def source_address(report: Report, key: int) -> str | None:
 
 
 def count(report: Report) -> str:
-    return gettext(
+    matched = gettext(
         "%(matched)s of %(counted)s counted words match a source.",
         matched=format_decimal(report.result.matched_words),
         counted=format_decimal(report.result.counted_words),
+    )
+    if report.choices.lone_sentences and report.has_lone_sentences:
+        return f"{matched} {gettext('Lone sentences are counted, but not for the UGC level.')}"
+    return matched
+
+
+def lone_title() -> str:
+    return gettext("Lone sentence, not counted")
+
+
+def lone_sentences(report: Report) -> str:
+    number = len(report.result.lone_sentences)
+    return ngettext(
+        "%(num)s lone sentence is not counted", "%(num)s lone sentences are not counted", number
     )
 
 
@@ -182,8 +197,11 @@ def left_out(report: Report) -> list[str]:
     """A line for each reason why words or matches do not count."""
     result = report.result
     lines = {code: f"{reason(code)}: {words(n)}" for code, n in result.left_out.items()}
-    for code in dict.fromkeys(filter(None, result.excluded)):
-        matches = ngettext("%(num)s match", "%(num)s matches", result.excluded.count(code))
+    reasons = Counter(code for code in result.excluded if code)
+    # One that lies within a counted passage is not left out.
+    reasons[LONE_SENTENCE] = len(result.lone_sentences)
+    for code, number in (+reasons).items():
+        matches = ngettext("%(num)s match", "%(num)s matches", number)
         lines.setdefault(code, f"{reason(code)}: {matches}")
     return list(lines.values())
 
@@ -246,13 +264,13 @@ def _pages(numbers: Iterable[int]) -> str:
     return gettext("Pages: %(pages)s.", pages=", ".join(named))
 
 
+def label_and_score(judged: StoredMatch | StoredPair) -> str:
+    score = gettext("score %(score)s of 5", score=f"{judged.score:.1f}")
+    return f"{LABELS[judged.label]} ({judged.label}) · {score}"
+
+
 def judgement(evidence: Evidence) -> str:
-    match = evidence.match
-    parts = [
-        f"{LABELS[match.label]} ({match.label})",
-        gettext("score %(score)s of 5", score=f"{match.score:.1f}"),
-        words(evidence.words),
-    ]
+    parts = [label_and_score(evidence.match), words(evidence.words)]
     if evidence.page:
         parts.append(gettext("page %(page)s", page=evidence.page))
     if evidence.is_class_text:
@@ -260,9 +278,15 @@ def judgement(evidence: Evidence) -> str:
     return " · ".join(parts)
 
 
-def changes(evidence: Evidence) -> str:
-    named = "; ".join(str(CHANGES[change]) for change in evidence.match.changes)
+def changes(judged: StoredMatch | StoredPair) -> str:
+    named = "; ".join(str(CHANGES[change]) for change in judged.changes)
     return gettext("Changed: %(facts)s.", facts=named) if named else ""
+
+
+def sentence_pairs(pairs: Sequence[StoredPair]) -> str:
+    title = ngettext("%(num)s sentence pair", "%(num)s sentence pairs", len(pairs))
+    changed = sum(bool(pair.changes) for pair in pairs)
+    return f"{title} · {gettext('%(n)s with a changed fact', n=changed)}" if changed else title
 
 
 def disclaimer() -> str:

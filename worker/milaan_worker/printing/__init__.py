@@ -22,7 +22,8 @@ Runs = list[list[str]]
 
 def typeset(printout: dict[str, Any]) -> bytes:
     evidence = [
-        item | {"rows": rows_of(item["ours"], item["theirs"])} for item in printout["evidence"]
+        item | {"parts": None, "rows": [row for part in item["parts"] for row in rows_of(*part)]}
+        for item in printout["evidence"]
     ]
     # As data, not as markup: nothing in a document can become a Typst command.
     data = json.dumps(printout | {"evidence": evidence}, ensure_ascii=False)

@@ -20,10 +20,12 @@
 #show heading: set text(13pt)
 
 #let small(body) = text(9pt, muted, body)
-#let pill(number, kind) = box(
+#let pill(number, kind) = if kind == "lone" {
+  box(circle(radius: 2.2pt, stroke: 0.6pt + muted), baseline: -1pt)
+} else { box(
   fill: kinds.at(kind).ink, radius: 5pt, inset: (x: 3.5pt), outset: (y: 2pt),
   text(8pt, white, weight: "bold", str(number)),
-)
+) }
 #let marked(kind, body) = {
   let style = kinds.at(kind)
   let stroke = (paint: style.ink, thickness: 0.8pt, dash: style.dash)
@@ -31,8 +33,10 @@
 }
 #let excerpt(runs, kind) = for (words, style) in runs {
   let words = words.replace("\n", " ")
-  if style == "linked" {
-    highlight(fill: kinds.at(kind).soft, text(weight: "semibold", words))
+  if style == "detail" {
+    highlight(fill: kinds.at(kind).soft, text(weight: "bold", words))
+  } else if style == "linked" {
+    highlight(fill: kinds.at(kind).soft.lighten(45%), words)
   } else if style == "context" { text(muted, words) } else { words }
 }
 
@@ -81,18 +85,21 @@
 
 #heading(report.headings.document)
 #for pieces in report.document {
-  par(for (words, kind, number) in pieces {
-    if number != none { pill(number, kind) + sym.space.nobreak }
-    if kind in kinds.keys() { marked(kind, words) } else if kind == none { words } else {
+  par(for (words, kind, opening) in pieces {
+    if opening != none { pill(..opening) + sym.space.nobreak }
+    if kind in kinds.keys() { marked(kind, words) } else if kind == none { words } else if kind == "lone" {
+      underline(stroke: 0.4pt + muted, offset: 0.32em, evade: false, words)
+    } else {
       text(muted, words)
     }
   })
 }
 
-#if report.evidence != () { heading(report.headings.evidence) }
-#for item in report.evidence {
+#let evidence(item) = {
   block(sticky: true, above: 1.6em, below: 0.8em)[
-    #pill(item.number, item.kind) #strong(item.title) #small(item.judgement) #item.changes
+    #pill(item.number, if item.number == none { "lone" } else { item.kind })
+    #strong(item.title) #small(item.judgement) #item.changes
+    #if item.why != "" [\ #text(9.5pt, item.why)]
   ]
   set text(9.5pt)
   for (at, (ours, theirs)) in item.rows.enumerate() {
@@ -103,4 +110,17 @@
       side(report.headings.document, ours), side(item.source, theirs),
     ))
   }
+  if item.pairs != () { block(sticky: true, above: 1em, below: 0.5em, small(strong(item.pairs_title))) }
+  for (ours, theirs, judgement, changes) in item.pairs {
+    block(above: 0pt, below: 0pt, stroke: (top: rule), inset: (y: 5pt), text(8.5pt, grid(
+      columns: (1fr, 1fr, 1.3fr), column-gutter: 8pt,
+      ours.replace("\n", " "), theirs.replace("\n", " "), [#text(muted, judgement) #strong(changes)],
+    )))
+  }
+}
+
+#for (title, counted) in ((report.headings.evidence, true), (report.headings.lone, false)) {
+  let items = report.evidence.filter(item => (item.number != none) == counted)
+  if items != () { heading(title) }
+  for item in items { evidence(item) }
 }

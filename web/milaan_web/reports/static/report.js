@@ -14,15 +14,17 @@ function markCurrent(number) {
   history.replaceState(null, "", number ? `?passage=${number}` : location.pathname);
 }
 
-async function choose(number) {
+// `clicked` says that the reader is looking at these words in the document already.
+async function choose(number, part = "1", clicked = null) {
   const choice = ++latestChoice;
-  const html = await (await send(`?passage=${number}`)).text();
+  const html = await (await send(`?passage=${number}&part=${part}`)).text();
   if (choice !== latestChoice) return;
   const chosen = byId("chosen");
   chosen.innerHTML = html;
   chosen.hidden = false;
   markCurrent(number);
-  byId(`p${number}`)?.scrollIntoView({ block: "nearest" });
+  const opening = document.querySelector(`.passage[data-passage="${number}"][data-part="${part}"]`);
+  (clicked ?? opening ?? byId(`p${number}`))?.scrollIntoView({ block: "nearest" });
   chosen.parentElement.scrollTop = chosen.scrollTop = 0;
   chosen.focus({ preventScroll: true });
 }
@@ -39,7 +41,8 @@ document.addEventListener("click", (event) => {
   if (!event.target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
-  if (link.dataset.passage) choose(link.dataset.passage).catch((error) => alert(error.message));
+  const { passage, part } = link.dataset;
+  if (passage) choose(passage, part, link.closest(".passage")).catch((error) => alert(error.message));
   else close();
 });
 
