@@ -21,6 +21,7 @@ from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.search import Search
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.db import transaction
+from milaan_store.references import SourceKind, ids_of
 from milaan_worker.attempt import TryLater
 from milaan_worker.batches import batched
 from milaan_worker.corpus_index import NO_KEYS, Progress, corpus_index
@@ -34,7 +35,7 @@ TRIES = 3
 
 
 class Peers:
-    """Texts that are checked against one another. Their keys are negative."""
+    """Texts that are checked against one another. Each has its `Check.source_key`."""
 
     def __init__(self, contents: Mapping[int, CheckContent]) -> None:
         self.texts = texts = {key: content.full_text for key, content in contents.items()}
@@ -75,7 +76,7 @@ class Subject:
 
     @property
     def peer_keys(self) -> np.ndarray:
-        return self.peers.others(-self.check.id, self.content) if self.peers else NO_KEYS
+        return self.peers.others(self.check.source_key, self.content) if self.peers else NO_KEYS
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,9 +150,9 @@ def _scopes(subject: Subject, plan: Plan) -> list[Scope]:
 
 
 def _source_texts(session: Session, peers: Peers | None, keys: Collection[int]) -> dict[int, str]:
-    texts = texts_by_key(session, (key for key in keys if key > 0))
+    texts = texts_by_key(session, ids_of(SourceKind.CONTENT, keys))
     if peers:
-        texts |= {key: peers.texts[key] for key in keys if key < 0}
+        texts |= {key: peers.texts[key] for key in keys if key in peers.texts}
     if len(texts) < len(set(keys)):
         raise _CorpusChanged
     return texts

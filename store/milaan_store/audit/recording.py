@@ -14,6 +14,7 @@ from milaan_store.audit.models import Action, AuditEvent
 from milaan_store.base import now
 from milaan_store.corpus.models import Content
 from milaan_store.db import chunks
+from milaan_store.references import SourceKind, ids_of
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +77,7 @@ def note_read(session: Session, kind: str, object_id: int, detail: str | None = 
 
 
 def note_excerpts(session: Session, keys: Iterable[int]) -> None:
-    """For sources of matches: a document's key, or minus a check's id."""
+    """For sources of matches, each by its `Reference.key`."""
     if "trail" not in session.info:
         return
     for some in chunks(keys):
@@ -84,9 +85,8 @@ def note_excerpts(session: Session, keys: Iterable[int]) -> None:
             select(Content.document_id).where(Content.key.in_(some))
         ):
             note_read(session, "document", document_id, "as a source")
-        for key in some:
-            if key < 0:
-                note_read(session, "check", -key, "as a source")
+        for check_id in ids_of(SourceKind.CHECK, some):
+            note_read(session, "check", check_id, "as a source")
 
 
 def take_reads(session: Session) -> list[Row]:

@@ -10,6 +10,7 @@ from milaan_engine.results import Match, Span, Unchecked
 from milaan_store.base import NEVER_REUSE_IDS, Base, Spans
 from milaan_store.corpus.veils import unveiled
 from milaan_store.jobs.models import Job
+from milaan_store.references import key_of_check
 from milaan_store.users.models import User
 
 # The code of a flag that is no trick: most of the writer's class has these words.
@@ -73,6 +74,11 @@ class Check(Job):
         order_by="StoredMatch.position", cascade="all, delete-orphan", passive_deletes=True
     )
 
+    @property
+    def source_key(self) -> int:
+        """Its key as a source of another check."""
+        return key_of_check(self.id)
+
 
 class CheckContent(Base):
     """The checked text, and what reading and judging it left to say."""
@@ -132,7 +138,7 @@ class StoredMatch(Base):
         ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True
     )
     position: Mapped[int] = mapped_column(primary_key=True)
-    # A `Content.key`, or minus the id of another check of the group. Either may be gone by now.
+    # A `Reference.key`. What it points to may be gone by now.
     source: Mapped[int] = mapped_column(BigInteger, index=True)
     start: Mapped[int]
     end: Mapped[int]

@@ -15,6 +15,7 @@ from milaan_store.corpus.access import may_read
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.corpus.models import Collection, Content, Document
 from milaan_store.db import chunks
+from milaan_store.references import SourceKind, ids_of, key_of_check
 from milaan_store.users.models import User
 
 
@@ -54,22 +55,25 @@ def visible_sources(session: Session, viewer: User, keys: Iterable[int]) -> dict
         .where(may_read_check(viewer))
     )
     sources: dict[int, Source] = {}
-    for some in chunks(set(keys)):
-        for row in session.execute(documents.where(Content.key.in_(some))):
+    wanted = set(keys)
+    for ids in chunks(ids_of(SourceKind.CONTENT, wanted)):
+        for row in session.execute(documents.where(Content.key.in_(ids))):
             sources[row.key] = Source(*row)
-        if check_ids := [-key for key in some if key < 0]:
-            for id_, name, details in session.execute(checks.where(Check.id.in_(check_ids))):
-                sources[-id_] = Source(-id_, name, author=details.get("author"), check_id=id_)
+    for ids in chunks(ids_of(SourceKind.CHECK, wanted)):
+        for id_, name, details in session.execute(checks.where(Check.id.in_(ids))):
+            key = key_of_check(id_)
+            sources[key] = Source(key, name, author=details.get("author"), check_id=id_)
     return sources
 
 
 def source_texts(session: Session, keys: Iterable[int]) -> dict[int, str]:
     """Looks at nobody's rights: pass the keys of `visible_sources`."""
-    wanted = [int(key) for key in keys]
-    texts = texts_by_key(session, (key for key in wanted if key > 0), to_show=True)
-    query = select(-CheckContent.check_id, CheckContent.text)
-    for ids in chunks(-key for key in wanted if key < 0):
-        texts.update(session.execute(query.where(CheckContent.check_id.in_(ids))).all())
+    wanted = list(keys)
+    texts = texts_by_key(session, ids_of(SourceKind.CONTENT, wanted), to_show=True)
+    query = select(CheckContent.check_id, CheckContent.text)
+    for ids in chunks(ids_of(SourceKind.CHECK, wanted)):
+        for id_, text in session.execute(query.where(CheckContent.check_id.in_(ids))):
+            texts[key_of_check(id_)] = text
     note_excerpts(session, texts)
     return texts
 

@@ -16,6 +16,7 @@ from milaan_store.errors import not_found
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
+from milaan_store.references import check_id_in
 from milaan_store.reports.building import Report
 from milaan_store.reports.models import Export, ExportedSource
 from milaan_store.users.models import User
@@ -55,7 +56,7 @@ def erase_old_exports(session: Session) -> None:
 def erase_exports_of_deleted_sources(session: Session) -> None:
     orphans = select(ExportedSource.export_id).where(
         ~select(Content.key).where(Content.key == ExportedSource.source).exists(),
-        ~select(Check.id).where(Check.id == -ExportedSource.source).exists(),
+        ~select(Check.id).where(Check.id == check_id_in(ExportedSource.source)).exists(),
     )
     session.execute(
         delete(Export).where(Export.id.in_(orphans)),

@@ -18,6 +18,7 @@ from milaan_store.checks.operations import discard_checks
 from milaan_store.checks.search import Search
 from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import chunks, transaction
+from milaan_store.references import key_of_check
 from milaan_store.reports.reviews import apply_choices
 from milaan_store.webhooks.events import announce_check
 from milaan_worker.attempt import Attempt, LostClaim, TryLater
@@ -108,7 +109,8 @@ def _peers(_database: str, check_ids: tuple[int, ...]) -> Peers:
             for id_, search in session.execute(searches.where(Check.id.in_(ids)))
             if not Search.from_json(search).is_in_corpus
         ]
-        return Peers({-id_: content for id_, content in _contents(session, sources).items()})
+        contents = _contents(session, sources)
+        return Peers({key_of_check(id_): content for id_, content in contents.items()})
 
 
 def _search(batch: list[tuple[Attempt[Check], Subject]]) -> None:
