@@ -1,5 +1,4 @@
 from datetime import datetime
-from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -159,7 +158,7 @@ class StoredMatch(Base):
     # Whether the source is a classmate's, or another of those that may well share a passage.
     is_with_peer: Mapped[bool | None]
 
-    @cached_property
+    @property
     def pairs(self) -> list[StoredPair]:
         return [StoredPair(*pair) for pair in self.sentence_pairs or ()]
 

@@ -74,7 +74,8 @@ class Report:
         return [_touching(links[passage.match], passage) for passage in self.shown]
 
     def pairs_in(self, passage: Passage) -> list[StoredPair]:
-        return _touching(self.matches[passage.match].pairs, passage)
+        pairs = _touching(self.matches[passage.match].sentence_pairs or [], passage)
+        return [StoredPair(*pair) for pair in pairs]
 
     def words_in(self, start: int, end: int) -> int:
         (words,) = self.layout.word_ranges([(start, end)])

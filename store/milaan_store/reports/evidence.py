@@ -106,10 +106,10 @@ class Evidence:
 
     def pairs(self, part: Part) -> list[tuple[StoredPair, Sides]]:
         """Those that begin in this part. None where the one pair is the match itself."""
-        if len(self.match.pairs) == 1 and self.match.pairs[0][:4] == _offsets(self.match):
+        if [pair[:4] for pair in self._pairs[:2]] == [_offsets(self.match)]:
             return []
         found = []
-        for pair in self.report.pairs_in(self.passage):
+        for pair in self._pairs:
             start = max(pair.start, self.passage.start)
             if part.span.start <= start < part.span.end:
                 end = min(pair.end, self.passage.end, start + 2 * PAIR_CHARACTERS)
@@ -131,12 +131,16 @@ class Evidence:
         return self.report.passage_links[self.number - 1]
 
     @cached_property
+    def _pairs(self) -> list[StoredPair]:
+        return self.report.pairs_in(self.passage)
+
+    @cached_property
     def _copied_links(self) -> set[int]:
         """Where the links of copied runs begin. There a function word is evidence too."""
         match = self.match
-        if match.kind == "copied" and not match.pairs:
+        if match.kind == "copied" and not match.sentence_pairs:
             return {link[0] for link in self._links}
-        pairs = [pair for pair in self.report.pairs_in(self.passage) if pair.kind == "copied"]
+        pairs = [pair for pair in self._pairs if pair.kind == "copied"]
         return {match.links[at][0] for pair in pairs for at in pair.links}
 
     def _weights(self, links: list[Any]) -> list[float]:
