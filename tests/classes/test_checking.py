@@ -213,10 +213,11 @@ def test_a_question_paper_is_no_answer_and_no_source_for_another_class(api, room
 
 def test_most_of_a_class_with_one_essay_is_a_group_that_comes_first(client, room):
     copiers = {f"S{number:02}": OWN[0] for number in range(16)}
+    copiers["Partly"] = " ".join([*OWN[0].split()[:30], OWN[3]])
     room.hand_in(**copiers, **{f"T{number}": OWN[number] for number in (1, 2, 4)})
     assert room.groups() == [(None, sorted(copiers))]
     page = client.get(f"/assignments/{room.id}").text
-    assert page.index("16 students share text") < page.index("Awaiting a verdict")
+    assert page.index("17 students share text") < page.index("Awaiting a verdict")
 
 
 def test_excluding_a_source_does_not_move_its_share_to_the_classmates(api, room):

@@ -21,9 +21,6 @@ LEAST_WORDS = 50
 LEAST_SHARE = 0.1
 # Two copies of one source do not begin and end alike; a few words over prove nothing.
 LEAST_RUN = 8
-# What most of the class has is a dictated passage up to here, and beyond it a shared essay.
-MOST_DICTATED_SHARE = 0.5
-MOST_DICTATED_WORDS = 150
 _SAME_WORD = ("same", "spelling")
 
 
@@ -89,9 +86,6 @@ def summarise(check: Check, choices: dict[str, Any], classmates: Collection[int]
 
     sources = {key: _covered(layout, own) for key, own in outside.items()}
     borrowed = _words_of_sources(layout, [match for own in outside.values() for match in own])
-    class_words = int((matched & common).sum())
-    if class_words > min(MOST_DICTATED_WORDS, MOST_DICTATED_SHARE * whole):
-        common = np.zeros_like(common)
     overlaps = [
         Overlap(key, via, words, words / whole)
         for key, own in sorted(inside.items())
@@ -109,7 +103,7 @@ def summarise(check: Check, choices: dict[str, Any], classmates: Collection[int]
         choices=choices,
         from_sources=from_sources / whole,
         from_classmates=(result.matched_words - from_sources) / whole,
-        class_text=class_words / whole,
+        class_text=int((matched & common).sum()) / whole,
         own_work=own_words / whole,
         own_source=max(own_work, key=lambda m: m.end - m.start).source if own_words else None,
         main_source=cited[0].source if cited else None,

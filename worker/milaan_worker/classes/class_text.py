@@ -1,7 +1,7 @@
 """Finds the wording that most of a class has, such as a dictated definition."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -14,23 +14,33 @@ from milaan_store.classes.summaries import long_runs
 
 # Fewer students than this are a group, however small the class.
 LEAST_STUDENTS = 5
+_NO_RUNS = np.empty(0, np.uint64)
 
 # A match's start, its end, and why it is excluded.
 Matched = tuple[int, int, str | None]
 
 
 class ClassText:
-    """The runs of words that over half of the students have. A student's drafts count once."""
+    """The runs of words that over half of the students have. A student's drafts count once.
 
-    def __init__(self, texts: Mapping[int, str], students: Mapping[int, int]) -> None:
+    Students whose text is mostly such runs have one essay, and are a group. They have no say.
+    """
+
+    def __init__(
+        self, texts: Mapping[int, str], students: Mapping[int, int], given: Iterable[str] = ()
+    ) -> None:
+        """`given` are the texts of the question paper."""
         self._texts = texts
         self._runs = {key: _runs_of(text) for key, text in texts.items()}
         by_student = defaultdict(list)
         for key, runs in self._runs.items():
             by_student[students[key]].append(runs)
-        each = [np.unique(np.concatenate(own)) for own in by_student.values()]
-        hashes, counts = np.unique(np.concatenate(each or [np.empty(0)]), return_counts=True)
-        self._common = hashes[counts >= max(LEAST_STUDENTS, len(by_student) // 2 + 1)]
+        asked = np.concatenate([_NO_RUNS, *map(_runs_of, given)])
+        each = [np.setdiff1d(np.concatenate(own), asked) for own in by_student.values()]
+        common = _held_by_most(each)
+        self._common = _held_by_most(
+            [own for own in each if 2 * np.isin(own, common).sum() <= len(own)]
+        )
 
     def passages(self, key: int, matches: Sequence[Matched]) -> list[Span]:
         """Of one text. Only what counts as a match is marked, so never the question paper."""
@@ -41,6 +51,11 @@ class ClassText:
         words &= layout.mask([(start, end) for start, end, why in matches if why is None])
         words &= ~layout.mask([(start, end) for start, end, why in matches if why in GIVEN_TEXT])
         return [Span(int(layout.starts[a]), int(layout.ends[b - 1])) for a, b in long_runs(words)]
+
+
+def _held_by_most(each: Sequence[np.ndarray]) -> np.ndarray:
+    hashes, counts = np.unique(np.concatenate([_NO_RUNS, *each]), return_counts=True)
+    return hashes[counts >= max(LEAST_STUDENTS, len(each) // 2 + 1)]
 
 
 def _runs_of(text: str) -> np.ndarray:

@@ -19,6 +19,7 @@ from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.question_paper import set_template
 from milaan_store.classes.roster import begin_change, hide_names, submissions_of, update_roster
 from milaan_store.classes.summaries import keys_by_document, summarise
+from milaan_store.corpus.analyses import keys_of_documents
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks, transaction
@@ -117,9 +118,11 @@ def _readable(session: Session, assignment: Assignment) -> dict[int, Submission]
 def _sum_up(attempt: Attempt[Assignment]) -> None:
     attempt.report("summing")
     with transaction() as session:
-        readable = _readable(session, session.get_one(Assignment, attempt.job.id))
+        assignment = session.get_one(Assignment, attempt.job.id)
+        readable = _readable(session, assignment)
+        given = texts_by_key(session, keys_of_documents(session, assignment.template_ids))
         texts = texts_by_key(session, readable)
-    class_text = ClassText(texts, {key: one.code for key, one in readable.items()})
+    class_text = ClassText(texts, {key: one.code for key, one in readable.items()}, given.values())
     checked = {
         one.check.id: key for key, one in readable.items() if one.check.status == Status.DONE
     }
