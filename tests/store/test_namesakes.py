@@ -12,12 +12,15 @@ from tests.servers import on_both_databases
 from tests.texts import CHESS, LOOM, RIVER
 from tests.web.work import checked, finished, new_collection
 
+from milaan_store.base import now
 from milaan_store.checks.models import Check
+from milaan_store.checks.operations import CheckOptions, submit_text
 from milaan_store.corpus.collections import ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
 from milaan_store.corpus.models import Content, Document
 from milaan_store.imports.operations import cancel_import, get_import, submit_import
 from milaan_worker.runner import run_waiting
+from milaan_worker.tasks.checks import discard_expired_checks
 
 
 def stored(session):
@@ -130,3 +133,11 @@ def test_deleting_a_document_leaves_a_stopped_import(session, admin):
     session.commit()
     run_waiting()
     assert get_import(session, admin, job.id).upload_id is not None
+
+
+def test_the_checks_of_a_killed_command_are_erased_once_they_expire(session, admin):
+    submit_text(session, admin, "unsaved", RIVER, CheckOptions(expires_at=now()))
+    submit_text(session, admin, "saved", RIVER)
+    session.commit()
+    discard_expired_checks()
+    assert session.scalars(select(Check.name)).all() == ["saved"]

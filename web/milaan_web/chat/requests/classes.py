@@ -76,7 +76,9 @@ def _new_assignment(name: str) -> Assignment:
 
 
 def _name_from(paths: Sequence[str]) -> str:
-    """After the one ZIP or export that all came out of."""
+    """After the one ZIP or export that all came out of. An essay's own name may be a student's."""
+    if len(paths) == 1 and not paths[0].lower().endswith((".zip", ".csv", ".xlsx", ".xls", ".ods")):
+        return gettext("Assignment")
     tops = {PurePosixPath(path.partition("/")[0].partition(":")[0]).stem.strip() for path in paths}
     return (tops.pop()[:150] if len(tops) == 1 else "") or gettext("Assignment")
 
