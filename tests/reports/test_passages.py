@@ -99,7 +99,8 @@ def test_an_opened_passage_says_why_marks_details_and_lists_its_pairs(client, ch
         ({"end": len(SENTENCES[0][0])}, "10 words here sum up one 37-word stretch"),
         ({"basis": "copy", "kind": "copied"}, "33 words in a row"),
         ({"basis": "mosaic"}, "follow the same source"),
-        ({"basis": "sentence"}, "closely follows a sentence"),
+        ({"basis": "sentence"}, "3 sentences in a row"),
+        ({"basis": "sentence", "sentence_pairs": []}, "closely follows a sentence"),
     ],
 )
 def test_each_basis_has_its_reason(client, session, check, fields, reason):

@@ -20,6 +20,7 @@ def why(evidence: Evidence) -> str:
         said += [_sentence(evidence), _details(evidence), _lone(evidence)]
     elif match.basis == "copy":
         said += [gettext("%(n)s words in a row follow the source's own wording.", n=f"{words:,}")]
+        said += [_copied(evidence)]
     elif match.basis == "passage":
         said += [_retelling(evidence, words), _copied(evidence), _cover(evidence)]
         said += [_details(evidence)]
@@ -75,10 +76,16 @@ def _copied(evidence: Evidence) -> str:
         for pair in report.pairs_in(passage)
         if pair.kind == "copied"
     )
-    return gettext("%(n)s of them are copied.", n=f"{words:,}") if words else ""
+    is_some = 0 < words < evidence.words
+    return gettext("%(n)s of them are copied.", n=f"{words:,}") if is_some else ""
 
 
 def _sentence(evidence: Evidence) -> str:
+    if (sentences := len(evidence.match.pairs)) > 1:
+        return gettext(
+            "%(n)s sentences in a row each follow a sentence from one place in the source.",
+            n=sentences,
+        )
     if evidence.match.kind == "copied":
         return gettext("This has the wording of a sentence in the source.")
     if evidence.match.kind == "translated":
