@@ -126,8 +126,19 @@ def measure_speed(corpus: Path, paragraphs: list[str], scratch: Path) -> None:
     (scratch / "class.zip").write_bytes(packed.getvalue())
     print_time("a ZIP of 250 DOCX and 250 PDF essays", scratch / "class.zip")
     print_time(corpus.name, corpus)
-    flagged = [bool(one.flags) for one in read_path(corpus) if isinstance(one, Reading)]
-    click.echo(f"\n{sum(flagged)} of its {len(flagged):,} articles raise a flag.")
+
+
+def count_warnings(path: Path, step: int = 1) -> None:
+    """Of ordinary documents. With a step of 2, those that the spelling tables did not see."""
+    outcomes = list(islice(read_path(path), step - 1, None, step))
+    readings = [one for one in outcomes if isinstance(one, Reading)]
+    failed = Counter(one.code for one in outcomes if not isinstance(one, Reading))
+    listed = [one.name for one in readings if one.unchecked]
+    flagged = sum(bool(one.flags) for one in readings)
+    click.echo(
+        f"{path.name}: {len(readings):,} read, {flagged} flagged, {len(listed)} with an unchecked "
+        f"part {listed[:5]}, failed: {dict(failed)}"
+    )
 
 
 @click.command()
@@ -137,7 +148,19 @@ def measure_speed(corpus: Path, paragraphs: list[str], scratch: Path) -> None:
     type=click.Path(exists=True, path_type=Path),
     help="The folder of files saved by Word. Default: files/public beside the data folder.",
 )
-def main(data: Path, files: Path | None) -> None:
+@click.option(
+    "--ordinary",
+    type=click.Path(exists=True, path_type=Path),
+    multiple=True,
+    help="A folder of honest files. With it, only the warnings are counted.",
+)
+def main(data: Path, files: Path | None, ordinary: tuple[Path, ...]) -> None:
+    if ordinary:
+        for path in sorted((data / "corpora").glob("*.xz")):
+            count_warnings(path, step=2)
+        for path in ordinary:
+            count_warnings(path)
+        return
     corpus = data / "corpora/wikipedia-hi.jsonl.xz"
     articles = [one.text for one in islice(read_path(corpus), 3000) if isinstance(one, Reading)]
     paragraphs = [line for text in articles for line in text.splitlines() if len(line) > 200][:1500]

@@ -26,6 +26,8 @@ class Case:
     typed: str
     picture: Image.Image
     print_pdf: object
+    # Gives a picture of each word.
+    words: object
 
     @property
     def png(self):
@@ -212,6 +214,9 @@ DRAWN = {
     ),
     "lines.docx": lambda c: docx(
         p(c.typed), {f"word/media/{n}.png": saved(one) for n, one in enumerate(c.strips)}
+    ),
+    "words.docx": lambda c: docx(
+        p(c.typed), {f"word/media/{n}.png": saved(one) for n, one in enumerate(c.words())}
     ),
     "picture.odt": lambda c: odf(c, _FRAME, parts={"Pictures/a.png": c.png}),
     "picture.rtf": lambda c: rtf(c.typed, f"{{\\*\\shppict{{\\pict\\pngblip {c.png.hex()}}}}}"),

@@ -45,6 +45,7 @@ def test_words_of_no_language_are_refused_alone_and_listed_in_an_essay(kind):
         "https://example.org/a?x=1 https://example.org/" + quote("जल संरक्षण के उपाय और महत्त्व"),
         "paani jeevan ka aadhar hai phir bhi hum ise roz bahate hain aur kuch nahi karte kyunki",
         "Hellberg D, Nilsson S, Palan PR, Romney SL, Mikhail M, et al. Acta Obstet 12 (1990).",
+        HINDI.replace("ो", "ाे").replace("ौ", "ाै").replace("आ", "अा"),
         "In HTML a paragraph lies between <p> and </p>.",
     ],
 )

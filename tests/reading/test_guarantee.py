@@ -2,6 +2,7 @@
 
 import io
 import random
+from functools import partial
 
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
@@ -18,7 +19,7 @@ from tests.reading.samples import (
     zipped,
 )
 
-from milaan_engine.reading import Failure, read_bytes
+from milaan_engine.reading import Failure, parts, read_bytes
 
 COLOURS = [("black", "white"), ("white", "#1b5e20"), ("#202060", "#ffe9a8"), ("#ddd", "#111")]
 ENGLISH_ESSAY = (
@@ -39,6 +40,13 @@ def case_of(browser):
             )
             return page.pdf(format="A4", print_background=True)
 
+        def words(text):
+            cells = "".join(f"<p style='margin:0;width:fit-content'>{w}</p>" for w in text.split())
+            page.set_content(f"<div style='font:18px/32px Noto Sans Devanagari'>{cells}</div>")
+            widths = page.locator("p").evaluate_all("all => all.map(one => one.offsetWidth)")
+            column = Image.open(io.BytesIO(page.locator("div").screenshot()))
+            return [column.crop((0, 48 * n, 1.5 * w, 48 * n + 48)) for n, w in enumerate(widths)]
+
         def make(seed):
             chance = random.Random(seed)
             copied, *others = chance.sample(PARAGRAPHS[1:], 4)
@@ -48,7 +56,7 @@ def case_of(browser):
             page.set_content(f"<div style='{style}'>{copied}</div>")
             picture = Image.open(io.BytesIO(page.locator("div").screenshot())).convert("RGB")
             typed = " ".join(others[: chance.randint(1, 3)])
-            return Case(copied, ENGLISH_ESSAY, typed, picture, print_pdf)
+            return Case(copied, ENGLISH_ESSAY, typed, picture, print_pdf, partial(words, copied))
 
         yield make
 
@@ -90,10 +98,10 @@ def logo():
 def test_photographs_and_logos_raise_nothing(case_of):
     case = case_of(2)
     pictures = [photograph(1), logo()]
-    parts = {f"word/media/{n}.png": saved(one) for n, one in enumerate(pictures)}
+    media = {f"word/media/{n}.png": saved(one) for n, one in enumerate(pictures)}
     whole_page = img(photograph(2).resize((700, 950))).replace("500px", "100%;break-before:page")
     printed = case.print_pdf(case.typed + "".join(map(img, pictures)) + whole_page)
-    for reading in (read("a.docx", docx(p(case.typed), parts)), read("a.pdf", printed)):
+    for reading in (read("a.docx", docx(p(case.typed), media)), read("a.pdf", printed)):
         assert not (reading.unchecked or reading.flags or any(one.ocr for one in reading.pages))
         assert recall(case.typed, reading.text) >= 0.97
 
@@ -128,6 +136,8 @@ def test_one_students_photos_are_one_essay_and_a_classs_are_not(names):
     file = ("a.eml", mail("", attached=photos)) if names == "mail" else ("a.zip", zipped(photos))
     outcomes = list(read_bytes(*file))
     assert len(outcomes) == (2 if names == "class" else 1)
+    if names == "moodle":
+        assert list(parts.zip_entries(file[1])) == [pattern.format(9)]
     if names != "class":
         [essay] = outcomes
         assert [one.page for one in essay.unchecked] == [2] and len(essay.metadata["photos"]) == 2

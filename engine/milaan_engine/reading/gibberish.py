@@ -49,8 +49,10 @@ _ODD = re.compile(
     r"|[À-ÿ]{2}[¡-ÿ]|[¡-¿][¡-ÿ]"
 )
 _COMPOUND = re.compile(r"(?:[\d(),.]*+[A-Z][a-z]?+)++[\d(),.]*")
-_FORMULA = re.compile(r"\\[a-z]{3}|[=_^]\{| [=+] ")
+_FORMULA = re.compile(r"\\[a-z]{3}|[=_^]\{| [=+] |[−≤≥≡∑∫]")
 _FEWEST_WORDS = 6
+# Old keyboards build आ, ऐ, ो and ौ from two signs, which look right and match.
+_TYPED_APART = re.compile("(?<=अ)[ा-ौ]+|(?<=[ाआए])[ेै]")
 _RUN_TOGETHER = re.compile("(?<![ँ-ॣ])[ँ-ॣ]{20,}")
 _DEVANAGARI_SLIP = re.compile(" [ा-्]|[ा-ौ][ा-्]")
 
@@ -105,7 +107,8 @@ def _misspelt(text: str) -> Iterator[tuple[Span, tuple[str, str]]]:
         return
     for paragraph in re.finditer(r"\S.*(?:\n.+)*", text):
         words = len(spelling.HINDI.words(paragraph[0]))
-        if _lacks_spaces(paragraph[0]) or (words >= 20 and impossible_share(paragraph[0]) > 0.15):
+        slips = impossible_share(_TYPED_APART.sub("", paragraph[0]))
+        if _lacks_spaces(paragraph[0]) or (words >= 20 and slips > 0.15):
             yield Span(*paragraph.span()), _SCRAMBLED
 
 

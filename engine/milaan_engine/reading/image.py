@@ -11,13 +11,14 @@ from milaan_engine.reading import limits
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-Kind = Literal["writing", "paper", "other", "undrawable"]
+Kind = Literal["writing", "paper", "scrap", "other", "undrawable"]
 
 _FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "BMP", "DIB", "GIF", "AVIF", "HEIF"]
 # An equation's metafile is smaller than this.
 _SMALL_DRAWING = 2_000
 # In pixels: an icon is too small for a few words, and a sheet of paper is no thumbnail.
 _ICON, _SHEET = 8_000, 200_000
+_TINY, _SCRAP, _SHEET_WIDTH = 8, 150, 1600
 
 
 def count_frames(data: bytes) -> int:
@@ -62,8 +63,31 @@ def kinds_of(numbers: Sequence[int], pictures: Sequence[bytes]) -> Iterator[Kind
         area = picture.width * picture.height
         if area > _ICON and ink.amount_in(prepared(picture)) >= ink.A_PHRASE:
             yield "writing"
+        elif _TINY < picture.height <= _SCRAP and picture.width < _SHEET_WIDTH:
+            yield "scrap"
         else:
             yield "paper" if area > _SHEET and is_on_paper(flattened(picture)) else "other"
+
+
+def as_a_sheet(scraps: Sequence[bytes]) -> bytes:
+    """Small pictures set in lines. Converters from PDF make a picture of each word."""
+    from PIL import Image
+
+    from milaan_engine.reading.pictures import flattened
+
+    pictures = [flattened(_upright(scrap)).convert("L") for scrap in scraps]
+    height = max(picture.height for picture in pictures)
+    places, x, y = [], 0, 0
+    for picture in pictures:
+        if x + picture.width > _SHEET_WIDTH:
+            x, y = 0, y + height + height // 3
+        places.append((x, y + (height - picture.height) // 2))
+        x += picture.width + height // 4
+    sheet, file = Image.new("L", (_SHEET_WIDTH, y + height), 255), io.BytesIO()
+    for picture, place in zip(pictures, places, strict=True):
+        sheet.paste(picture, place)
+    sheet.save(file, "PNG")
+    return file.getvalue()
 
 
 def _upright(data: bytes, frame: int = 1) -> "Image":

@@ -15,8 +15,9 @@ A_PHRASE, A_SENTENCE = 15, 30
 
 _WORKING_SIDE = 1200
 _LONGEST_STROKE = 90
-_FAINTEST = 30
+_FAINTEST, _GRAIN = 30, 8
 _FEWEST_BLURRED = 3
+_SHORTEST_LINE = 8
 
 
 class Writing(NamedTuple):
@@ -47,7 +48,7 @@ def _blurred_lines(darkness: np.ndarray, full: float) -> Writing:
         width, height = columns.stop - columns.start, rows.stop - rows.start
         thickness = area / width
         if thickness >= 7 and width >= 8 * thickness and height < 3.5 * thickness:
-            along = darkness[rows, columns].mean(0)
+            along = darkness[rows, columns].mean(0)[width // 5 : -width // 5]
             if along.std() > 0.25 * along.mean():
                 lines.append(Writing(width / thickness, rows.start / len(darkness)))
                 covered += area
@@ -79,8 +80,11 @@ def _words(darkness: np.ndarray, full: float) -> Writing:
     length = widths / thickness
     crossings = total(labels[:, 1:], strokes[:, 1:] & ~strokes[:, :-1]) / thickness
     around = ndimage.maximum_filter(labels, 2 * size + 5)
+    grain = min(np.median(darkness[::8, ::8]), _GRAIN)
     ground = ~ndimage.maximum_filter(ink, max(5, size // 2))
-    noise = total(around, ground & (darkness > full / 6)) / np.maximum(total(around, ground), 1)
+    noise = total(around, ground & (darkness > grain + full / 6)) / np.maximum(
+        total(around, ground), 1
+    )
     is_strip = (thickness >= 3) & (length >= 1.5)
     fill = total(labels, strokes) / areas
     has_letters = (crossings >= np.maximum(3, 0.7 * length)) & (fill < 0.8)
@@ -92,10 +96,20 @@ def _words(darkness: np.ndarray, full: float) -> Writing:
         ndimage.uniform_filter(m[::2, ::2], reach // 2, np.float32) for m in (in_rows, strokes)
     )
     is_row &= total(labels[::2, ::2], rows > 0.4 * marks) > areas / 8
+    is_row &= _in_lines(labels, is_row, length, size)
     if not is_row.any():
         return Writing()
     top = min(boxes[row][0].start for row in np.flatnonzero(is_row))
     return Writing(float(length[is_row].sum()), top / len(darkness))
+
+
+def _in_lines(labels: np.ndarray, is_row: np.ndarray, length: np.ndarray, size: int) -> np.ndarray:
+    """Which stand in a line of several words, unlike a chart's labels and points."""
+    rows = np.concatenate([[False], is_row])[labels]
+    lines = ndimage.label(ndimage.maximum_filter1d(rows, 4 * size, 1))[0]
+    line_of = np.zeros(len(is_row) + 1, int)
+    line_of[labels[rows]] = lines[rows]
+    return np.bincount(line_of[1:], length * is_row)[line_of[1:]] >= _SHORTEST_LINE
 
 
 def amount_in(page: Image.Image) -> float:

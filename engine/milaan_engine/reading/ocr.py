@@ -10,15 +10,13 @@ from PIL import Image, ImageStat
 from milaan_engine.reading import ink
 from milaan_engine.reading.ocr_layout import Line, paragraphs_of
 from milaan_engine.reading.pages import PARTLY_READ, UNSURE
-from milaan_engine.reading.pictures import flattened, is_on_paper, prepared, straightened
+from milaan_engine.reading.pictures import flattened, is_on_paper, prepared, straightened, unslanted
 from milaan_engine.reading.tesseract import Word, recognise
 
 # Print scores about 90; handwriting, photographs and sideways pages about 40.
 _LEAST_CONFIDENCE, _LIKELY, _SURE = 60, 75, 85
 _PALEST_INK = 190
 _WORDS_OF_A_LOGO, _MORE_THAN_A_LOGO = 3, 50
-# Grass, bricks and lattices have a few rows of strokes.
-_MORE_THAN_A_PATTERN = 120
 
 
 def read_picture(picture: Image.Image, ocr_data: Path) -> str | None:
@@ -33,22 +31,33 @@ def read_page(picture: Image.Image, ocr_data: Path) -> str | None:
     """The same for a document's page, which may hold only a photograph."""
     text = read_picture(picture, ocr_data)
     is_photograph = text is None and not is_on_paper(picture)
-    return "" if is_photograph and ink.amount_in(prepared(picture)) < _MORE_THAN_A_PATTERN else text
+    return "" if is_photograph and not _is_more_than_a_pattern(picture) else text
 
 
 def read_illustration(picture: Image.Image, ocr_data: Path) -> str | None:
     """The same for a picture beside typed text, in which a few illegible marks are no loss."""
-    text, amount = _read(prepared(picture), ocr_data)
-    if text is None:
-        least = _MORE_THAN_A_LOGO if is_on_paper(flattened(picture)) else _MORE_THAN_A_PATTERN
-        return None if amount >= least else ""
+    text, unread = _read(prepared(picture), ocr_data)
+    if unread >= _MORE_THAN_A_LOGO and (
+        text or is_on_paper(flattened(picture)) or _is_more_than_a_pattern(picture)
+    ):
+        return text
+    text = (text or "").removesuffix(PARTLY_READ)
     words = sum(word[:1].isalpha() for word in text.replace(UNSURE, "").split())
-    is_a_logo = words <= _WORDS_OF_A_LOGO and amount < _MORE_THAN_A_LOGO
-    return "" if is_a_logo else text
+    return text if words > _WORDS_OF_A_LOGO else ""
+
+
+def _is_more_than_a_pattern(picture: Image.Image) -> bool:
+    """Grass, bricks and brushwork have rows of strokes too, but few, or in every direction."""
+    page = prepared(picture)
+    less, more = sorted([ink.writing_in(page).amount, ink.turned_writing(page).amount])
+    return more >= max(2 * _MORE_THAN_A_LOGO, 2 * less)
 
 
 def _read(page: Image.Image, ocr_data: Path) -> tuple[str | None, float]:
-    """Confidence says nothing of what was overlooked, so the legible lines must hold the ink."""
+    """The text, and the amount of writing that is not in it.
+
+    Confidence says nothing of what was overlooked, so the legible lines must hold the ink.
+    """
     level, turned = ink.writing_in(page).amount, ink.turned_writing(page).amount
     angles = [0, 90, 270, 180]
     if level > ink.A_PHRASE + 3 * turned:
@@ -56,7 +65,7 @@ def _read(page: Image.Image, ocr_data: Path) -> tuple[str | None, float]:
     elif turned > ink.A_PHRASE + 3 * level:
         angles = [90, 270, 0]
     for angle in angles:
-        upright = straightened(page.rotate(angle, expand=True))
+        upright = unslanted(straightened(page.rotate(angle, expand=True)))
         seen = paragraphs_of(recognise(upright, ocr_data))
         paragraphs = [lines for paragraph in seen if (lines := _legible_lines(paragraph))]
         words = sum(_is_word(word) for line in chain(*paragraphs) for word in line.words)
@@ -70,9 +79,9 @@ def _read(page: Image.Image, ocr_data: Path) -> tuple[str | None, float]:
         if (written := turned if angle % 180 else level) >= max(ink.A_PHRASE, level, turned):
             share = max(share, min(1 - unread / written, 8 * words / written))
         if share >= 0.8 and unread < ink.A_SENTENCE:
-            return text, written
+            return text, unread
         if words >= 60 or share >= (0.3 if words >= 15 else 0.6):
-            return text + PARTLY_READ, written
+            return text + PARTLY_READ, unread
     return None, max(level, turned)
 
 

@@ -11,7 +11,7 @@ from statistics import median
 
 from milaan_engine.reading.tesseract import Word
 
-_GUTTER_ROWS = 2
+_GUTTER_ROWS, _COLUMN_WORDS = 2, 4
 _SENTENCE_ENDS = ("।", "॥", ".", "?", "!", "|", ":")
 
 
@@ -42,7 +42,7 @@ class Line:
 
 def paragraphs_of(words: Iterable[Word]) -> Iterator[list[Line]]:
     pieces = [Line.of(list(line)) for _, line in groupby(words, lambda w: (w.paragraph, w.line))]
-    lines = _rejoined(pieces)
+    lines = _rejoined(_columns_apart(pieces))
     drops = [b.middle - a.middle for a, b in pairwise(lines) if b.middle > a.middle]
     leading = median(drops or [0])
     paragraph = lines[:1]
@@ -56,6 +56,24 @@ def paragraphs_of(words: Iterable[Word]) -> Iterator[list[Line]]:
         paragraph.append(below)
     if paragraph:
         yield paragraph
+
+
+def _columns_apart(lines: list[Line]) -> list[Line]:
+    """Tesseract reads across columns that are only a few lines long."""
+    ordered: list[Line] = []
+    for _, block in groupby(lines, lambda line: line.words[0].paragraph[:2]):
+        right: list[Line] = []
+        for line in block:
+            halves = (
+                (Line.of(line.words[:cut]), Line.of(line.words[cut:]))
+                for cut in range(_COLUMN_WORDS, len(line.words) - _COLUMN_WORDS + 1)
+                if line.words[cut].box[0] - line.words[cut - 1].box[2] > line.height
+            )
+            parted = next((pair for pair in halves if _is_gutter(*pair, lines)), (line,))
+            ordered += parted[:1]
+            right += parted[1:]
+        ordered += right
+    return ordered
 
 
 def _rejoined(pieces: list[Line]) -> list[Line]:

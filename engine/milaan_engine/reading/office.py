@@ -41,6 +41,7 @@ READERS: dict[str, Callable[[bytes], Body]] = {
 }
 # Fewer words than this above unread pictures are a name and a title, and no clean essay.
 _FEWEST_WORDS = 30
+_FEWEST_SCRAPS = 6
 _PICTURES_WORTH_A_PROCESS = 8
 _UNDRAWABLE = MilaanError(
     "It is a Windows metafile, or damaged. Save the document as PDF.", "unsupported"
@@ -75,6 +76,12 @@ def _read_pictures(pictures: list[bytes], is_bare: bool) -> dict[int, str | Mila
     """By number, the text of each picture that holds writing, or why it was not read."""
     numbers = range(1, len(pictures) + 1)
     kinds = shared_out(image.kinds_of, numbers, _PICTURES_WORTH_A_PROCESS, pictures)
+    scraps = [number for number in numbers if kinds.get(number) == "scrap"]
+    if len(scraps) >= _FEWEST_SCRAPS:
+        pictures[scraps[0] - 1] = isolation.call(
+            image.as_a_sheet, [pictures[n - 1] for n in scraps]
+        )
+        kinds |= shared_out(image.kinds_of, scraps[:1], 1, pictures)
     results: dict[int, str | MilaanError] = {}
     written = [number for number in numbers if kinds.get(number) == "writing"]
     try:

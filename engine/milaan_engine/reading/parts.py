@@ -10,7 +10,9 @@ from collections.abc import Sequence
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import paged, pdf
+from milaan_engine.reading.albums import albums_of
 from milaan_engine.reading.archive import list_entries
+from milaan_engine.reading.authors import authors_of
 from milaan_engine.reading.causes import DAMAGE
 from milaan_engine.reading.containers import open_zip
 from milaan_engine.reading.formats import format_of, zip_format
@@ -24,7 +26,9 @@ def zip_entries(data: bytes) -> dict[str, int]:
         entries = list_entries(open_zip(file)) if is_archive else {}
     except (MilaanError, *DAMAGE):
         return {}
-    return {path: entry.file_size for path, entry in entries.items()}
+    # An album is read with its first photo.
+    albums = albums_of(dict(zip(entries, authors_of(list(entries)), strict=True)), of_one=False)
+    return {album[0]: sum(entries[path].file_size for path in album) for album in albums}
 
 
 def pages_to_ocr(data: bytes) -> list[int]:

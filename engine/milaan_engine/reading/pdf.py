@@ -101,7 +101,8 @@ def _inspect(extracted: Any, rendered: Any, index: int) -> tuple[Layer, "Rest"]:
     if layer.verdict == "good" and (y := rest.top_of_writing()) is not None:
         layer.has_more = True
         # Words that are missing from typed lines can only be read in their place.
-        layer.verdict = "doubtful" if rest.is_in_lines() or layer.garbling else "partial"
+        is_flawed = layer.garbling and layer.is_hindi
+        layer.verdict = "doubtful" if is_flawed or rest.is_in_lines() else "partial"
         layer.more_at = next((n for n, p in enumerate(paragraphs) if p.y < y), len(paragraphs))
     return layer, rest
 

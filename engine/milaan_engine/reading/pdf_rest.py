@@ -80,14 +80,18 @@ class Rest:
         texts = self.survey.texts
         # The extractor's boxes mean nothing for text that is turned.
         is_turned = np.abs(texts["matrix"][:, 1]) > 0.1 * np.abs(texts["matrix"][:, 0])
-        return is_turned | centred_in(texts, self._boxes())
+        # One object may hold a row's cells, with nothing at its centre.
+        starts = texts[~(is_read := is_turned | centred_in(texts, self._boxes()))]
+        starts["box"][:, 2] = starts["box"][:, 0]
+        is_read[~is_read] = centred_in(starts, self._boxes())
+        return is_read
 
     def _boxes(self) -> Iterator[Box]:
         for span in self.spans:
             x, y, width, _ = span.bbox
             size, letters = span.font_size, len(span.text.strip())
             # Of a line whose glyphs have no text, a comma or a number may be all that is left.
-            if letters and width < _WIDEST_LETTER * size * (len("".join(span.text.split())) + 4):
+            if letters and width < _WIDEST_LETTER * size * (len(span.text) + 4):
                 yield x - size, y - size / 2, x + width + 2 * size, y + 1.2 * size
 
 

@@ -8,6 +8,7 @@ from scipy import ndimage
 
 _SHORTEST_SIDE, _LONGEST_SIDE = 1400, 3600
 _STEEPEST_SKEW = 15
+_SLANTS = (0.18, 0.25)
 _MARGIN = 20
 _DARKEST_PAPER, _PANEL_CONTRAST = 60, 40
 _FEWEST_LETTERS, _MOST_PANELS = 8, 100
@@ -109,6 +110,27 @@ def straightened(picture: Image.Image) -> Image.Image:
         return picture
     paper = ImageStat.Stat(small).median[0]
     return picture.rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=paper)
+
+
+def unslanted(picture: Image.Image) -> Image.Image:
+    """Italics set upright, which Tesseract reads better."""
+    ink = ImageOps.invert(picture.reduce(max(1, min(picture.size) // 800)))
+
+    def sharpness(slant: float) -> float:
+        """Upright stems make the columns' sums of ink differ most."""
+        bands = _sheared(ink, slant, 0).reduce((1, 16))
+        return float((np.diff(np.asarray(bands, np.float32)) ** 2).sum())
+
+    slant = max(_SLANTS, key=sharpness)
+    return _sheared(picture, slant, 255) if sharpness(slant) > 1.3 * sharpness(0) else picture
+
+
+def _sheared(picture: Image.Image, slant: float, paper: int) -> Image.Image:
+    size = picture.width + round(slant * picture.height), picture.height
+    matrix = (1, -slant, 0, 0, 1, 0)
+    return picture.transform(
+        size, Image.Transform.AFFINE, matrix, Image.Resampling.BICUBIC, fillcolor=paper
+    )
 
 
 def strips(picture: Image.Image, tallest: int) -> Iterator[tuple[int, Image.Image]]:

@@ -36,6 +36,10 @@ class Layer:
     def text(self) -> str:
         return "\n\n".join(self.paragraphs)
 
+    @property
+    def is_hindi(self) -> bool:
+        return bool(_DEVANAGARI.search(self.text))
+
 
 def judge(paragraphs: list[str], is_suspect: bool, picture_share: float) -> Layer:
     text = "\n\n".join(paragraphs)
@@ -66,7 +70,7 @@ def _is_garbled(paragraph: str) -> bool:
 
 def distrust_siblings(layers: list[Layer]) -> None:
     """A few flaws on one page are typing errors. On most pages, they are the PDF writer's."""
-    hindi = [layer for layer in layers if _DEVANAGARI.search(layer.text)]
+    hindi = [layer for layer in layers if layer.is_hindi]
     if 2 * sum(layer.garbling > _FLAWED for layer in hindi) > len(hindi):
         for layer in hindi:
             if layer.verdict == "good":
