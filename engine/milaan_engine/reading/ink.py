@@ -15,7 +15,7 @@ A_PHRASE, A_SENTENCE = 15, 30
 
 _WORKING_SIDE = 1200
 _LONGEST_STROKE = 90
-_FAINTEST, _GRAIN = 30, 8
+_FAINTEST = 30
 _FEWEST_BLURRED = 3
 _SHORTEST_LINE = 8
 
@@ -80,11 +80,8 @@ def _words(darkness: np.ndarray, full: float) -> Writing:
     length = widths / thickness
     crossings = total(labels[:, 1:], strokes[:, 1:] & ~strokes[:, :-1]) / thickness
     around = ndimage.maximum_filter(labels, 2 * size + 5)
-    grain = min(np.median(darkness[::8, ::8]), _GRAIN)
     ground = ~ndimage.maximum_filter(ink, max(5, size // 2))
-    noise = total(around, ground & (darkness > grain + full / 6)) / np.maximum(
-        total(around, ground), 1
-    )
+    noise = total(around, ground & (darkness > full / 6)) / np.maximum(total(around, ground), 1)
     is_strip = (thickness >= 3) & (length >= 1.5)
     fill = total(labels, strokes) / areas
     has_letters = (crossings >= np.maximum(3, 0.7 * length)) & (fill < 0.8)

@@ -11,6 +11,7 @@ _STEEPEST_SKEW = 15
 _SLANTS = (0.18, 0.25)
 _MARGIN = 20
 _DARKEST_PAPER, _PANEL_CONTRAST = 60, 40
+_DARK_SCREEN = 110
 _FEWEST_LETTERS, _MOST_PANELS = 8, 100
 
 
@@ -40,8 +41,12 @@ def against_ground(picture: Image.Image) -> Image.Image:
     shades = np.array(picture.convert("L"))
     stroke = max(15, min(max(picture.size) // 60, min(picture.size) // 40 + 10)) | 1
     on_panels = np.zeros(shades.shape, bool)
-    for darkest_letter in (110, 215):
+    for darkest_letter in (_DARK_SCREEN, 215):
         on_panels |= _dark_panels(shades, darkest_letter, stroke)
+    # Dim or blurred letters on a dark screen make no holes.
+    is_dark = not on_panels.any() and np.median(shades[::8, ::8]) < _DARK_SCREEN
+    if is_dark and _has_light_marks(shades, ~on_panels, stroke, _PANEL_CONTRAST / 3):
+        on_panels = ~on_panels
     shades[on_panels] = 255 - shades[on_panels]
     # Letters close up under this filter, while the edge of a shadow or a panel stays in place.
     ground = np.maximum(ndimage.grey_closing(ndimage.uniform_filter(shades, 3), stroke), shades)
@@ -76,13 +81,15 @@ def _dark_panels(shades: np.ndarray, darkest_letter: int, stroke: int) -> np.nda
     return panels
 
 
-def _has_light_marks(shades: np.ndarray, area: np.ndarray, stroke: int) -> bool:
+def _has_light_marks(
+    shades: np.ndarray, area: np.ndarray, stroke: int, least: float = _PANEL_CONTRAST
+) -> bool:
     """A shadow has bright specks too, but what stands out in it is darker."""
     sums, counts = (
         ndimage.uniform_filter(of, 3 * stroke, np.float32) for of in (shades * area, area)
     )
     apart = shades[area] - sums[area] / counts[area]
-    return bool((apart**3).mean() > 0 and (apart > _PANEL_CONTRAST).sum() > stroke)
+    return bool((apart**3).mean() > 0 and (apart > least).sum() > stroke)
 
 
 def is_on_paper(picture: Image.Image) -> bool:
