@@ -150,7 +150,7 @@ def interrupted_import(milaan: Installation, corpus: Path) -> bool:
     data = corpus.read_bytes()
     with milaan.session() as session:
         collection = create_collection(session, administrator(session), "imported")
-        upload = store_upload(session, corpus.name, io.BytesIO(data))
+        upload = store_upload(session, administrator(session), corpus.name, io.BytesIO(data))
         # Stored with no message, as if the broker had lost it.
         job = Import(collection_id=collection.id, name=corpus.name, upload_id=upload.id)
         session.add(job)

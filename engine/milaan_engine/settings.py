@@ -44,6 +44,7 @@ class Settings(BaseSettings):
     threads: Count = min(4, os.cpu_count() or 1)
     lease_seconds: Count = 20
     max_upload_mb: Count = 500
+    member_storage_mb: Count = 2000
     log_level: Level = "INFO"
     trusted_proxy: str | None = None
     metrics_token: str | None = Field(default=None, repr=False)

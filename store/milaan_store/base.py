@@ -38,6 +38,10 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def byte_size(text: str) -> int:
+    return len(storable(text).encode())
+
+
 class StorableText(TypeDecorator[str]):
     impl = Text
     cache_ok = True

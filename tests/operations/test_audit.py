@@ -5,6 +5,7 @@ from contextlib import closing
 from sqlalchemy import select
 from tests.operations.commands import run
 from tests.servers import on_both_databases
+from tests.web.test_accounts import claim
 from tests.web.test_every_route import routes_of
 from tests.web.work import SOURCE, checked, new_collection
 from tests.web.world import SECRET, build_world
@@ -127,3 +128,46 @@ def test_a_reader_does_not_wait_for_a_long_writer(api, home):
         writer.execute("BEGIN IMMEDIATE")
         assert api.get(f"/api/v1/documents/{document}").json["text"] == SOURCE
     assert log(api) == [("admin", "api", "read", "document", document, None)]
+
+
+def test_it_tells_what_was_done_to_an_account(api, client_for):
+    invited = api.post("/api/v1/members", json={"name": "new"}).json
+    id_, browser = invited["member"]["id"], client_for()
+    claim(browser, invited["link"], "asha")
+    for change in ({"is_admin": True}, {"is_active": False}, {"is_active": True}, {}):
+        api.patch(f"/api/v1/members/{id_}", json=change | {"storage_mb": 9})
+    token = api.post("/api/v1/tokens", json={"name": "second"}).json["id"]
+    api.delete(f"/api/v1/tokens/{token}")
+    assert log(api) == [
+        ("admin", "api", "invite", "user", id_, "member"),
+        ("admin", "api", "password-link", "user", id_, None),
+        ("asha", "link", "rename", "user", id_, "was new"),
+        ("asha", "link", "set-password", "user", id_, None),
+        ("admin", "api", "set-role", "user", id_, "administrator"),
+        ("admin", "api", "set-storage", "user", id_, "9 MB"),
+        ("admin", "api", "suspend", "user", id_, None),
+        ("admin", "api", "reinstate", "user", id_, None),
+        ("admin", "api", "create", "token", token, None),
+        ("admin", "api", "delete", "token", token, None),
+    ]
+
+
+def test_it_tells_of_reviews_and_an_older_tab_erases_no_note(api, client):
+    collection, _ = new_collection(api, documents={"pond": SOURCE})
+    check = checked(api, SOURCE)["id"]
+
+    def save(verdict, note, seen):
+        form = {"verdict": verdict, "note": note, "seen_note": seen}
+        status = client.post(f"/reports/{check}/verdict", data=form).status_code
+        report = api.get(f"/api/v1/checks/{check}").json["report"]
+        return status, report["verdict"], report["note"]
+
+    assert save("discuss", "a\r\nb", "") == (303, "discuss", "a\nb")
+    assert save("fine", "", "") == (303, "fine", "a\nb")
+    assert save("plagiarism", "mine", "") == (409, "fine", "a\nb")
+    assert save("fine", "", "a\r\nb") == (303, "fine", "")
+    client.post(f"/reports/{check}/exclusions", data={"min_words": 12})
+    api.patch(f"/api/v1/collections/{collection}", json={"name": SECRET})
+    changes = [entry for entry in log(api) if entry[2] != "read"]
+    assert [entry[2] for entry in changes] == ["verdict"] * 3 + ["exclude", "rename"]
+    assert "min_words: 12" in changes[3][5] and SECRET not in str(changes)

@@ -7,10 +7,13 @@ import pytest
 from sqlalchemy import func, select
 from tests.operations.commands import run
 from tests.servers import on_both_databases, wait_until
+from tests.web.fixtures import PASSWORD
+from tests.web.test_accounts import sign_in
 from tests.web.work import SOURCE, checked, finished, new_collection
 from tests.web.world import build_world
 
 from milaan_store import db
+from milaan_store.accounts.passwords import set_password
 from milaan_store.backup.restoring import restore_backup
 from milaan_store.base import all_tables
 from milaan_store.checks.models import Check
@@ -18,6 +21,7 @@ from milaan_store.corpus.collections import ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents
 from milaan_store.corpus.models import Content, Document
 from milaan_store.jobs import leases
+from milaan_store.users.models import User
 from milaan_worker.runner import run_waiting
 
 
@@ -44,7 +48,7 @@ def test_an_installation_moves_to_postgresql_and_back(api, postgresql_url, tmp_p
     for number, url in enumerate([postgresql_url, f"sqlite:///{tmp_path}/again.db"]):
         assert run("backup", tmp_path / f"{number}.db").exit_code == 0
         monkeypatch.setenv("MILAAN_DATABASE_URL", url)
-        assert "Restored" in run("restore", tmp_path / f"{number}.db").stderr
+        assert "Restored" in run("restore", tmp_path / f"{number}.db", "--keep-access").stderr
         assert everything() == before
         assert api.get(address).json == report
         new = checked(api, SOURCE)
@@ -143,3 +147,47 @@ def test_backup_refuses_an_empty_installation_and_a_taken_name(home, tmp_path):
     assert "No such file" in run("backup", f"{tmp_path}/nowhere/").stderr
     assert run("backup", tmp_path).exit_code == 0
     assert len(list(tmp_path.glob("milaan-*.db"))) == 1
+
+
+@on_both_databases
+def test_a_restore_lets_nobody_back_in(
+    database, api, client_for, session, admin, member, tmp_path, monkeypatch
+):
+    set_password(session, admin, PASSWORD)
+    session.commit()
+    new_collection(api, documents={"pond": SOURCE})
+    shares = f"/api/v1/checks/{checked(api, SOURCE)['id']}/shares"
+    kept, revoked = (api.post(shares, json={}).json for _ in range(2))
+    token = api.post("/api/v1/tokens", json={"name": "leaked"}).json
+    invited = api.post("/api/v1/members", json={"name": "asha"}).json
+    backup = run("backup", "-").stdout_bytes
+
+    api.delete(f"{shares}/{revoked['id']}")
+    api.delete(f"/api/v1/tokens/{token['id']}")
+    api.patch(f"/api/v1/members/{invited['member']['id']}", json={"is_active": False})
+    run("users", "erase", "member", "--yes")
+    set_password(session, admin, "a whole new phrase", keep_tokens=True)
+    visitor = client_for()
+    assert run("restore", "-", "--replace", input=backup).exit_code == 0
+
+    links = kept["url"], revoked["url"], invited["link"]
+    assert [visitor.get(link).status_code for link in links] == [200, 404, 410]
+    assert [row["name"] for row in api.get("/api/v1/tokens").json["items"]] == ["test"]
+    active = {row["name"]: row["is_active"] for row in api.get("/api/v1/members").json["items"]}
+    assert active == {"admin": True, "asha": False, "member": False}
+    assert sign_in(visitor, "admin").status_code == 403
+
+    monkeypatch.setenv("MILAAN_DATABASE_URL", f"sqlite:///{tmp_path}/empty.db")
+    assert "--keep-access" in run("restore", "-", input=backup).stderr
+    assert api.get("/api/v1/me").status_code == 401
+    assert sign_in(visitor, "admin").status_code == 302
+
+
+def test_a_restore_always_leaves_an_administrator(api, api_for, session, admin):
+    backup = run("backup", "-").stdout_bytes
+    successor = api.post("/api/v1/members", json={"name": "asha", "is_admin": True}).json["member"]
+    theirs = api_for(session.get(User, successor["id"]))
+    theirs.patch(f"/api/v1/members/{admin.id}", json={"is_admin": False})
+    assert run("restore", "-", "--replace", input=backup).exit_code == 0
+    assert run("users", "list").stdout == "admin\tadministrator\tno password yet\n"
+    assert api.get("/api/v1/me").status_code == 401

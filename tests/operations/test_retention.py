@@ -63,3 +63,18 @@ def test_a_period_that_erases_at_once_must_be_confirmed(api, client, session):
 
     erased = run("retention", "essays", "--days", 3, "--yes", "--apply")
     assert erased.stdout == "essays: kept for 3 days\nErased 1 document.\n"
+
+
+def test_the_settings_form_drops_nothing_that_it_calls_saved(api, client, session):
+    collection, (document,) = new_collection(api, documents={"pond": SOURCE})
+    age(session, document, days=100)
+    page = f"/collections/{collection}/settings"
+    form = {"name": "essays", "scorer": "default", "sharing": "private"}
+    assert client.get(page).text.count('name="days"') == 1
+
+    assert client.post(page, data=form | {"sharing": "members", "days": "200"}).status_code == 422
+    asked = client.post(page, data=form | {"days": "3"}).text
+    assert "1 document is older" in asked and "are saved" not in asked
+    assert period(api, collection) is None
+    saved = client.post(page, data=form | {"days": "200"}, follow_redirects=True).text
+    assert "are saved" in saved and period(api, collection) == 200

@@ -22,6 +22,13 @@ def sign_in(client, name, password=PASSWORD, **options):
     return client.post("/sign-in", data={"name": name, "password": password}, **options)
 
 
+def shown_once(client, address, **form):
+    """After a redirect, so a reload is a GET and makes nothing."""
+    page = client.post(address, data=form, follow_redirects=True)
+    assert page.request.method == "GET"
+    return page.text
+
+
 def is_signed_in(client):
     return client.get("/account").status_code == 200
 
@@ -66,7 +73,7 @@ def test_a_link_expires(session, client_for, first_link):
 
 
 def test_an_invited_member_is_no_administrator_and_takes_no_other_name(client, client_for):
-    link = re.search(r"/welcome/[\w-]+", client.post("/members", data={"name": "Asha"}).text)[0]
+    link = re.search(r"/welcome/[\w-]+", shown_once(client, "/members", name="Asha"))[0]
     assert client.post("/members", data={"name": "ASHA "}).status_code == 409
     browser = client_for()
     assert claim(browser, link, "admin").status_code == 409
@@ -122,7 +129,9 @@ def test_a_suspended_member_loses_sign_ins_password_and_tokens(
     browser, program = client_for(claimed), api_for(claimed)
     client.post(f"/members/{claimed.id}/suspend")
     assert not is_signed_in(browser)
-    assert sign_in(client_for(), "member").status_code == 403
+    refused = sign_in(client_for(), "member")
+    assert refused.status_code == 403 and "is suspended" in refused.text
+    assert "is suspended" not in sign_in(client_for(), "member", "a guess").text
     assert program.get("/api/v1/me").status_code == 401
     client.post(f"/members/{claimed.id}/restore")
     assert program.get("/api/v1/me").json["name"] == "member"
@@ -130,7 +139,7 @@ def test_a_suspended_member_loses_sign_ins_password_and_tokens(
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revocable(app, client, session, home):
-    secret = re.search(r"mln_[\w-]+", client.post("/account", data={"name": "Moodle"}).text)[0]
+    secret = re.search(r"mln_[\w-]+", shown_once(client, "/account", name="Moodle"))[0]
     assert secret not in client.get("/account").text
     assert not any(secret.encode() in path.read_bytes() for path in home.glob("milaan.db*"))
     program, header = app.test_client(), {"Authorization": f"Bearer {secret}"}
@@ -166,3 +175,32 @@ def test_members_and_tokens_through_the_api(api, client_for):
     assert made["token"].startswith("mln_")
     assert api.delete(f"/api/v1/tokens/{made['id']}").status_code == 204
     assert [row["name"] for row in api.get("/api/v1/tokens").json["items"]] == ["test"]
+
+
+def test_a_reload_leaves_the_link_and_makes_no_second_webhook(client, client_for, api, member):
+    link = re.search(r"/welcome/[\w-]+", shown_once(client, f"/members?user={member.id}"))[0]
+    assert link not in client.get("/members").text
+    assert client_for().get(link).status_code == 200
+    assert "whsec_" in shown_once(client, "/webhooks", url="http://a.test", events="check.failed")
+    assert "whsec_" not in client.get("/webhooks").text
+    assert len(api.get("/api/v1/webhooks").json["items"]) == 1
+
+
+def test_a_reset_revokes_the_tokens_and_keeps_the_name(session, client_for, api_for, claimed):
+    program, link = api_for(claimed), members.password_link(session, claimed, "")
+    browser = client_for()
+    claim(browser, link, "someone else")
+    assert program.get("/api/v1/me").status_code == 401
+    assert browser.get("/api/v1/me").json["name"] == "member"
+
+
+def test_a_first_password_keeps_the_command_line_s_tokens(api, client_for, first_link):
+    claim(client_for(), first_link)
+    assert api.get("/api/v1/me").json["name"] == "asha"
+
+
+@pytest.mark.parametrize(("ticked", "status"), [({}, 401), ({"keep_tokens": "on"}, 200)])
+def test_one_s_own_change_keeps_tokens_only_if_asked(client_for, api_for, claimed, ticked, status):
+    program, form = api_for(claimed), dict.fromkeys(("current", "password", "again"), PASSWORD)
+    client_for(claimed).post("/account/password", data=form | ticked)
+    assert program.get("/api/v1/me").status_code == status

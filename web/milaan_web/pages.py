@@ -1,6 +1,6 @@
 """What the pages of every feature have in common."""
 
-from flask import Blueprint
+from flask import Blueprint, request
 
 
 def page_blueprint(feature: str, **template_globals: object) -> Blueprint:
@@ -17,3 +17,8 @@ def page_blueprint(feature: str, **template_globals: object) -> Blueprint:
     )
     blueprint.record_once(lambda state: state.app.jinja_env.globals.update(template_globals))
     return blueprint
+
+
+def typed_number(field: str) -> int | None:
+    """None if it was left empty. What is no number gives 0, so that it is never taken for none."""
+    return request.form.get(field, 0, type=int) if request.form.get(field, "").strip() else None

@@ -1,4 +1,4 @@
-"""Print who read, shared or deleted what."""
+"""Print who read, shared, changed or deleted what."""
 
 from dataclasses import asdict
 from datetime import datetime

@@ -17,7 +17,12 @@ from milaan_worker.corpus_index import corpus_index
 @click.command("restore")
 @click.argument("backup", type=click.File("rb"))
 @click.option("--replace", is_flag=True, help="Erase all that the database holds now.")
-def command(backup: IO[bytes], replace: bool) -> None:
+@click.option(
+    "--keep-access",
+    is_flag=True,
+    help="For a move: keep all the backup's tokens and links, even any revoked since.",
+)
+def command(backup: IO[bytes], replace: bool, keep_access: bool) -> None:
     """Restore BACKUP, or - for standard input, into the database that the settings name.
 
     Either all of it is restored or nothing is changed. Milaan may be running.
@@ -27,6 +32,7 @@ def command(backup: IO[bytes], replace: bool) -> None:
         restore_backup(
             backup,
             replace=replace,
+            keep_access=keep_access,
             progress=lambda done, total: bar.update(task, completed=done, total=total),
         )
     corpus_index().drop_removed()
@@ -36,3 +42,8 @@ def command(backup: IO[bytes], replace: bool) -> None:
             for model, noun in ((User, "account"), (Document, "document"), (Check, "check"))
         ]
     note(f"Restored {', '.join(counts)} to {db.engine().url}")
+    if not keep_access:
+        note(
+            "Tokens and links that this database did not hold were left out, as they may have "
+            "been revoked. For a move, restore again with --replace --keep-access."
+        )

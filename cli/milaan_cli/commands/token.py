@@ -3,7 +3,7 @@
 import click
 
 from milaan_cli.session import as_administrator
-from milaan_store.users.operations import create_token
+from milaan_store.accounts.tokens import add_token
 
 
 @click.command("token")
@@ -11,5 +11,5 @@ from milaan_store.users.operations import create_token
 def command(name: str) -> None:
     """Print a new API token for the administrator. It cannot be shown again."""
     with as_administrator() as (session, user):
-        secret = create_token(session, user, name)
+        _, secret = add_token(session, user, name)
     click.echo(secret)

@@ -1,16 +1,17 @@
-"""List and invite members, and reset passwords."""
+"""Invite, limit and erase members, and reset passwords."""
 
 import click
 
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import note
-from milaan_store.accounts import members
+from milaan_store.accounts import members, storage
+from milaan_store.accounts.erasing import erase_member
 from milaan_store.accounts.passwords import set_password
 
 
 @click.group("users")
 def command() -> None:
-    """List and invite members, and reset passwords."""
+    """Invite, limit and erase members, and reset passwords."""
 
 
 @command.command("list")
@@ -43,7 +44,7 @@ def invite(name: str, admin: bool, site: str) -> None:
 @command.command("reset-password")
 @click.argument("name", required=False)
 def reset_password(name: str | None) -> None:
-    """Ask for a new password for NAME, by default the administrator, and end their sign-ins."""
+    """Ask for a new password for NAME, by default the administrator. Ends sign-ins and tokens."""
     with as_administrator() as (session, administrator):
         user = members.member_named(session, name) if name else administrator
         password = click.prompt(
@@ -51,3 +52,32 @@ def reset_password(name: str | None) -> None:
         )
         set_password(session, user, password)
     note(f"The password of {user.name} is changed.")
+
+
+@command.command("storage")
+@click.argument("name")
+@click.option("--mb", type=click.IntRange(1, storage.MAX_MB), help="Set their limit.")
+@click.option("--default", "reset", is_flag=True, help="Go back to the default limit.")
+def limit_storage(name: str, mb: int | None, reset: bool) -> None:
+    """Print how much NAME stores, and may."""
+    with as_administrator() as (session, _):
+        user = members.member_named(session, name)
+        if mb or reset:
+            storage.set_limit(session, user, mb)
+        used, limit = storage.stored_bytes(session, user) / storage.MB, storage.limit_mb(user)
+    click.echo(f"{used:,.1f} of {limit:,} MB" if limit else f"{used:,.1f} MB, with no limit")
+
+
+@command.command()
+@click.argument("name")
+@click.option("--yes", is_flag=True, help="Do not ask.")
+def erase(name: str, yes: bool) -> None:
+    """Erase NAME with all their collections, classes, checks and chats."""
+    with as_administrator() as (session, administrator):
+        user_id = members.member_named(session, name).id
+        user = members.member_to_manage(session, administrator, user_id)
+        if not yes:
+            click.confirm(f"Erase {user.name} and all their work for good?", abort=True, err=True)
+        members.set_active(session, user, False)
+        erase_member(session, user)
+    note(f"{user.name} is erased.")

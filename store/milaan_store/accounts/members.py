@@ -9,6 +9,8 @@ from milaan_engine.errors import MilaanError
 from milaan_store.accounts import tickets
 from milaan_store.accounts.passwords import set_password
 from milaan_store.accounts.tickets import Purpose
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import act_as_holder, record
 from milaan_store.db import upsert
 from milaan_store.errors import not_found
 from milaan_store.lookup import by_id
@@ -73,10 +75,23 @@ def invite(session: Session, manager: User, name: str, *, is_admin: bool = False
     user_id = session.scalar(new.on_conflict_do_nothing().returning(User.id))
     if user_id is None:
         raise _taken(name)
+    record(session, Action.INVITE, "user", [user_id], _role(is_admin))
     return session.get_one(User, user_id)
 
 
+def _role(is_admin: bool) -> str:
+    return "administrator" if is_admin else "member"
+
+
+def set_role(session: Session, user: User, is_admin: bool) -> None:
+    if is_admin != user.is_admin:
+        record(session, Action.SET_ROLE, "user", [user.id], _role(is_admin))
+    user.is_admin = is_admin
+
+
 def set_active(session: Session, user: User, is_active: bool) -> None:
+    if is_active != user.is_active:
+        record(session, Action.REINSTATE if is_active else Action.SUSPEND, "user", [user.id])
     user.is_active = is_active
     if not is_active:
         tickets.withdraw_all(session, user, *Purpose)
@@ -85,6 +100,7 @@ def set_active(session: Session, user: User, is_active: bool) -> None:
 def password_link(session: Session, user: User, site: str) -> str:
     """Replaces the user's earlier links. `site` is the address at which people reach Milaan."""
     tickets.withdraw_all(session, user, Purpose.PASSWORD)
+    record(session, Action.PASSWORD_LINK, "user", [user.id])
     return _link(session, user, site)
 
 
@@ -109,12 +125,15 @@ def _dead_link() -> MilaanError:
 
 
 def claim(session: Session, secret: str, name: str, password: str) -> User:
-    """Follows a password link."""
+    """Follows a password link. Only a new member chooses a name: the audit log goes by it."""
     user = link_holder(session, secret)
     if not tickets.withdraw(session, secret):
         raise _dead_link()
-    if find_member(session, name) not in (None, user):
-        raise _taken(name)
-    user.name = _valid_name(name)
+    act_as_holder(session, user.id)
+    if user.password_hash is None and _valid_name(name) != user.name:
+        if find_member(session, name):
+            raise _taken(name)
+        record(session, Action.RENAME, "user", [user.id], f"was {user.name}")
+        user.name = _valid_name(name)
     set_password(session, user, password)
     return user

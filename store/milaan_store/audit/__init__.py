@@ -1,1 +1,1 @@
-"""The audit log: who read, shared or deleted what."""
+"""The audit log: who read, shared, changed or deleted what."""

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
+from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, null, select, true
 from sqlalchemy.orm import Session
 
 from milaan_store.accounts.members import normal_name, require_administrator
@@ -65,7 +66,8 @@ def entries(session: Session, viewer: User, found: Sequence[AuditEvent]) -> list
         Entry(
             event.id,
             event.at,
-            users.get(event.user_id or 0),
+            # An erased member is known by the number in the entry of the erasure.
+            users.get(event.user_id, f"#{event.user_id}") if event.user_id else None,
             event.via,
             event.address,
             event.action,
@@ -85,7 +87,9 @@ def _objects(
     collections = select(Collection.id, Collection.name, User.name, may_read(viewer))
     documents = select(Document.id, Document.name, User.name, may_read(viewer))
     checks = select(Check.id, Check.name, User.name, may_read_check(viewer))
-    queries = {
+    members = select(User.id, User.name, null(), true())
+    queries: dict[str, Select[Any, Any, Any, Any]] = {
+        "user": members,
         "collection": collections.join(Collection.owner),
         "document": documents.join(Document.collection).join(Collection.owner),
         "check": checks.join(Check.owner),

@@ -15,6 +15,17 @@ class Action(StrEnum):
     SET_RETENTION = "set-retention"
     BACKUP = "backup"
     RESTORE = "restore"
+    INVITE = "invite"
+    PASSWORD_LINK = "password-link"
+    SET_PASSWORD = "set-password"
+    SUSPEND = "suspend"
+    REINSTATE = "reinstate"
+    SET_ROLE = "set-role"
+    SET_STORAGE = "set-storage"
+    CREATE = "create"
+    RENAME = "rename"
+    EXCLUDE = "exclude"
+    VERDICT = "verdict"
 
 
 class AuditEvent(Base):

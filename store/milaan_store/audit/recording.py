@@ -43,6 +43,11 @@ def act_as(session: Session, actor: Actor) -> None:
     session.info["trail"] = _Trail(actor)
 
 
+def act_as_holder(session: Session, user_id: int) -> None:
+    """For a visitor whose password link has shown who they are."""
+    act_as(session, Actor("link", user_id, _trail(session).actor.address))
+
+
 def _trail(session: Session) -> _Trail:
     """A session with no actor is a worker's, and what it reads is forgotten."""
     return session.info.get("trail") or _Trail(Actor("worker"))

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
@@ -15,6 +15,7 @@ from milaan_engine.errors import MilaanError
 from milaan_store import db, schema, settings
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import Actor, act_as, record
+from milaan_store.backup.access import reviving_no_access
 from milaan_store.backup.copying import Progress, replace_rows, sqlite_file
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Collection
@@ -24,7 +25,11 @@ from milaan_store.users.models import User
 
 
 def restore_backup(
-    backup: IO[bytes], *, replace: bool = False, progress: Progress = lambda done, total: None
+    backup: IO[bytes],
+    *,
+    replace: bool = False,
+    keep_access: bool = False,
+    progress: Progress = lambda done, total: None,
 ) -> None:
     with _opened(backup) as source:
         schema.migrate()
@@ -36,14 +41,21 @@ def restore_backup(
                     "conflict",
                 )
             newest = session.scalar(select(func.max(Collection.revision))) or 0
-            replace_rows(source, session.connection(), progress)
+            with nullcontext() if keep_access else reviving_no_access(session):
+                replace_rows(source, session.connection(), progress)
             # A running worker must not take a restored counter for one that it has seen.
             session.execute(update(Collection).values(revision=Collection.revision + newest + 1))
             session.execute(delete(Heartbeat))
             for kind in job_kinds().values():
                 retry_all(session, kind, kind.status == Status.RUNNING)
             act_as(session, Actor("cli"))
-            record(session, Action.RESTORE, "installation", [None])
+            record(
+                session,
+                Action.RESTORE,
+                "installation",
+                [None],
+                "access kept" if keep_access else None,
+            )
             db.scrub_after_commit(session)
 
 

@@ -83,6 +83,7 @@ class CheckContent(Base):
     """The checked text, and what reading and judging it left to say."""
 
     __tablename__ = "check_contents"
+    __table_args__ = (Index(None, "check_id", "size"),)
 
     check_id: Mapped[int] = mapped_column(
         ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True
@@ -97,6 +98,8 @@ class CheckContent(Base):
     searched: Mapped[dict[str, Any]] = mapped_column(default=dict)
     sentences: Mapped[list[Span]] = mapped_column(Spans, deferred=True)
     text: Mapped[str]
+    # Of the text, in bytes. The index lets it be summed without reading any text.
+    size: Mapped[int] = mapped_column(default=0)
     # As in `Content.veiled`.
     veiled: Mapped[list[dict[str, Any]] | None]
 

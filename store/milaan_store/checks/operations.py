@@ -12,9 +12,10 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Reading, read_text
 from milaan_engine.scorers import names as scorer_names
 from milaan_engine.text.sentences import split_sentences
+from milaan_store.accounts.storage import require_room
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
-from milaan_store.base import storable
+from milaan_store.base import byte_size, storable
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.search import Search
 from milaan_store.corpus.access import get_collection, readable_ids
@@ -60,6 +61,7 @@ def submit_reading(
     content = new_content(reading)
     if earlier := _earlier(session, user, options.idempotency_key):
         return earlier
+    require_room(session, user, content.size)
     check = new_check(session, user, reading.name, options)
     check.content = content
     return enqueue(session, check)
@@ -73,7 +75,7 @@ def submit_file(
     if earlier := _earlier(session, user, options.idempotency_key):
         return earlier
     check = new_check(session, user, name, options)
-    check.upload_id = store_upload(session, name, stream).id
+    check.upload_id = store_upload(session, user, name, stream).id
     return enqueue(session, check)
 
 
@@ -82,6 +84,7 @@ def new_content(reading: Reading) -> CheckContent:
         raise MilaanError(f"A check takes at most {MAX_TEXT_LENGTH:,} characters.", "too-large")
     return CheckContent(
         text=storable(reading.text),
+        size=byte_size(reading.text),
         sentences=split_sentences(reading.text),
         details=reading.metadata,
         pages=[asdict(page) for page in reading.pages],

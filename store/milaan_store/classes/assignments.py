@@ -94,7 +94,7 @@ def deliver(
     erase_unused_uploads(session)
     hand_in = HandIn(
         assignment_id=assignment.id,
-        upload_id=store_upload(session, name or "file", stream).id,
+        upload_id=store_upload(session, assignment.collection.owner, name or "file", stream).id,
         is_template=is_template,
     )
     say_whose(session, assignment, hand_in, student, same_as)

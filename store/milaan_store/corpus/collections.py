@@ -59,6 +59,8 @@ def ensure_collection(
 def rename_collection(session: Session, collection: Collection, name: str) -> None:
     if _owned(session, collection.owner_id, name) not in (None, collection):
         raise _taken(name)
+    if collection.name != _valid_name(name):
+        record(session, Action.RENAME, "collection", [collection.id])
     collection.name = _valid_name(name)
 
 

@@ -14,9 +14,10 @@ from milaan_engine.reading import Reading
 from milaan_engine.results import Span
 from milaan_engine.text.sentences import split_sentences
 from milaan_store import hooks
+from milaan_store.accounts.storage import require_room
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
-from milaan_store.base import now, storable
+from milaan_store.base import byte_size, now, storable
 from milaan_store.corpus.models import ASSIGNMENT, Collection, Content, Document
 from milaan_store.corpus.placing import MAX_NAME_LENGTH, Claim, Stored, find_meant, free_names
 from milaan_store.corpus.veils import unveiled
@@ -128,7 +129,11 @@ def _add(
             _refresh(session, old, claim, document)
             continue
         sentences = _sentences(document)
-        contents[claim.identity] = {"sentences": sentences, "text": document.text}
+        contents[claim.identity] = {
+            "sentences": sentences,
+            "text": document.text,
+            "size": byte_size(document.text),
+        }
         rows[claim.identity] = _described(document) | {
             "collection_id": collection_id,
             "name": old.name if old else next(names),
@@ -141,6 +146,9 @@ def _add(
         return results
 
     ids = {identity: row["id"] for identity, row in rows.items() if "id" in row}
+    _require_room(
+        session, collection_id, sum(one["size"] for one in contents.values()), ids.values()
+    )
     if ids:
         session.execute(delete(Content).where(Content.document_id.in_(ids.values())))
         session.execute(update(Document), [rows[identity] for identity in ids])
@@ -155,6 +163,12 @@ def _add(
         contents[identity] |= {"key": key, "document_id": id_, "collection_id": collection_id}
     session.execute(insert(Content).returning(Content.key), list(contents.values())).all()
     return results
+
+
+def _require_room(session: Session, collection_id: int, size: int, replaced: Iterable[int]) -> None:
+    freed = session.scalar(select(func.sum(Content.size)).where(Content.document_id.in_(replaced)))
+    owner = session.get_one(Collection, collection_id).owner
+    require_room(session, owner, size - (freed or 0), with_files=False)
 
 
 def _refresh(session: Session, old: Stored, claim: Claim, document: NewDocument) -> None:

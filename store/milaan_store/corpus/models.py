@@ -79,6 +79,7 @@ class Content(Base):
     """A document's present text. It never changes: new text gets a new row and a new key."""
 
     __tablename__ = "contents"
+    __table_args__ = (Index(None, "collection_id", "size"),)
 
     # Names the text in the search index and in matches.
     key: Mapped[int] = mapped_column(KEY, primary_key=True, autoincrement=False)
@@ -89,6 +90,8 @@ class Content(Base):
     collection_id: Mapped[int] = mapped_column(index=True)
     sentences: Mapped[list[Span]] = mapped_column(Spans, deferred=True)
     text: Mapped[str]
+    # Of the text, in bytes. The index lets it be summed without reading any text.
+    size: Mapped[int] = mapped_column(default=0)
     # While its class hides names, the words that are blanked out of `text`: see `veils`.
     veiled: Mapped[list[dict[str, Any]] | None]
 

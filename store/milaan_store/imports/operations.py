@@ -29,7 +29,7 @@ def submit_import(
     get_collection(session, user, collection.id, to_change=True)
     refuse_assignment(collection)
     validate_name(name)
-    upload = store_upload(session, name, stream)
+    upload = store_upload(session, user, name, stream)
     job = Import(
         collection_id=collection.id,
         name=name,

@@ -7,6 +7,8 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.report import measure
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import record
 from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.dashboard.reuse import record_reuse
@@ -32,7 +34,14 @@ def choose(session: Session, check: Check, **changes: Any) -> None:
     if not 0 <= changes.get("min_words", 0) <= MAX_MIN_WORDS:
         raise MilaanError(f"The shortest match has 0 to {MAX_MIN_WORDS} words.", "invalid")
     review = _review(session, check)
+    before = asdict(Choices(**review.choices))
     review.choices = asdict(replace(Choices(**review.choices), **changes))
+    if changed := [
+        f"{name}: {len(value) if isinstance(value, list) else value}"
+        for name, value in review.choices.items()
+        if value != before[name]
+    ]:
+        record(session, Action.EXCLUDE, "check", [check.id], ", ".join(changed))
     session.flush()
     apply_choices(session, check)
 
@@ -65,16 +74,39 @@ def apply_choices(session: Session, check: Check) -> None:
 
 
 def give_verdict(
-    session: Session, check: Check, verdict: str | None, note: str | None = None
+    session: Session,
+    check: Check,
+    verdict: str | None,
+    note: str | None = None,
+    seen_note: str | None = None,
 ) -> None:
-    """A verdict of None withdraws an earlier one. A note of None leaves the earlier note."""
+    """A verdict of None withdraws an earlier one. A note of None leaves the earlier note.
+
+    `seen_note` is the note as the sender's page showed it. Another tab may have changed it since.
+    """
     if verdict is not None and verdict not in list(Verdict):
         raise MilaanError(f"A verdict is one of: {', '.join(Verdict)}.", "invalid")
     if note and len(note) > MAX_NOTE_LENGTH:
         raise MilaanError(f"A note has at most {MAX_NOTE_LENGTH:,} characters.", "too-large")
     review = _review(session, check)
-    note = review.note if note is None else note
+    if note is None or _is_same(note, seen_note):
+        note = review.note
+    elif seen_note is not None and not _is_same(review.note, seen_note, note):
+        raise MilaanError(
+            "The note was changed elsewhere, so nothing was saved. "
+            "Copy yours, and reload the page.",
+            "conflict",
+        )
+    if verdict != review.verdict or note.strip() != review.note:
+        # Which verdict it was is the owner's secret, and administrators read the log.
+        record(session, Action.VERDICT, "check", [check.id], "given" if verdict else "none")
     if review.note not in ("", note):
         scrub_after_commit(session)
     review.verdict, review.note, review.reviewed_at = verdict, note.strip(), now()
     review.similarity = check.similarity
+
+
+def _is_same(note: str, *others: str | None) -> bool:
+    """As any of the others. Browsers change a form's line ends."""
+    lines = note.strip().splitlines()
+    return any(other is not None and other.strip().splitlines() == lines for other in others)

@@ -15,6 +15,8 @@ class Upload(Base):
     __table_args__ = NEVER_REUSE_IDS
 
     id: Mapped[int] = mapped_column(primary_key=True)
+    # Whose storage it counts against.
+    owner_id: Mapped[int | None]
     name: Mapped[str]
     size: Mapped[int] = mapped_column(BigInteger, default=0)
     created_at: Mapped[datetime] = mapped_column(default=now)

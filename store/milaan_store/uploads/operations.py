@@ -8,16 +8,18 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_store import settings
+from milaan_store.accounts.storage import require_room
 from milaan_store.base import Base
 from milaan_store.db import scrub_after_commit
 from milaan_store.jobs.models import Status, job_kinds
 from milaan_store.jobs.operations import cancel_all
 from milaan_store.uploads.models import Piece, Upload, UploadPart
+from milaan_store.users.models import User
 
 PART_BYTES = 2**20
 
 
-def store_upload(session: Session, name: str, stream: IO[bytes]) -> Upload:
+def store_upload(session: Session, owner: User, name: str, stream: IO[bytes]) -> Upload:
     """Refer to the upload in the same transaction, or it counts as unused."""
     upload = Upload(name=name, size=0)
     session.add(upload)
@@ -30,6 +32,8 @@ def store_upload(session: Session, name: str, stream: IO[bytes]) -> Upload:
         session.execute(
             insert(UploadPart).values(upload_id=upload.id, position=position, data=data)
         )
+    require_room(session, owner, upload.size)
+    upload.owner_id = owner.id
     return upload
 
 

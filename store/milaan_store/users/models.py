@@ -16,6 +16,8 @@ class User(Base):
     password_hash: Mapped[str | None]
     is_admin: Mapped[bool] = mapped_column(default=False)
     is_active: Mapped[bool] = mapped_column(default=True)
+    # None is the default: see `accounts.storage`.
+    storage_mb: Mapped[int | None]
     language: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
 

@@ -11,6 +11,8 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_store.accounts.members import require_administrator
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import record
 from milaan_store.base import now
 from milaan_store.fetching import parse_address
 from milaan_store.jobs.models import Status
@@ -46,6 +48,7 @@ def add_webhook(session: Session, user: User, url: str, events: Iterable[str] = 
     webhook = Webhook(owner_id=user.id, url=url.strip(), secret=secret, events=chosen)
     session.add(webhook)
     session.flush()
+    record(session, Action.CREATE, "webhook", [webhook.id])
     return webhook
 
 

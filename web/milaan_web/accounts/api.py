@@ -2,10 +2,11 @@
 
 from typing import Any
 
-from apiflask import Schema, fields
+from apiflask import Schema, fields, validators
 from flask import request
 
-from milaan_store.accounts import members, tokens
+from milaan_store.accounts import members, storage, tokens
+from milaan_store.accounts.erasing import erase_member
 from milaan_store.users.models import User
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
 from milaan_web.context import db, me
@@ -19,6 +20,13 @@ class MemberSchema(Schema):
     name = fields.String()
     is_admin = fields.Boolean()
     is_active = fields.Boolean()
+    stored_bytes = fields.Integer()
+    storage_mb = fields.Integer(allow_none=True, metadata={"description": "Null is no limit."})
+
+    def get_attribute(self, obj: Any, attr: str, default: Any) -> Any:
+        if attr == "stored_bytes":
+            return storage.stored_bytes(db(), obj)
+        return storage.limit_mb(obj) if attr == "storage_mb" else getattr(obj, attr)
 
 
 class NewMemberSchema(Schema):
@@ -29,6 +37,12 @@ class NewMemberSchema(Schema):
 class MemberChangeSchema(Schema):
     is_admin = fields.Boolean()
     is_active = fields.Boolean()
+    storage_mb = fields.Integer(
+        allow_none=True,
+        strict=True,
+        validate=validators.Range(1, storage.MAX_MB),
+        metadata={"description": "Null is the default."},
+    )
 
 
 class InvitationSchema(Schema):
@@ -74,13 +88,22 @@ def invite(json_data: dict[str, Any]) -> dict[str, Any]:
 @blueprint.patch("/members/<int:user_id>")
 @blueprint.input(MemberChangeSchema)
 @blueprint.output(MemberSchema)
-def change_member(user_id: int, json_data: dict[str, bool]) -> User:
-    """Promote, demote, suspend or restore a member (administrators only)"""
+def change_member(user_id: int, json_data: dict[str, Any]) -> User:
+    """Promote, demote, suspend or restore a member, or limit their storage (administrators only)"""
     user = members.member_to_manage(db(), me(), user_id)
-    user.is_admin = json_data.get("is_admin", user.is_admin)
+    members.set_role(db(), user, json_data.get("is_admin", user.is_admin))
+    storage.set_limit(db(), user, json_data.get("storage_mb", user.storage_mb))
     members.set_active(db(), user, json_data.get("is_active", user.is_active))
     db().commit()
     return user
+
+
+@blueprint.delete("/members/<int:user_id>")
+@blueprint.output({}, 204)
+def erase(user_id: int) -> None:
+    """Erase a suspended member with all their work (administrators only)"""
+    erase_member(db(), members.member_to_manage(db(), me(), user_id))
+    db().commit()
 
 
 @blueprint.post("/members/<int:user_id>/password-link")

@@ -1,11 +1,14 @@
 """The administrators' page of members."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import session as cookie
+from flask_babel import gettext
 from werkzeug import Response
 
-from milaan_store.accounts import members, tickets
-from milaan_store.users.models import User
+from milaan_store.accounts import members, storage, tickets
+from milaan_store.accounts.erasing import erase_member
 from milaan_web.context import db, me
+from milaan_web.pages import typed_number
 from milaan_web.paging import paginate
 
 blueprint = Blueprint("members", __name__, url_prefix="/members")
@@ -17,10 +20,14 @@ def _administrators_only() -> None:
 
 
 @blueprint.get("")
-def index(invited: User | None = None, link: str | None = None) -> str:
+def index() -> str:
+    page = paginate(members.all_members())
+    invited, link = cookie.pop("invitation", (None, None))
     return render_template(
         "accounts/members.html",
-        page=paginate(members.all_members()),
+        page=page,
+        used={user.id: storage.stored_bytes(db(), user) / storage.MB for user in page.items},
+        storage=storage,
         invited=invited,
         link=link,
         link_days=tickets.LIFETIME[tickets.Purpose.PASSWORD].days,
@@ -28,9 +35,8 @@ def index(invited: User | None = None, link: str | None = None) -> str:
     )
 
 
-# Posted to the page's own address: the answer shows the link, so it cannot be a redirect.
 @blueprint.post("")
-def invite() -> str:
+def invite() -> Response:
     """Gives a link for a new member, or a fresh one for the member that `?user=` names."""
     if user_id := request.args.get("user", type=int):
         user = members.member_to_manage(db(), me(), user_id)
@@ -38,12 +44,15 @@ def invite() -> str:
         user = members.invite(db(), me(), request.form["name"], is_admin="is_admin" in request.form)
     link = members.password_link(db(), user, request.root_url)
     db().commit()
-    return index(user, link)
+    # It is shown after a redirect, since making it again on a reload would kill it.
+    cookie["invitation"] = (user.name, link)
+    return redirect(url_for(".index"), 303)
 
 
 @blueprint.post("/<int:user_id>/role")
 def set_role(user_id: int) -> Response:
-    members.member_to_manage(db(), me(), user_id).is_admin = "is_admin" in request.form
+    user = members.member_to_manage(db(), me(), user_id)
+    members.set_role(db(), user, "is_admin" in request.form)
     return _saved()
 
 
@@ -57,6 +66,23 @@ def suspend(user_id: int) -> Response:
 def restore(user_id: int) -> Response:
     members.set_active(db(), members.member_to_manage(db(), me(), user_id), True)
     return _saved()
+
+
+@blueprint.post("/<int:user_id>/storage")
+def set_storage(user_id: int) -> Response:
+    user = members.member_to_manage(db(), me(), user_id)
+    storage.set_limit(db(), user, typed_number("storage_mb"))
+    response = _saved()
+    flash(gettext("The storage limit is saved."), "success")
+    return response
+
+
+@blueprint.post("/<int:user_id>/delete")
+def erase(user_id: int) -> Response:
+    erase_member(db(), members.member_to_manage(db(), me(), user_id))
+    response = _saved()
+    flash(gettext("The member is erased."), "success")
+    return response
 
 
 def _saved() -> Response:

@@ -1,6 +1,7 @@
 """Signing in and out, password links, and one's own account."""
 
 from flask import Blueprint, flash, g, redirect, render_template, request, url_for
+from flask import session as cookie
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext
 from flask_limiter.util import get_remote_address
@@ -8,7 +9,7 @@ from sqlalchemy import select
 from werkzeug import Response
 
 from milaan_engine.errors import MilaanError
-from milaan_store.accounts import members, passwords, tokens
+from milaan_store.accounts import members, passwords, storage, tokens
 from milaan_store.users.models import User
 from milaan_web import access
 from milaan_web.access import public
@@ -65,6 +66,9 @@ def check_password() -> ResponseReturnValue:
     if not _verify(user, request.form["password"]) or user is None:
         flash(gettext("The user name or the password is wrong."), "error")
         return render_template("accounts/sign_in.html"), 403
+    if not user.is_active:
+        flash(gettext("This account is suspended. Ask an administrator."), "error")
+        return render_template("accounts/sign_in.html"), 403
     access.sign_in(user)
     return redirect(local_address(request.args.get("next")))
 
@@ -84,14 +88,20 @@ def welcome(secret: str) -> str:
 @blueprint.post(f"{members.WELCOME_PATH}/<secret>")
 @public
 def claim(secret: str) -> Response:
-    access.sign_in(members.claim(db(), secret, request.form["name"], _new_password()))
+    access.sign_in(members.claim(db(), secret, request.form.get("name", ""), _new_password()))
     return redirect(local_address(None))
 
 
 @blueprint.get("/account")
-def profile(secret: str | None = None) -> str:
+def profile() -> str:
     listed = db().scalars(tokens.tokens_of(me())).all()
-    return render_template("accounts/profile.html", tokens=listed, secret=secret)
+    return render_template(
+        "accounts/profile.html",
+        tokens=listed,
+        secret=cookie.pop("new_token", None),
+        used=storage.stored_bytes(db(), me()) / storage.MB,
+        limit=storage.limit_mb(me()),
+    )
 
 
 @blueprint.post("/account/password")
@@ -99,18 +109,19 @@ def profile(secret: str | None = None) -> str:
 def change_password() -> Response:
     if not _verify(me(), request.form["current"]):
         raise MilaanError(gettext("The current password is wrong."), "invalid")
-    passwords.set_password(db(), me(), _new_password())
+    passwords.set_password(db(), me(), _new_password(), keep_tokens="keep_tokens" in request.form)
     access.sign_in(me())
     flash(gettext("Your password is changed, and you are signed out everywhere else."), "success")
     return redirect(url_for(".profile"))
 
 
-# Posted to the page's own address: the answer shows the secret, so it cannot be a redirect.
 @blueprint.post("/account")
-def create_token() -> str:
+def create_token() -> Response:
     _, secret = tokens.add_token(db(), me(), request.form["name"])
     db().commit()
-    return profile(secret)
+    # It is shown after a redirect, so that reloading makes no second one.
+    cookie["new_token"] = secret
+    return redirect(url_for(".profile"), 303)
 
 
 @blueprint.post("/account/tokens/<int:token_id>/revoke")

@@ -6,6 +6,7 @@ from flask import flash, redirect, render_template, request, url_for
 from flask_babel import gettext, ngettext
 from werkzeug import Response
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.scorers import names as scorer_names
 from milaan_store.accounts.members import all_members
 from milaan_store.corpus import browsing, collections
@@ -13,6 +14,7 @@ from milaan_store.corpus.access import get_collection, get_document
 from milaan_store.corpus.configuring import configure_collection
 from milaan_store.corpus.documents import remove_documents
 from milaan_web.context import db, me
+from milaan_web.operations.retention import save_with_period
 from milaan_web.pages import page_blueprint
 from milaan_web.paging import paginate
 
@@ -64,9 +66,13 @@ def settings(collection_id: int) -> str:
 
 
 @blueprint.post("/collections/<int:collection_id>/settings")
-def save(collection_id: int) -> Response:
+def save(collection_id: int) -> Response | str:
     collection = get_collection(db(), me(), collection_id, to_change=True)
     sharing = request.form["sharing"]
+    if sharing == "members" and "members" not in request.form:
+        raise MilaanError(
+            gettext("Nothing was saved: tick the members to share it with."), "invalid"
+        )
     configure_collection(
         db(),
         collection,
@@ -76,9 +82,7 @@ def save(collection_id: int) -> Response:
         shared_with_everyone=sharing == "everyone",
         members=request.form.getlist("members") if sharing == "members" else [],
     )
-    db().commit()
-    flash(gettext("The settings are saved."), "success")
-    return redirect(url_for(".settings", collection_id=collection_id))
+    return save_with_period(collection)
 
 
 @blueprint.post("/collections/<int:collection_id>/delete")

@@ -44,6 +44,7 @@ CAUSES = {
     ),
     "rate-limit": lazy_gettext("Too many attempts. Wait a few minutes and try again."),
     "redirects": lazy_gettext("The address redirects too many times."),
+    "storage-limit": lazy_gettext("The account has no room left."),
     "timeout": lazy_gettext("Reading this file took too long."),
     "too-large": lazy_gettext("It is too large."),
     "too-slow": lazy_gettext("The address took too long to answer."),

@@ -64,7 +64,7 @@ class RetentionSchema(Schema):
 @blueprint.input(AuditQuery, location="query")
 @blueprint.output(page_of(AuditEntrySchema))
 def audit(query_data: dict[str, Any]) -> Page:
-    """Who read, shared or deleted what, the newest first (administrators only)"""
+    """Who read, shared, changed or deleted what, the newest first (administrators only)"""
     paging = take_paging(query_data)
     page = paginate(events(me(), **query_data), **paging)
     return replace(page, items=entries(db(), me(), page.items))

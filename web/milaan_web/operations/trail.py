@@ -12,7 +12,7 @@ from milaan_web.context import db
 blueprint = Blueprint("trail", __name__)
 
 # The store records these itself, by whatever way they are deleted.
-RECORDED_BY_STORE = {"check", "collection", "document", "link", "story"}
+RECORDED_BY_STORE = {"check", "collection", "document", "link", "story", "user"}
 DELETING = {"delete", "remove", "revoke"}
 # A page does not wait longer than this for SQLite's write lock. Its entry follows later.
 PATIENCE_SECONDS = 0.05

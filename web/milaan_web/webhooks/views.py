@@ -1,6 +1,7 @@
 """The page on which an administrator sets webhooks and sees how they are doing."""
 
 from flask import Blueprint, redirect, render_template, request, url_for
+from flask import session as cookie
 from werkzeug import Response
 
 from milaan_store.webhooks import operations
@@ -18,7 +19,9 @@ def _saved() -> Response:
 
 
 @blueprint.get("/webhooks")
-def index(added: Webhook | None = None) -> str:
+def index() -> str:
+    is_new = Webhook.id == cookie.pop("new_webhook", None)
+    added = db().scalar(operations.webhooks_of(me()).where(is_new))
     webhooks = [
         {
             "webhook": webhook,
@@ -33,13 +36,13 @@ def index(added: Webhook | None = None) -> str:
 
 
 @blueprint.post("/webhooks")
-def add() -> str:
-    """No redirect: the secret is shown once, and must not pass through a cookie or an address."""
+def add() -> Response:
     webhook = operations.add_webhook(
         db(), me(), request.form["url"], request.form.getlist("events")
     )
-    db().commit()
-    return index(webhook)
+    # Its secret is shown after a redirect, so that reloading adds no second one.
+    cookie["new_webhook"] = webhook.id
+    return _saved()
 
 
 @blueprint.post("/webhooks/<int:webhook_id>/ping")

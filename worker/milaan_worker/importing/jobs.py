@@ -25,7 +25,8 @@ def fetch_address(attempt: Attempt[Import]) -> None:
     with TemporaryFile(dir=settings.home()) as file:
         file_name = download_source(job.url, file, partial(_breathe, attempt, "fetching"))
         with attempt.step() as (session, stored):
-            job.upload_id = stored.upload_id = store_upload(session, file_name, file).id
+            upload = store_upload(session, stored.collection.owner, file_name, file)
+            job.upload_id = stored.upload_id = upload.id
 
 
 def read_source(attempt: Attempt[Import], upload_id: int) -> Iterator[Reading | Failure] | None:

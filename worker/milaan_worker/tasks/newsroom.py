@@ -94,7 +94,12 @@ def _take(session: Session, feed: Feed, outcomes: list[Reading | Failure]) -> No
     }
     seen = set(feed.seen)
     if new := [reading for digest, reading in entries.items() if digest not in seen]:
-        added = add_stories(session, feed.collection, new)
+        try:
+            added = add_stories(session, feed.collection, new)
+        except MilaanError as error:
+            # They stay unseen, and are taken once there is room.
+            feed.error, feed.error_code = error.message, error.code
+            return
         feed.stories += len({result.name for result in added if result.outcome == "added"})
     if entries:
         feed.seen = list(entries)

@@ -1,0 +1,65 @@
+"""How much a member stores, and may: her documents' and checks' texts, and files not yet read."""
+
+from sqlalchemy import Select, func, select
+from sqlalchemy.orm import Session
+
+from milaan_engine.errors import MilaanError
+from milaan_engine.settings import current
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import record
+from milaan_store.checks.models import Check, CheckContent
+from milaan_store.corpus.models import Collection, Content
+from milaan_store.uploads.models import Upload
+from milaan_store.users.models import User
+
+MB = 2**20
+MAX_MB = 10_000_000
+
+
+def default_mb(user: User) -> int | None:
+    return None if user.is_admin else current().member_storage_mb
+
+
+def limit_mb(user: User) -> int | None:
+    return user.storage_mb or default_mb(user)
+
+
+def set_limit(session: Session, user: User, megabytes: int | None) -> None:
+    """None is the default. A limit below what is stored deletes nothing."""
+    if megabytes is not None and not 0 < megabytes <= MAX_MB:
+        raise MilaanError(f"A storage limit is 1 to {MAX_MB:,} MB.", "invalid")
+    if megabytes != user.storage_mb:
+        limit = f"{megabytes} MB" if megabytes else "the default"
+        record(session, Action.SET_STORAGE, "user", [user.id], limit)
+    user.storage_mb = megabytes
+
+
+def _total(session: Session, *sums: Select[int]) -> int:
+    return sum(int(session.scalar(query) or 0) for query in sums)
+
+
+def _text_bytes(session: Session, user: User) -> int:
+    collections = select(Collection.id).filter_by(owner_id=user.id)
+    checks = select(Check.id).filter_by(owner_id=user.id)
+    return _total(
+        session,
+        select(func.sum(Content.size)).where(Content.collection_id.in_(collections)),
+        select(func.sum(CheckContent.size)).where(CheckContent.check_id.in_(checks)),
+    )
+
+
+def stored_bytes(session: Session, user: User) -> int:
+    files = select(func.sum(Upload.size)).where(Upload.owner_id == user.id)
+    return _text_bytes(session, user) + _total(session, files)
+
+
+def require_room(session: Session, user: User, size: int, *, with_files: bool = True) -> None:
+    """Documents are measured without the files, as they may be about to take the place of one."""
+    limit = limit_mb(user)
+    used = stored_bytes if with_files else _text_bytes
+    if limit and size > 0 and used(session, user) + size > limit * MB:
+        raise MilaanError(
+            f"This would pass the account's storage limit of {limit:,} MB. "
+            "Delete something, or ask an administrator for more.",
+            "storage-limit",
+        )

@@ -1,0 +1,47 @@
+"""A restore must not let in anyone who was shut out after the backup was made."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlalchemy import delete, select
+from sqlalchemy.orm import Session
+
+from milaan_store.accounts.models import Ticket
+from milaan_store.db import chunks
+from milaan_store.reports.models import ShareLink
+from milaan_store.users.models import ApiToken, User
+
+_SECRETS = (ApiToken, Ticket, ShareLink)
+
+
+@contextmanager
+def reviving_no_access(session: Session) -> Iterator[None]:
+    """Of the secrets that the block restores, only those stay that were good before it.
+
+    An empty database cannot say which were revoked, so none stays there.
+    """
+    alive = {model: set(session.scalars(select(model.digest))) for model in _SECRETS}
+    columns = User.id, User.created_at, User.password_hash, User.is_active, User.is_admin
+    accounts = {(row.id, row.created_at): row for row in session.execute(select(*columns))}
+    yield
+    for model, digests in alive.items():
+        for revoked in chunks(set(session.scalars(select(model.digest))) - digests):
+            session.execute(delete(model).where(model.digest.in_(revoked)))
+
+    users = session.scalars(select(User).order_by(User.id)).all()
+    if not any((user.id, user.created_at) in accounts for user in users):
+        # The backup is another installation's.
+        return
+    administrators = [user for user in users if user.is_admin and user.is_active]
+    for user in users:
+        later = accounts.get((user.id, user.created_at))
+        user.is_active = user.is_active and later is not None and later.is_active
+        if later:
+            user.password_hash = later.password_hash or user.password_hash
+            user.is_admin = user.is_admin and later.is_admin
+    if administrators and not any(user.is_admin and user.is_active for user in users):
+        # Its successor is not in the backup. Whoever restores it sets this one a new password.
+        first = administrators[0]
+        first.is_admin, first.is_active, first.password_hash = True, True, None
+        for model in (ApiToken, Ticket):
+            session.execute(delete(model).filter_by(user_id=first.id))
