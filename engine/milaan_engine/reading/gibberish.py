@@ -41,7 +41,7 @@ _CODE = re.compile(
 # Legacy fonts and broken PDFs give no Devanagari, and none of English's little words.
 _WITHOUT_DEVANAGARI = re.compile("[^ऀ-ॿ]{30,}")
 _ENGLISH = re.compile(r" (?:the|and|of|to|that|with|was|for|from|this|have|are|which) |\n\s*\n")
-_ADDRESS = re.compile(r"\S*(?:://|www\.|@\w+\.\w)\S*")
+_ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.|@\w+\.\w)\S*")
 _LETTER = re.compile("[A-Za-zÀ-ÿ]")
 # Inside a word: a capital after a small letter, or a sign that no spelling has.
 _ODD = re.compile(
