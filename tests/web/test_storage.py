@@ -56,7 +56,9 @@ def test_no_way_in_passes_the_limit_and_deleting_makes_room(database, limited):
 
 
 def test_an_import_that_unpacks_past_the_limit_stops_and_resumes(limited, member):
-    collection, _ = new_collection(limited, documents={"first": LINE * ((2**20 - 2000) // len(LINE))})
+    collection, _ = new_collection(
+        limited, documents={"first": LINE * ((2**20 - 2000) // len(LINE))}
+    )
     lines = "\n".join(json.dumps({"id": n, "text": f"{SOURCE} {n}"}) for n in range(20))
     packed = {"file": (io.BytesIO(lzma.compress(lines.encode())), "a.jsonl.xz")}
     job = limited.post(f"/api/v1/collections/{collection}/imports", data=packed).json["id"]
