@@ -154,6 +154,7 @@ def test_a_lone_sentence_is_listed_or_counted_and_never_takes_a_passages_words()
     result = measure(TEN, matches)
     assert (result.similarity, result.counted_words) == (0.2, 10)
     assert [(lone.match, lone.words) for lone in result.lone_sentences] == [(0, 5)]
+    assert [lone.words for lone in measure(TEN, matches, UGC).lone_sentences] == [6]
     counted = measure(TEN, matches, Exclusions(lone_sentences=True))
     assert (counted.excluded, counted.lone_sentences) == ([None, None], [])
     assert [(share.source, share.words) for share in counted.sources] == [(2, 5), (1, 2)]
@@ -165,7 +166,6 @@ def test_a_lone_sentence_is_listed_or_counted_and_never_takes_a_passages_words()
         (match(TEN, "दो तीन चार पाँच छह"), None),
         (match(TEN, TEN, excluded="template"), None),
         (match(TEN, "दस"), Exclusions(sources=frozenset({2}))),
-        (match(TEN, "दस"), Exclusions(min_words=14)),
     ],
 )
 def test_a_lone_sentence_is_not_listed_where_a_tick_would_add_next_to_nothing(other, exclusions):

@@ -62,7 +62,9 @@ def measure(
     owners = _owners(live, ranges, free)
     passages = _passages(layout, owners)
 
-    lone = [at for at, why in enumerate(excluded) if why == LONE_SENTENCE and not reasons[at]]
+    # Most are short, and must not vanish under a limit that is meant for counted matches.
+    shown = (at for at, reason in enumerate(reasons) if reason in (None, "short"))
+    lone = [at for at in shown if excluded[at] == LONE_SENTENCE]
     lone_sentences = [
         passage
         for passage in _passages(layout, _owners(lone, ranges, free & (owners == NO_MATCH)))
