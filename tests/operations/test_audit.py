@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 
 from sqlalchemy import select
+from tests.classes.room import Room
 from tests.operations.commands import run
 from tests.servers import on_both_databases
 from tests.web.test_accounts import claim
@@ -171,3 +172,11 @@ def test_it_tells_of_reviews_and_an_older_tab_erases_no_note(api, client):
     changes = [entry for entry in log(api) if entry[2] != "read"]
     assert [entry[2] for entry in changes] == ["verdict"] * 3 + ["exclude", "rename"]
     assert "min_words: 12" in changes[3][5] and SECRET not in str(changes)
+
+
+def test_it_tells_that_a_student_was_renamed_and_not_to_what(api):
+    room = Room(api)
+    room.hand_in(Asha=SOURCE)
+    api.patch(f"{room.url}/submissions/{room.rows()[0]['id']}", json={"student": SECRET})
+    renamed = ("admin", "api", "rename", "assignment", room.id, "students: rename")
+    assert log(api, action="rename") == [renamed]

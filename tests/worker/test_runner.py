@@ -6,6 +6,7 @@ import pypdfium2
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from sqlalchemy import func, select
+from tests.classes.room import OWN, Room, attached, moodle
 from tests.texts import COMET, LOOM, RIVER
 
 from milaan_engine.reading import read_bytes
@@ -140,3 +141,15 @@ def test_the_index_follows_any_changes(session, admin, changes):
         assert set(corpus_index().index.keys()) == {added.key for added in present.values()}
     delete_collection(session, collection)
     session.commit()
+
+
+def test_an_api_check_goes_ahead_of_a_class(api):
+    room = Room(api)
+    essays = moodle({f"Student {letter}": text for letter, text in zip("ABC", OWN, strict=False)})
+    api.post(f"{room.url}/submissions", data={"file": attached({"class.zip": essays})})
+    while len(room.rows()) < 3:
+        assert runner.run_next()
+    check = api.post("/api/v1/checks", json={"text": RIVER}).json["id"]
+    while api.get(f"/api/v1/checks/{check}").json["status"] == "queued":
+        assert runner.run_next()
+    assert {room.check(row["student"])["status"] for row in room.rows()} == {"queued"}

@@ -6,6 +6,8 @@ from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session, selectinload
 
 from milaan_engine.errors import MilaanError
+from milaan_store.audit.models import Action
+from milaan_store.audit.recording import record
 from milaan_store.classes.models import Answer, Assignment, Change, Move, Submission
 from milaan_store.classes.roster import begin_change, submissions_of, update_roster
 from milaan_store.classes.students import new_code, valid_student
@@ -167,4 +169,5 @@ def _begin(session: Session, assignment: Assignment, kind: str) -> Change:
 
 def _end(session: Session, assignment: Assignment, change: Change) -> Change:
     update_roster(session, assignment)
+    record(session, Action.RENAME, "assignment", [assignment.id], f"students: {change.kind}")
     return change

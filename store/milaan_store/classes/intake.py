@@ -27,7 +27,7 @@ from milaan_store.classes.roster import begin_change, digests_of, submissions_of
 from milaan_store.classes.signatures import Signature, file_of, signatures_of
 from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
 from milaan_store.deleting import deletion
-from milaan_store.jobs.models import Status
+from milaan_store.jobs.models import Priority, Status
 from milaan_store.jobs.operations import failed, note_failed
 
 
@@ -200,6 +200,7 @@ def _store(
         submission.check = Check(
             owner_id=collection.owner_id,
             name="",
+            priority=Priority.CLASS,
             scorer=collection.scorer,
             collection_id=collection.id,
             document_id=submission.document_id,

@@ -21,7 +21,8 @@ class Priority(IntEnum):
 
     INTERACTIVE = 0
     NORMAL = 1
-    BULK = 2
+    CLASS = 2
+    BULK = 3
 
 
 class Job(Base):
