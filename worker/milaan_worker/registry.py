@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from milaan_store.chat.models import Comparison
 from milaan_store.checks.models import Check
 from milaan_store.classes.models import Assignment, HandIn
 from milaan_store.imports.models import Import, ImportBatch
@@ -14,7 +15,16 @@ from milaan_store.uploads.models import Piece
 from milaan_store.webhooks.models import Announcement
 from milaan_worker import uploads
 from milaan_worker.attempt import Attempt
-from milaan_worker.tasks import checks, classes, imports, newsroom, reports, retention, webhooks
+from milaan_worker.tasks import (
+    checks,
+    classes,
+    comparisons,
+    imports,
+    newsroom,
+    reports,
+    retention,
+    webhooks,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +49,7 @@ HANDLERS: dict[type[Job], Handler] = {
     Placing: singly(newsroom.run_placing),
     FeedPoll: singly(newsroom.poll_feed),
     Piece: singly(uploads.read_piece),
+    Comparison: singly(comparisons.compare),
     Export: singly(reports.set_pdf),
     Announcement: singly(webhooks.deliver),
 }

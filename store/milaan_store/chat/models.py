@@ -5,6 +5,7 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
+from milaan_store.jobs.models import Job
 
 
 class Conversation(Base):
@@ -66,3 +67,13 @@ class Subject(Base):
     )
     # Also the further documents that came out of its upload.
     with_siblings: Mapped[bool] = mapped_column(default=True)
+
+
+class Comparison(Job):
+    """What checks that were not made together share. Their own reports stay as they are."""
+
+    __tablename__ = "comparisons"
+
+    turn_id: Mapped[int] = mapped_column(ForeignKey("turns.id", ondelete="CASCADE"), index=True)
+    # Each a `StoredMatch` as a dictionary: offsets and ids, never words.
+    matches: Mapped[list[dict[str, Any]] | None] = mapped_column(deferred=True)
