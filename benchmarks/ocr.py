@@ -36,7 +36,7 @@ def paragraphs_with_numbers(corpus: Path, skip: int) -> list[str]:
 @click.command()
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
 @click.option("--fonts", type=click.Path(exists=True, path_type=Path), required=True)
-@click.option("--skip", default=1400, help="Records to pass over, for pages not seen before.")
+@click.option("--skip", default=1650, help="Records to pass over, for pages not seen before.")
 def main(data: Path, fonts: Path, skip: int) -> None:
     hindi = iter(paragraphs_with_numbers(data / "corpora/wikipedia-hi.jsonl.xz", skip))
     english = iter(paragraphs_with_numbers(data / "corpora/books-en.jsonl.xz", skip))

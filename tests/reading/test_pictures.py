@@ -114,3 +114,14 @@ def test_a_number_that_ocr_was_unsure_of_is_not_called_changed(unsure, changes):
     match = Match(0, 8, 1, 0, 8, "reworded", "P", 5, same, ["number"], pairs=[pair])
     allow_for(Findings([match], []), unsure, [])
     assert match.changes == pair.changes == changes
+
+
+@pytest.mark.parametrize(("space", "gutter"), [(40, 40), (10, 60)], ids=["justified", "columns"])
+def test_rows_are_cut_only_at_a_gap_that_is_wider_than_their_spaces(space, gutter):
+    def word(row, n):
+        left = n * (50 + space) + (gutter - space) * (n >= 4)
+        return Word((0, 1, 1), row, (left, 40 * row, left + 50, 40 * row + 30), 95, f"{row}{n}")
+
+    paragraphs = paragraphs_of(word(row, n) for row in range(3) for n in range(8))
+    order = [one.text for lines in paragraphs for line in lines for one in line.words]
+    assert order[4] == ("04" if space == gutter else "10")

@@ -30,7 +30,9 @@ _SCRAMBLED = (
 
 # Three words or more of stand-ins for letters.
 _STAND_IN = "[?\ufffd□\ue000-\uf8ff]"
-_LOST_WORDS = re.compile(rf"{_STAND_IN}{{2,}}+(?:[\W\d]{{1,12}}?{_STAND_IN}{{2,}}+){{3,}}+")
+_LOST_WORDS = re.compile(
+    rf"(?<!{_STAND_IN}){_STAND_IN}{{2,}}+(?:[\W\d]{{1,12}}?{_STAND_IN}{{2,}}+){{3,}}+"
+)
 _LOST_HINT = re.compile(f"{_STAND_IN}{{2}}")
 _CODE = re.compile(
     # Base64, in one line or wrapped; then %E0%A4, =E0=A4, \u0939 and \'e0; then XML's tags.
@@ -41,7 +43,7 @@ _CODE = re.compile(
 # Legacy fonts and broken PDFs give no Devanagari, and none of English's little words.
 _WITHOUT_DEVANAGARI = re.compile("[^ऀ-ॿ]{30,}")
 _ENGLISH = re.compile(r" (?:the|and|of|to|that|with|was|for|from|this|have|are|which) |\n\s*\n")
-_ADDRESS = re.compile(r"(?<!\S)\S*(?:://|www\.|@\w+\.\w)\S*")
+_ADDRESS = re.compile(r"://|www\.|@\w+\.\w")
 _LETTER = re.compile("[A-Za-zÀ-ÿ]")
 # Inside a word: a capital after a small letter, or a sign that no spelling has.
 _ODD = re.compile(
@@ -125,7 +127,7 @@ def _trimmed(text: str, start: int, end: int) -> Span:
 
 
 def _cause(piece: str) -> tuple[str, str] | None:
-    tokens = [token for token in _ADDRESS.sub("", piece).split() if _LETTER.search(token)]
+    tokens = [one for one in piece.split() if _LETTER.search(one) and not _ADDRESS.search(one)]
     if len(tokens) < _FEWEST_WORDS:
         return None
     if is_legacy(piece):

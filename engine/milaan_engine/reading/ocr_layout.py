@@ -64,10 +64,13 @@ def _columns_apart(lines: list[Line]) -> list[Line]:
     for _, block in groupby(lines, lambda line: line.words[0].paragraph[:2]):
         right: list[Line] = []
         for line in block:
+            gaps = [0, *(b.box[0] - a.box[2] for a, b in pairwise(line.words))]
+            # A justified line's spaces are wide too, but all alike.
+            widest_space = max(line.height, 2.5 * median(gaps))
             halves = (
                 (Line.of(line.words[:cut]), Line.of(line.words[cut:]))
                 for cut in range(_COLUMN_WORDS, len(line.words) - _COLUMN_WORDS + 1)
-                if line.words[cut].box[0] - line.words[cut - 1].box[2] > line.height
+                if gaps[cut] > widest_space
             )
             parted = next((pair for pair in halves if _is_gutter(*pair, lines)), (line,))
             ordered += parted[:1]

@@ -1,5 +1,6 @@
 """Reads PDFs and pictures page by page, with OCR where the text layer will not do."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
@@ -7,7 +8,7 @@ from typing import Any, TypeVar
 from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
-from milaan_engine.reading.pages import PARTLY_READ, UNSURE, PageText, join_pages, ocr_result
+from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
 from milaan_engine.reading.results import Reading
 from milaan_engine.reading.text_layer import Layer, distrust_siblings
 
@@ -15,6 +16,7 @@ T = TypeVar("T")
 
 _PAGES_WORTH_A_PROCESS = 40
 _FEW_WORDS = 20
+_WORD = re.compile(r"[\wँ-ॣ]+")
 
 # By page number: the text, "" for a blank page, None for an illegible one.
 OcrResults = Mapping[int, str | None]
@@ -86,7 +88,7 @@ def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
                 return PageText(recognised, hidden=hidden)
             paragraphs = []
         is_incomplete = layer.has_more or layer.verdict == "unusable"
-    elif recognised:
+    elif recognised and not (layer.may_be_code and _is_shown(layer.paragraphs, recognised)):
         text = recognised.removesuffix(PARTLY_READ)
         is_incomplete, is_ocr = text != recognised, True
         if layer.verdict == "partial":
@@ -94,9 +96,13 @@ def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
         else:
             paragraphs = [text]
         # Some scanners put their own reading behind the picture.
-        shown = set(text.replace(UNSURE, "").split())
-        hidden_words = " ".join(hidden).split()
-        if 2 * sum(word in shown for word in hidden_words) > max(len(hidden_words), _FEW_WORDS):
+        if _is_shown(hidden, text):
             hidden = ()
     text = "\n\n".join(paragraphs + layer.notes)
     return PageText(text + PARTLY_READ * is_incomplete, is_ocr, hidden)
+
+
+def _is_shown(texts: Sequence[str], recognised: str) -> bool:
+    """Whether OCR saw most of these words on the page."""
+    shown, words = set(_WORD.findall(recognised)), _WORD.findall(" ".join(texts))
+    return 2 * sum(word in shown for word in words) > max(len(words), _FEW_WORDS)

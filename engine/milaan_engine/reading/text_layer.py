@@ -25,6 +25,8 @@ class Layer:
     # Impossible sequences and unmapped glyphs for each word.
     garbling: float = 0
     damaged: bool = False
+    # Program code looks like a legacy font, until OCR shows the same words.
+    may_be_code: bool = False
     # Whether the page shows writing that the layer lacks, and before which paragraph.
     has_more: bool = False
     more_at: int = 0
@@ -53,9 +55,10 @@ def judge(paragraphs: list[str], is_suspect: bool, picture_share: float) -> Laye
     has_junk = any(map(is_misspelt_hindi, paragraphs)) or (
         garbling > 0 and any(map(_is_garbled, paragraphs))
     )
-    if has_junk or gibberish_in(text) or _is_odd_latin(text):
+    if has_junk or is_suspect or gibberish_in(text):
         return Layer(paragraphs, "doubtful", garbling, has_more=has_junk)
-    return Layer(paragraphs, "doubtful" if is_suspect else "good", garbling)
+    is_odd = _is_odd_latin(text)
+    return Layer(paragraphs, "doubtful" if is_odd else "good", garbling, may_be_code=is_odd)
 
 
 def _garbling(text: str) -> float:
