@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 import numpy as np
 
-from milaan_engine.reading.spelling import ENGLISH, HINDI, STEPS_A_BIT, Alphabet
+from milaan_engine.text.spelling import ENGLISH, HINDI, STEPS_A_BIT, Alphabet
 
 # How many sightings of a context outweigh the shorter context.
 _PRIOR = 20

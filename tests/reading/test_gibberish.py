@@ -46,6 +46,8 @@ def test_words_of_no_language_are_refused_alone_and_listed_in_an_essay(kind):
         "paani jeevan ka aadhar hai phir bhi hum ise roz bahate hain aur kuch nahi karte kyunki",
         "Hellberg D, Nilsson S, Palan PR, Romney SL, Mikhail M, et al. Acta Obstet 12 (1990).",
         HINDI.replace("ो", "ाे").replace("ौ", "ाै").replace("आ", "अा"),
+        "1ABQ, 2XKC, 3ZVW, 4QJX, 5KXQ, 6WZP, 7JQV, 8XZK, 9VQW, 1QZX, 2KJW, 3PXZ",
+        "GlcA-GalNAc\nGlcA-GalNS\nIdoA-GalNS\n-GalNS\nIdoA GalNS-\n GalNS-",
         "In HTML a paragraph lies between <p> and </p>.",
     ],
 )
@@ -71,6 +73,11 @@ def test_mojibake_and_markup_are_mended(spoilt):
 def test_html_inside_a_record():
     record = json.dumps({"text": HINDI.replace(" ", "&nbsp;<b></b>")})
     assert read("a.jsonl", record).text.split() == HINDI.split()
+
+
+def test_a_stray_tag_leaves_a_records_text_as_it_is():
+    text = f"{ESSAY}</a> <noscript>{ESSAY}"
+    assert read("a.jsonl", json.dumps({"text": text})).text == text
 
 
 def test_english_words_inside_kruti_dev_stay_english():

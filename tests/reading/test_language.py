@@ -1,6 +1,7 @@
 import pytest
 from tests.reading.samples import ENGLISH, ESSAY, KRUTI_DEV
 
+from milaan_engine.text import language as languages
 from milaan_engine.text.language import language_of, unjudged_passages
 from milaan_engine.text.sentences import split_sentences
 
@@ -56,3 +57,16 @@ def test_another_language_is_named_alone_and_inside_an_essay(language, passage):
 def test_ordinary_text_is_judged_in_full(text):
     assert unjudged(text) == []
     assert language_of(text) in ("hindi", "english")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Water is essential to life, so it must be used carefully in every village.",
+        "संध्या देशमुख, प्रमिला भट्ट, मिनोती देसाई, कल्याणी पाटील, नीतू डेविड, रीता जोशी",
+    ],
+)
+def test_a_sentence_without_the_surest_function_words_does_not_load_the_detector(text):
+    languages._detector.cache_clear()
+    assert unjudged(text) == []
+    assert languages._detector.cache_info().currsize == 0

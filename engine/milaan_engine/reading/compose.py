@@ -27,6 +27,7 @@ _MARKUP = re.compile(
     r"\s*<(!doctype html|html|body|p|div|h[1-6]|article|section|span|table|[uo]l)[\s>]", re.I
 )
 _TAGS = re.compile(r"</(p|div|span|h[1-6]|li|a|b|i|u|em|strong|font|td)>|<br ?/?>|<p>", re.I)
+_CHARACTERS_A_TAG = 1000
 
 
 def read_text(name: str, text: str) -> Reading:
@@ -40,7 +41,10 @@ def read_text(name: str, text: str) -> Reading:
 def read_field(name: str, text: str) -> Reading:
     """Read a record's or a cell's text, which an editor or a feed may have left as HTML."""
     _refuse_too_long(text)
-    return _read_markup(name, text) if _TAGS.search(text) else read_text(name, text)
+    # A long text with a stray tag is plain, and keeps its lines and its offsets.
+    if len(_TAGS.findall(text)) * _CHARACTERS_A_TAG <= len(text) or _MARKUP.match(text):
+        return read_text(name, text)
+    return _read_markup(name, _BLANK_LINES.sub("<p>", text))
 
 
 def _read_markup(name: str, markup: str) -> Reading:

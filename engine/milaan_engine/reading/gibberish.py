@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from milaan_engine.reading import spelling
 from milaan_engine.reading.garbling import impossible_share
 from milaan_engine.results import Span, Unchecked
-from milaan_engine.text.language import is_legacy, is_romanised
+from milaan_engine.text import spelling
+from milaan_engine.text.language import english_share, is_legacy, is_romanised
 
 LEGACY_FONT = (
     "legacy-font",
@@ -24,7 +24,7 @@ _ENCODED = (
 )
 _SCRAMBLED = (
     "garbled",
-    "Its letters make no words: it is in a legacy Hindi font, or was copied out of a PDF. "
+    "Its letters make no words. It may be in a legacy Hindi font, or copied out of a PDF. "
     "Send it as a PDF, which OCR can read.",
 )
 
@@ -33,7 +33,10 @@ _STAND_IN = "[?\ufffd□\ue000-\uf8ff]"
 _LOST_WORDS = re.compile(
     rf"(?<!{_STAND_IN}){_STAND_IN}{{2,}}+(?:[\W\d]{{1,12}}?{_STAND_IN}{{2,}}+){{3,}}+"
 )
-_LOST_HINT = re.compile(f"{_STAND_IN}{{2}}")
+# Hints run over every record of a corpus. `re` is fastest if they start with a letter or a class.
+_LOST_HINT = re.compile(_STAND_IN * 2)
+_CODE_HINT = re.compile(r"[%=\\<\d]")
+_RUN_TOGETHER_HINT = re.compile("है(?:[ँ-ॣ]{9}|(?<=[ँ-ॣ]{11}))")
 _CODE = re.compile(
     # Base64, in one line or wrapped; then %E0%A4, =E0=A4, \u0939 and \'e0; then XML's tags.
     r"(?<![\w+/])(?:[A-Za-z\d+/]{60,}+={0,2}\s*+)++(?:[A-Za-z\d+/]*+={1,2})?"
@@ -52,19 +55,21 @@ _ODD = re.compile(
 )
 _COMPOUND = re.compile(r"(?:[\d(),.]*+[A-Z][a-z]?+)++[\d(),.]*")
 _FORMULA = re.compile(r"\\[a-z]{3}|[=_^]\{| [=+] |[−≤≥≡∑∫]")
-_FEWEST_WORDS = 6
+_FEWEST_WORDS, _FEWEST_SCRAMBLED = 6, 10
+_ENGLISH_ENOUGH = 0.15
+# Such as 2J8H or B12.
+_CODE_NAME = re.compile(r"\W*+(?=\w*\d)[A-Z\d]++\W*")
 # Old keyboards build आ, ऐ, ो and ौ from two signs, which look right and match.
 _TYPED_APART = re.compile("(?<=अ)[ा-ौ]+|(?<=[ाआए])[ेै]")
 _RUN_TOGETHER = re.compile("(?<![ँ-ॣ])[ँ-ॣ]{20,}")
-_DEVANAGARI_SLIP = re.compile(" [ा-्]|[ा-ौ][ा-्]")
+_DEVANAGARI_SLIP = re.compile("[ ा-ौ][ा-्]")
 
 
 def gibberish_in(text: str) -> list[Unchecked]:
     """The passages that are words of no language, in order and apart."""
     found = [(span, _LOST) for span in _lost(text)] + list(_misspelt(text))
     for stretch in _WITHOUT_DEVANAGARI.finditer(text):
-        codes = [_trimmed(text, *code.span()) for code in _CODE.finditer(text, *stretch.span())]
-        found += [(span, _ENCODED) for span in codes if _is_code(text[slice(*span)])]
+        found += [(span, _ENCODED) for span in _encoded(text, *stretch.span())]
         found += _latin_junk(text, *stretch.span())
     passages: list[Unchecked] = []
     for (start, end), cause in sorted(found):
@@ -84,13 +89,16 @@ def is_misspelt_hindi(text: str) -> bool:
     return len(words) >= _FEWEST_WORDS and spelling.bits_a_letter(words, spelling.HINDI) > 6.5
 
 
-def _is_code(text: str) -> bool:
-    """Not a long number, nor words run together."""
-    return bool(re.search("[A-Za-z]", text) and re.search(r"[\d<]", text))
+def _encoded(text: str, start: int, end: int) -> Iterator[Span]:
+    if _CODE_HINT.search(text, start, end):
+        for code in _CODE.finditer(text, start, end):
+            # Not a long number, nor words run together.
+            if re.search("[A-Za-z]", code[0]) and re.search(r"[\d<]", code[0]):
+                yield _trimmed(text, *code.span())
 
 
 def _lacks_spaces(text: str) -> bool:
-    long = _RUN_TOGETHER.findall(text)
+    long = _RUN_TOGETHER.findall(text) if _RUN_TOGETHER_HINT.search(text) else []
     return len(long) >= 3 and sum(map(len, long)) > len(text) / 3 and "है" in "".join(long)
 
 
@@ -105,13 +113,19 @@ def _lost(text: str) -> Iterator[Span]:
 
 def _misspelt(text: str) -> Iterator[tuple[Span, tuple[str, str]]]:
     """Hindi copied out of a PDF, without spaces, or with its signs in the order of drawing."""
-    if len(_DEVANAGARI_SLIP.findall(text)) < _FEWEST_WORDS and not _RUN_TOGETHER.search(text):
+    if text.isascii():
         return
     for paragraph in re.finditer(r"\S.*(?:\n.+)*", text):
-        words = len(spelling.HINDI.words(paragraph[0]))
-        slips = impossible_share(_TYPED_APART.sub("", paragraph[0]))
-        if _lacks_spaces(paragraph[0]) or (words >= 20 and slips > 0.15):
+        if _lacks_spaces(paragraph[0]) or _has_signs_astray(paragraph[0]):
             yield Span(*paragraph.span()), _SCRAMBLED
+
+
+def _has_signs_astray(paragraph: str) -> bool:
+    return (
+        len(_DEVANAGARI_SLIP.findall(paragraph)) >= max(4, len(paragraph) / 200)
+        and len(spelling.HINDI.words(paragraph)) >= 20
+        and impossible_share(_TYPED_APART.sub("", paragraph)) > 0.15
+    )
 
 
 def _latin_junk(text: str, start: int, end: int) -> Iterator[tuple[Span, tuple[str, str]]]:
@@ -126,12 +140,23 @@ def _trimmed(text: str, start: int, end: int) -> Span:
     return Span(end - len(rest), end - len(rest) + len(rest.rstrip()))
 
 
+def _may_be_word(token: str) -> bool:
+    return bool(_LETTER.search(token)) and not (
+        _ADDRESS.search(token) or _CODE_NAME.fullmatch(token)
+    )
+
+
 def _cause(piece: str) -> tuple[str, str] | None:
-    tokens = [one for one in piece.split() if _LETTER.search(one) and not _ADDRESS.search(one)]
-    if len(tokens) < _FEWEST_WORDS:
+    if len(tokens := piece.split()) < _FEWEST_WORDS or english_share(piece) >= _ENGLISH_ENOUGH:
         return None
     if is_legacy(piece):
         return LEGACY_FONT
+    if len(tokens) < _FEWEST_SCRAMBLED and not _ODD.search(piece):
+        return None
+    tokens = list(filter(_may_be_word, tokens))
+    # A few abbreviations, joined in several ways, are no passage.
+    if len({part for token in tokens for part in token.split("-") if part}) < _FEWEST_WORDS:
+        return None
     # Short words and repeated ones are initials, units and the names of variables.
     words = {word for word in spelling.ENGLISH.words(" ".join(tokens)) if len(word) > 2}
     surprise = spelling.bits_a_letter(words, spelling.ENGLISH)
@@ -141,4 +166,8 @@ def _cause(piece: str) -> tuple[str, str] | None:
     if odd >= 0.3 * len(set(tokens)) and (surprise > 5 or len(words) < len(set(tokens)) / 2):
         has_signs = sum(not token.isascii() or "$" in token for token in tokens) > len(tokens) / 8
         return LEGACY_FONT if has_signs else _SCRAMBLED
-    return _SCRAMBLED if len(words) >= max(10, len(tokens) / 2) and surprise > 6 else None
+    return (
+        _SCRAMBLED
+        if len(words) >= max(_FEWEST_SCRAMBLED, len(tokens) / 2) and surprise > 6
+        else None
+    )

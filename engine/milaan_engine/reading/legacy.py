@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from milaan_engine.reading import spelling
 from milaan_engine.reading.garbling import impossible_share
 from milaan_engine.reading.kruti_dev import to_unicode
+from milaan_engine.text import spelling
 from milaan_engine.text.language import kruti_dev_share
 
 _CONVERTIBLE = re.compile(r"(?<!a)kruti[\W_]*dev|dev[\W_]*lys", re.IGNORECASE)

@@ -4,7 +4,8 @@ import re
 from functools import lru_cache
 from itertools import islice, product
 
-from milaan_engine.reading import legacy, spelling
+from milaan_engine.reading import legacy
+from milaan_engine.text import spelling
 
 # ftfy is slow, so it gets only lines with an entity, or with UTF-8's first bytes for Devanagari,
 # quotation marks and accents as Windows, macOS or DOS would show them.

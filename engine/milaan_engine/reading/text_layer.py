@@ -81,4 +81,4 @@ def distrust_siblings(layers: list[Layer]) -> None:
 
 
 def _is_odd_latin(text: str) -> bool:
-    return odd_latin_share(text) > 0.15 and english_share(text) < 0.15
+    return odd_latin_share(text) > 0.15 and english_share(text) < 0.2

@@ -30,7 +30,8 @@ _INVISIBLE = regex.compile(rf"(?<={_LETTER})(?!{_SPELLING})[{INVISIBLE}]++(?={_L
 _STRAY = re.compile("[\u200c\u200d\xad]+.|\u200b[अ-औ]")
 
 # One fast scan finds the few places where the slower patterns could match.
-_UNUSUAL = re.compile("[^\0-\xac\xae-\xffऀ-ॿ‐-‧]+")
+_OTHER = "[^\0-\xac\xae-\xffऀ-ॿ‐-‧]"
+_UNUSUAL = re.compile(f"{_OTHER}{_OTHER}*")
 
 _SAME_PASSAGE = 200
 

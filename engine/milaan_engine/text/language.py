@@ -2,6 +2,7 @@
 
 A sentence with a function word of Hindi or English passes at once. Only stretches without any are
 looked at more closely, so ordinary text costs little and a detector's slips cannot touch it.
+The detector takes a second and 100 MB to load, so it is asked last.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ import regex
 
 from milaan_engine.languages.hindi.romanised import MARKERS
 from milaan_engine.results import Span, Unchecked
+from milaan_engine.text import spelling
 
 Language = Literal[
     "hindi", "english", "romanised-hindi", "marathi", "nepali", "sanskrit", "legacy-font", "foreign"
@@ -29,7 +31,11 @@ _ENGLISH = _words(
     there what when who can our for not"""
 )
 # Frequent in English, but words of Dutch, French or romanised Hindi too.
-_ENGLISH_TOO = _words("of to is are we be by or but had")
+_ENGLISH_TOO = _words(
+    """of to is are we be by or but had in a an as at on it i he was her him so no my me if do all
+    one up out will into than then them these more some such only other about"""
+)
+_ANY_ENGLISH = _ENGLISH | _ENGLISH_TOO
 _ROMANISED = _words(MARKERS)
 # The keys that type है, हैं, के, की, में, और, से … in Kruti Dev and DevLys. Case matters.
 _KRUTI_DEV = _words(
@@ -110,9 +116,9 @@ def is_legacy(text: str) -> bool:
 
 
 def english_share(text: str) -> float:
-    """The share of tokens that are English function words: about 0.25 in English prose."""
+    """The share of tokens that are English function words: about 0.4 in English prose."""
     tokens = text.lower().split()
-    return sum(token in _ENGLISH or token in _ENGLISH_TOO for token in tokens) / max(len(tokens), 1)
+    return sum(map(_ANY_ENGLISH.__contains__, tokens)) / max(len(tokens), 1)
 
 
 def _share(text: str, markers: frozenset[str], kinds: int) -> float:
@@ -160,12 +166,22 @@ def _other_language(passage: str) -> Language | None:
         return "romanised-hindi"
     if len(words) < _FEWEST_WORDS:
         return None
+    neighbours = {
+        code: language
+        for code, (language, own_word) in _NEIGHBOURS.items()
+        if sum(1 for word in words if own_word.fullmatch(word)) >= max(2, len(words) / 12)
+    }
+    # Names and references, which are mostly capitalised, are in no language.
+    is_prose = len(_SMALL_WORD.findall(passage)) > 0.45 * len(words)
+    may_be_foreign = is_prose and not _looks_english(passage)
+    if not (neighbours or may_be_foreign):
+        return None
     code, probability = _detector().classify(" ".join(words))
     if probability < 0.5 or code in _JUDGED:
         return None
-    if code in _NEIGHBOURS:
-        language, own_word = _NEIGHBOURS[code]
-        own_words = sum(1 for word in words if own_word.fullmatch(word))
-        return language if own_words >= max(2, len(words) / 12) else None
-    # Names and references, which are mostly capitalised, are in no language.
-    return "foreign" if len(_SMALL_WORD.findall(passage)) > 0.45 * len(words) else None
+    return neighbours.get(code) if code in _NEIGHBOURS or not may_be_foreign else "foreign"
+
+
+def _looks_english(passage: str) -> bool:
+    surprise = spelling.bits_a_letter(spelling.ENGLISH.words(passage), spelling.ENGLISH)
+    return surprise - 2 * english_share(passage) < 3

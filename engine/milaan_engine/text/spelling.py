@@ -52,7 +52,7 @@ def bits_a_letter(words: Iterable[str], alphabet: Alphabet) -> float:
     return sum(_bits(word, alphabet) for word in words) / max(letters, 1)
 
 
-@lru_cache(1 << 16)
+@lru_cache(1 << 12)
 def _bits(word: str, alphabet: Alphabet) -> float:
     return sum(map(_table(alphabet).__getitem__, alphabet.trigrams(word))) / STEPS_A_BIT
 
