@@ -44,7 +44,8 @@ SIGNS = {
 
 def _who(who: Json) -> str:
     where = who.get("assignment") or who["file"]
-    return ", ".join(filter(None, (who["student"], who["number"], where))) + f" ({who['id']})"
+    parts = dict.fromkeys(filter(None, (who["student"], who["number"], where)))
+    return ", ".join(parts) + f" ({who['id']})"
 
 
 def question_lines(name: str, questions: Sequence[Json]) -> list[str]:

@@ -1,8 +1,9 @@
 import pytest
-from tests.classes.room import OWN, QUESTION, Room, add_source
+from tests.classes.room import OWN, QUESTION, Room, add_source, attached, moodle
 from tests.servers import on_both_databases
 from tests.texts import CHESS, LOOM, RIVER
 
+from milaan_worker.foreground import work_until
 from milaan_worker.tasks import classes
 from milaan_worker.tasks.classes import notice_deletions
 
@@ -58,6 +59,24 @@ def test_a_late_essay_has_the_class_checked_again_some_at_a_time(room, monkeypat
         ("Asha", 0),
         ("Bela", None),
     ]
+
+
+@on_both_databases
+def test_a_burst_of_late_files_has_a_large_class_checked_again_once(api, room, monkeypatch):
+    def searched():
+        return {row["student"]: row["documents_searched"] for row in room.rows()}
+
+    room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4])
+    monkeypatch.setattr(classes, "QUEUED_AT_ONCE", 2)
+    monkeypatch.setattr(classes, "QUIET_SECONDS", 3600)
+    for name, copied, count in (("Bela", "Asha", 3), ("Farid", "Esha", 4)):
+        late = moodle({name: CLASS[copied]})
+        api.post(f"{room.url}/submissions", data={"file": attached({"late.zip": late})})
+        work_until(lambda: (searched()[copied], room.scores()[copied]) == (count, 1))  # noqa: B023
+    assert (searched()["Chetan"], room.scores()["Farid"]) == (2, 1)
+    monkeypatch.setattr(classes, "QUIET_SECONDS", 0)
+    room.settle()
+    assert set(searched().values()) == {4}
 
 
 @on_both_databases

@@ -9,10 +9,15 @@ import lzma
 from pathlib import Path
 
 import pytest
+from sqlalchemy import select
 from tests.classes.room import OWN, moodle
 from tests.operations.commands import run
 
 from milaan_store import db
+from milaan_store.accounts import tickets
+from milaan_store.classes.models import Assignment
+from milaan_store.users.models import User
+from milaan_web.app import create_app
 
 
 @pytest.fixture(params=["in place", "restored into postgresql"])
@@ -35,6 +40,23 @@ def listed(command, name):
 
 def rows(name):
     return sorted(listed("show", name), key=lambda row: row["id"])
+
+
+@pytest.mark.usefixtures("released")
+def test_guesses_are_shown_on_the_list_of_classes_and_on_each_page_of_theirs():
+    app = create_app()
+    with db.transaction() as session:
+        owner = session.scalars(select(User)).first()
+        ticket = tickets.issue(session, owner, tickets.Purpose.SIGN_IN)
+        ids = {one.name: one.id for one in session.scalars(select(Assignment))}
+    client = app.test_client()
+    with client.session_transaction() as cookie:
+        cookie["_user_id"] = ticket
+    assert client.get("/assignments").text.count("The same student? 2") == 1
+    for name, is_shown in (("Form", True), ("Moodle", False)):
+        assert (
+            "shows as 0% until" in client.get(f"/assignments/{ids[name]}/groups").text
+        ) == is_shown
 
 
 @pytest.mark.usefixtures("released")

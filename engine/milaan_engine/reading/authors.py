@@ -14,11 +14,14 @@ _CANVAS = re.compile(
     r"(?:^|/)(?:LATE_)?(?P<author>[^_/A-Z ]+)(?:_LATE|_late)?_"
     r"(?P<author_id>(?<=anon_)[A-Za-z0-9]{5}|\d+)_(?:\d{3,}_|(?P<page>text|link)\.html$)"
 )
+_BLACKBOARD = re.compile(r"_(?P<author>[^_/ ]+)_attempt_\d{4}(?:-\d\d){5}[_.]")
+_TEAMS = re.compile(r"(?:^|/)(?:Submitted|Working) files/(?P<author>[^/]+)/")
 _HEADING = re.compile(rb"<h1\b.{0,2000}?</h1>", re.DOTALL | re.IGNORECASE)
 _NOBODY = re.compile(
     r"(?i)(?:[\W\d_]|my|new|hindi|english|essays?|nibandh|assignments?|answers?|homework|final"
     r"|draft|revised|copy|doc(?:ument)?|files?|text|untitled|scan|img|image|submissions?|student"
-    r"|participant|anon(?:ymous)?|निबंध|निबन्ध|उत्तर|लेख|गृहकार्य)*+"
+    r"|participant|anon(?:ymous)?|q(?:uestion)?(?=\W?\d)|प्रतिभागी|प्रश्न"
+    r"|निबंध|निबन्ध|उत्तर|लेख|गृहकार्य)*+"
 )
 _SECTION = re.compile(r"(?i)^\d+\W?\w?$|\b(?:late|on.?time|class|section|batch|group)\b|कक्षा|देर")
 _MOST_FILES = 10
@@ -33,7 +36,14 @@ def authors_of(paths: Sequence[str]) -> list[dict[str, str]]:
     """For each path in one ZIP or folder, `author` and perhaps `author_id`, or nothing."""
     moodle = {path: found.groupdict() for path in paths if (found := _MOODLE.search(path))}
     guesses = _classroom_names(paths) or _folder_names(paths)
-    authors = {path: {"author": name} for path, name in guesses.items()} | _canvas(paths) | moodle
+    guesses |= {path: found["author"] for path in paths if (found := _TEAMS.search(path))}
+    blackboard = {
+        path: {"author": found["author"], "author_id": found["author"]}
+        for path in paths
+        if (found := _BLACKBOARD.search(path))
+    }
+    authors = {path: {"author": name} for path, name in guesses.items()}
+    authors |= _canvas(paths) | blackboard | moodle
     return [authors.get(path, {}) for path in paths]
 
 
@@ -80,13 +90,16 @@ def _bare(name: str) -> str:
 
 
 def _folder_names(paths: Sequence[str]) -> dict[str, str]:
-    """A folder for each student, as teachers arrange by hand. Fuller folders are sections."""
+    """A folder for each student, as teachers arrange by hand. Fuller folders are sections,
+    unless their files' names say nothing."""
     split = [path.split("/") for path in paths]
     levels = zip(*split, strict=False)
     shared = len(list(takewhile(lambda level: len(set(level)) == 1, levels)))
     folders = {"/".join(parts): parts[shared] for parts in split if len(parts) > shared + 1}
     sizes = Counter(folders.values())
-    is_class = len(sizes) > 1 and median(sizes.values()) == 1
+    stems = [PurePosixPath(path).stem for path in folders]
+    are_unnamed = all(names_nobody(stem) and not stem.isdecimal() for stem in stems)
+    is_class = len(sizes) > 1 and (median(sizes.values()) == 1 or are_unnamed)
     return {
         path: name
         for path, name in folders.items()

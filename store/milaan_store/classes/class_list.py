@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import IO
 
+import regex
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
@@ -22,12 +23,16 @@ from milaan_store.classes.students import (
     may_be_same_name,
     name_sounds,
     number_key,
+    run_together,
 )
 from milaan_store.db import scrub_after_commit
 
 MAX_BYTES = 5 * 2**20
 # A part of a name that more have than this leads to nobody in particular.
 _COMMON_NAME = 20
+_TOTAL = regex.compile(
+    r"(?i)(?:(?:grand )?totals?|कुल|योग)(?: (?:students|छात्र|विद्यार्थी|योग))?[\W\d]*"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +68,7 @@ def _read(file: IO[bytes]) -> list[Listed]:
     listed = [
         Listed(name[:MAX_NAME_LENGTH], columns.number_in(row), email_in(row))
         for row in cells
-        if (name := columns.name_in(row))
+        if (name := columns.name_in(row)) and not _TOTAL.fullmatch(name)
     ]
     if len(listed) > MAX_DOCUMENTS:
         raise MilaanError(f"A class list has at most {MAX_DOCUMENTS:,} students.", "too-large")
@@ -81,7 +86,7 @@ def match_list(
     """Each student's place in the list, where one fits best; and those who may be missing."""
     places = defaultdict(set)
     for at, entry in enumerate(listed):
-        for sign in (*name_sounds(entry.name), *_run_together(entry.name), entry.email):
+        for sign in (*name_sounds(entry.name), *run_together(entry.name), entry.email):
             places[sign].add(at)
         places[number_key(entry.number)].add(at)
     places.pop("", None)
@@ -101,12 +106,6 @@ def match_list(
     }
     found = {code: min(own) for code, own in best.items() if len(own) == 1}
     return found, [entry for at, entry in enumerate(listed) if at not in present]
-
-
-def _run_together(name: str) -> frozenset[str]:
-    """As Canvas writes it, with the surname first."""
-    *first, last = name.split()
-    return name_sounds("".join([last, *first])) | name_sounds("".join(name.split()))
 
 
 def _fit(entry: Listed, student: Student) -> int:

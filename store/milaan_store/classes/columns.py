@@ -26,11 +26,15 @@ _NUMBERS = (
         r"|\bid[ _]?(no|num)|प्रवेश|नामांकन|पंजी"
     ),
 )
-# These differ each time that one student answers, or are shared by all.
+# In a list this is the line's number; a form has no such thing, and asks for a roll number so.
+_SERIAL = regex.compile(r"^क्रमांक$")
+# These differ each time that one student answers.
 _CHANGING = regex.compile(
-    r"(?i)\btime|\bdate\b|\byear\b|started|completed|submitted|duration|score|marks|points|grade/|status"
-    r"|^state$|^id$|^response$|^s\.? ?no\.?$|समय|दिनांक|तारीख|वर्ष|टाइमस्टैम्प|अंक$"
+    r"(?i)\btime|\bdate\b|started|completed|submitted|duration|score|marks|points|grade/|status"
+    r"|^state$|^id$|^response$|^s\.? ?no\.?$|समय|दिनांक|तारीख|टाइमस्टैम्प|अंक$"
 )
+# These tell two students apart, but are neither a name nor a number.
+_LASTING = regex.compile(r"(?i)\byear\b|birth|admission date|date of admission|वर्ष|जन्म")
 _CLOCK = regex.compile(r"\d:\d\d")
 _EMAIL = regex.compile(r"[^@\s]+@[^@\s]+")
 _LONGEST = 80
@@ -48,7 +52,9 @@ class Columns:
         return " ".join(" ".join(cells.get(heading, "") for heading in self.name).split())
 
     def number_in(self, cells: Cells) -> str:
-        return cells.get(self.number or "", "")[:_LONGEST]
+        """A filler, such as "NA" or 0, is no number."""
+        cell = cells.get(self.number or "", "")[:_LONGEST]
+        return cell if any(c.isdecimal() and int(c) for c in cell) else ""
 
     def identifying(self, cells: Cells) -> list[str]:
         """Whatever else may tell two students apart, such as a section or a father's name."""
@@ -57,7 +63,7 @@ class Columns:
             for heading, cell in cells.items()
             if heading not in (*self.name, self.number, *self.answers)
             and 0 < len(cell) <= _LONGEST
-            and not (_CHANGING.search(heading) or _CLOCK.search(cell))
+            and (_LASTING.search(heading) or not (_CHANGING.search(heading) or _CLOCK.search(cell)))
         )
         return [name_key(self.name_in(cells)), number_key(self.number_in(cells)), *sorted(others)]
 
@@ -75,16 +81,16 @@ def guess_columns(rows: Sequence[Cells], answers: Sequence[str] = ()) -> Columns
     headings = dict.fromkeys(heading for row in rows for heading in row if heading not in answers)
     filled = {heading: [row[heading] for row in rows if row.get(heading)] for heading in headings}
     variety = {heading: len(set(cells)) for heading, cells in filled.items()}
-    usable = [h for h in headings if variety[h] and not _CHANGING.search(h)]
+    usable = [h for h in headings if variety[h] and not (_CHANGING.search(h) or _LASTING.search(h))]
     named = [h for h in usable if _NAME.search(h) and not _NOT_THE_STUDENT.search(h)]
+    # A form numbers its responses, and has their times too.
+    is_form = any(_CHANGING.search(heading) for heading in headings if heading.lower() != "id")
     numbers = (
         heading
-        for pattern in _NUMBERS
+        for pattern in ((*_NUMBERS, _SERIAL) if is_form else _NUMBERS)
         for heading in usable
         if pattern.search(heading) and 4 * variety[heading] > len(filled[heading])
     )
-    # A form numbers its responses, and has their times too.
-    is_form = any(_CHANGING.search(heading) for heading in headings if heading.lower() != "id")
     ids = (heading for heading in headings if heading.lower() == "id" and not is_form)
     number = next(numbers, None) or next(ids, None)
     parts = [heading for heading in named if _PART_OF_NAME.search(heading)]

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 from sqlalchemy import select
@@ -106,6 +107,7 @@ def _rows(session: Session, assignment: Assignment, submissions: Sequence[Submis
     reviews = {review.check_id: review for review in session.scalars(in_class)}
     teams = teams_of(submissions, digests_of(session, assignment))
     drafts = Counter(one.code for one in submissions)
+    files = _shown_files(submissions)
     seen: Counter[int] = Counter()
     rows = []
     for one in submissions:
@@ -115,7 +117,7 @@ def _rows(session: Session, assignment: Assignment, submissions: Sequence[Submis
             id=one.id,
             code=one.code,
             student=shown_name(assignment, one),
-            file=one.file if shown else "",
+            file=files[one.id] if shown else "",
             details=one.details if shown else {},
             check=one.check,
             key=keys.get(one.document_id or 0),
@@ -130,6 +132,23 @@ def _rows(session: Session, assignment: Assignment, submissions: Sequence[Submis
         row.verdict_at = review.moved_from(row.similarity) if review else None
         rows.append(row)
     return rows
+
+
+def _shown_files(submissions: Sequence[Submission]) -> dict[int, str]:
+    """With as many folders as tell two of one label apart, such as `9A/1.txt` and `9B/1.txt`."""
+    alike = defaultdict(list)
+    for one in submissions:
+        alike[one.student, one.file].append(one)
+    files = {one.id: one.file for one in submissions}
+    for own in (own for own in alike.values() if len({one.code for one in own}) > 1):
+        paths = {one.id: one.path.split("/") for one in own}
+        distinct = len({one.path for one in own})
+        for depth in count(1):
+            ends = {id_: "/".join(parts[-depth:]) for id_, parts in paths.items()}
+            if len(set(ends.values())) == distinct:
+                files |= ends
+                break
+    return files
 
 
 def _team_name(teams: Mapping[int, str], code: int, shown: bool) -> str:

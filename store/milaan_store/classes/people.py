@@ -53,5 +53,6 @@ def students_of(submissions: Sequence[Submission]) -> dict[int, Student]:
         if one.identity.startswith("platform:"):
             student.platform_ids.add(one.identity.split(":")[1])
         if not one.mark.startswith("row:"):
-            student.stems.add(name_key(stem_of(one.path)))
+            # A revision sent alone may be named after the topic in "Student - Topic".
+            student.stems.update(map(name_key, stem_of(one.path).split(" - ")))
     return students

@@ -23,6 +23,8 @@ class Progress:
     # The latest uploads, newest first.
     hand_ins: list[HandIn]
     refusals: list[ReceiptLine]
+    # How many an earlier release gave to a student on a guess, and are still to be confirmed.
+    guessed: int
 
     @property
     def is_reading(self) -> bool:
@@ -39,6 +41,9 @@ def progress_of(session: Session, assignment: Assignment) -> Progress:
     hand_ins = list(session.scalars(latest.limit(10).execution_options(populate_existing=True)))
     checked, failed = counts[Status.DONE], counts[Status.FAILED]
     is_settled = job in (Status.DONE, Status.FAILED) and checked + failed == counts.total()
-    return Progress(
-        is_settled, counts.total(), checked, failed, hand_ins, refusals(session, hand_ins)
-    )
+    files = select(Submission.id).filter_by(assignment_id=assignment.id)
+    firsts = files.with_only_columns(func.min(Submission.id)).group_by(Submission.code)
+    guesses = files.where(Submission.is_guessed, Submission.id.not_in(firsts.correlate(None)))
+    guessed = len(session.scalars(guesses).all())
+    refused = refusals(session, hand_ins)
+    return Progress(is_settled, counts.total(), checked, failed, hand_ins, refused, guessed)

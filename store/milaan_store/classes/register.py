@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 import regex
 
 from milaan_store.classes.arrivals import Arrival
-from milaan_store.classes.models import Submission
-from milaan_store.classes.signatures import Signature, file_of, inner_path
+from milaan_store.classes.models import Basis, Submission
+from milaan_store.classes.signatures import Signature, file_of, inner_path, stem_of
 from milaan_store.classes.students import new_code
 
 # A browser numbers the second download of an export.
 _DOWNLOAD_NUMBER = regex.compile(r" ?\(\d+\)(?=\.\w+[/:])")
+# Fewer equal files than this may be copies, as a student's two answers or a small section's are.
+_BEYOND_COPYING = 5
 
 
 class Register:
@@ -99,7 +101,16 @@ def _sent_again(
     for upload, own in by_upload.items():
         is_same_name = all(_bundle(a.path) == _bundle(one.path) != "." for a, one in own)
         least = sizes[upload] * (0.51 if is_same_name or upload is None else 0.8)
-        has_several = len({arrival.digest for arrival, _ in own}) > 1 or len(own) > 2
-        if has_several and len(own) >= least:
+        texts = len({arrival.digest for arrival, _ in own})
+        says_who = upload is None or all(_says_who(one, is_same_name) for _, one in own)
+        is_enough = (texts > 1 or len(own) > 2) if says_who else texts >= _BEYOND_COPYING
+        if is_enough and len(own) >= least:
             return pairs
     return {}
+
+
+def _says_who(submission: Submission, in_same_bundle: bool) -> bool:
+    """A bare file name may be a topic, or a roll number in another section."""
+    if submission.basis == Basis.FILE_NAME:
+        return in_same_bundle or submission.signed_as != stem_of(submission.path)
+    return submission.basis != Basis.NOTHING or submission.mark.startswith("row:")

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any
 
 import regex
@@ -55,7 +56,7 @@ def teams_of(
     submissions: Sequence[Submission], digests: Mapping[int | None, str]
 ) -> dict[int, str]:
     """By student. A hyphen in a name is no group: Moodle names one in every folder of a group
-    assignment, and gives each member the very same files."""
+    assignment, and gives each member the very same files. A revision may come for one of them."""
     from_moodle = [one for one in submissions if "_assignsubmission_" in one.path]
     all_name_one = all(one.team is not None for one in from_moodle)
     files: dict[int, set[object]] = defaultdict(set)
@@ -68,12 +69,16 @@ def teams_of(
     # Either name may hold a hyphen, so a student's group is the longest start that another shares.
     shared = sorted((team for team in members if len(members[team]) > 1), key=len)
     are_one = {
-        team: len({frozenset(files[code]) for code in members[team]}) == 1
+        team: _are_nested([files[code] for code in members[team]])
         and (all_name_one or bool(_SAYS_GROUP.search(team)))
         for team in shared
     }
     teams = {code: team for team in shared for code in members[team]}
     return {code: team for code, team in teams.items() if are_one[team]}
+
+
+def _are_nested(sets: list[set[object]]) -> bool:
+    return all(fewer <= more for fewer, more in pairwise(sorted(sets, key=len)))
 
 
 def scopes_by_student(

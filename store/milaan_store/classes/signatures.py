@@ -98,7 +98,7 @@ def _tidy(name: str) -> str:
 
 
 def _by_platform(name: str, number: str) -> Signature:
-    shown = f"{name} {number}" if names_nobody(name) else name
+    shown = f"{name} {number}" if names_nobody(name) and name != number else name
     return Signature(shown, Basis.PLATFORM, f"platform:{number}:{name}")
 
 

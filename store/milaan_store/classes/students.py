@@ -44,6 +44,12 @@ def name_sounds(name: str) -> frozenset[str]:
     return frozenset(sound_key(word) or word for word in name_key(name).split())
 
 
+def run_together(name: str) -> frozenset[str]:
+    """The sounds of a name as Canvas writes it: one word, with the surname first."""
+    words = name.split()
+    return name_sounds("".join(words[-1:] + words[:-1])) | name_sounds("".join(words))
+
+
 def are_same_name(first: str, second: str) -> bool:
     """Within one script the spelling decides, since Rani and Renu sound alike."""
     if first.isascii() == second.isascii():
@@ -57,7 +63,10 @@ def may_be_same_name(first: str, second: str) -> bool:
     if name_sounds(short) == name_sounds(long):
         return True
     if first.isascii() != second.isascii():
-        return name_sounds(short) <= name_sounds(long) or name_sounds(long) <= name_sounds(short)
+        return any(
+            name_sounds(a) <= name_sounds(b) | run_together(b)
+            for a, b in ((short, long), (long, short))
+        )
     words, others = name_key(short).split(), name_key(long).split()
     return set(words) <= set(others) or any(
         len(run) == 1 and len("".join(parts)) > 3 and all(part in run[0] for part in parts)

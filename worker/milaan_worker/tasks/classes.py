@@ -3,12 +3,13 @@
 from collections import defaultdict
 from itertools import islice
 
-from sqlalchemy import func, or_, select
+from sqlalchemy import ScalarSelect, Select, func, or_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.report import measure
 from milaan_engine.results import Span
+from milaan_store.base import now
 from milaan_store.checks.groups import MAX_DOCUMENTS
 from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check, CheckContent, StoredMatch
 from milaan_store.checks.search import TEMPLATE
@@ -21,7 +22,7 @@ from milaan_store.classes.roster import begin_change, hide_names, submissions_of
 from milaan_store.classes.summaries import keys_by_document, summarise
 from milaan_store.corpus.analyses import keys_of_documents
 from milaan_store.corpus.documents import texts_by_key
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import Collection, Content
 from milaan_store.db import chunks, transaction
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, retry_all
@@ -33,6 +34,8 @@ from milaan_worker.uploads import read_upload, skipped_in_upload
 
 WAIT_SECONDS = 0.5
 QUEUED_AT_ONCE = 200
+# For each file of a larger class: how long after an upload the rest waits for further late files.
+QUIET_SECONDS = 0.03
 # With fewer words than this beside the question paper, a file holds no answer.
 LEAST_ANSWER_WORDS = 12
 NO_ANSWER_REASON = "It holds the question paper and next to nothing else."
@@ -100,12 +103,39 @@ def _is_checking(attempt: Attempt[Assignment]) -> bool:
         unfinished = session.scalar(checks.where(Check.status.in_(UNFINISHED))) or 0
         if unfinished > QUEUED_AT_ONCE // 2 or not session.scalar(behind.limit(1)):
             return bool(unfinished)
+        if _may_more_come(session, job):
+            behind = behind.where(Submission.document_id.in_(_matched_by_late_files(job)))
+            if not session.scalar(behind.limit(1)):
+                return True
     with attempt.step() as (session, _):
         some = session.scalars(behind.order_by(Submission.id).limit(QUEUED_AT_ONCE)).all()
         for one in some:
             one.is_behind = False
         retry_all(session, Check, Check.id.in_([one.check_id for one in some]))
     return True
+
+
+def _may_more_come(session: Session, assignment: Assignment) -> bool:
+    """Late files come in bursts, and each would start a large class's checks afresh."""
+    files = session.scalar(select(func.count(Submission.id)).filter_by(assignment_id=assignment.id))
+    last = session.scalar(select(HandIn.finished_at).where(HandIn.id == _last_upload(assignment)))
+    if not last or not files or files <= QUEUED_AT_ONCE:
+        return False
+    return (now() - last).total_seconds() < QUIET_SECONDS * files
+
+
+def _last_upload(assignment: Assignment) -> ScalarSelect[int]:
+    uploads = select(func.max(HandIn.id)).filter_by(assignment_id=assignment.id)
+    return uploads.correlate(None).scalar_subquery()
+
+
+def _matched_by_late_files(assignment: Assignment) -> Select[int]:
+    """The documents whose reports are sure to change, and so do not wait."""
+    late = select(Submission.check_id).where(Submission.hand_in_id == _last_upload(assignment))
+    keys = select(StoredMatch.source).where(
+        StoredMatch.check_id.in_(late.correlate(None)), StoredMatch.excluded.is_(None)
+    )
+    return select(Content.document_id).where(Content.key.in_(keys))
 
 
 def _readable(session: Session, assignment: Assignment) -> dict[int, Submission]:
