@@ -17,10 +17,11 @@ from milaan_store.classes.assignments import assignment_named
 from milaan_store.classes.groups import Group
 from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment
+from milaan_store.classes.pairs import pair_report
 from milaan_store.classes.progress import progress_of
 from milaan_store.classes.results import Results, Row
 from milaan_store.jobs.models import Status
-from milaan_store.reports.building import Report, build_report
+from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import evidence_for
 from milaan_store.users.models import User
 
@@ -134,7 +135,7 @@ def print_pair(
 ) -> None:
     results = load_results(session, user, assignment)
     first, second, key = results.pair(first_id, second_id)
-    report = build_report(session, user, first.check).against(key)
+    report = pair_report(session, user, first, second)
     share = percent(report.result.similarity)
     click.secho(one_line(f"{share}% of {first.check.name} is in {second.check.name}"), bold=True)
     for overlap in first.summary.overlaps:

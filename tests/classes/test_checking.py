@@ -1,8 +1,11 @@
+from itertools import permutations
+
 import pytest
 from tests.classes.room import OWN, QUESTION, Room, add_source, attached, moodle
 from tests.servers import on_both_databases
 from tests.texts import CHESS, LOOM, RIVER
 
+from milaan_worker import checking
 from milaan_worker.foreground import work_until
 from milaan_worker.tasks import classes
 from milaan_worker.tasks.classes import notice_deletions
@@ -41,6 +44,30 @@ def test_the_result_is_the_same_in_any_order_of_upload(api):
     assert outcomes[0] == outcomes[1]
     assert outcomes[0][1] == [(None, ["Asha", "Bela"]), (None, ["Chetan", "Dev"])]
     assert (scores["Asha"], scores["Bela"], scores["Esha"]) == (1, 1, 0)
+
+
+def test_in_a_crowd_the_order_of_upload_decides_nothing_and_any_two_can_be_compared(
+    api, monkeypatch
+):
+    monkeypatch.setattr(checking, "PEERS_KEPT", 2)
+    crowd = {name: f"{name} लिखित\n{RIVER}" for name in ("Asha", "Bela", "Chetan", "Dev", "Esha")}
+    outcomes = []
+    for names in (list(crowd), list(crowd)[::-1]):
+        room = Room(api)
+        for some in (names[:3], names[3:]):
+            room.hand_in(**{name: crowd[name] for name in some})
+        rows = room.rows(sort="student")
+        sources = [[s["name"] for s in room.check(name)["report"]["sources"]] for name in crowd]
+        closest = [row["closest_classmate"]["student"] for row in rows]
+        outcomes.append((sources, closest, room.groups()))
+        for first, second in permutations(rows, 2):
+            pair = api.get(f"{room.url}/pair?first={first['id']}&second={second['id']}").json
+            (match,) = pair["report"]["matches"]
+            assert pair["second_text"][match["source_start"] :].endswith(RIVER)
+            assert pair["report"]["similarity"] == first["similarity"] > 0.8
+        room.delete()
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0][2] == [(None, list(crowd))]
 
 
 def test_a_late_essay_has_the_class_checked_again_some_at_a_time(room, monkeypatch):

@@ -10,6 +10,7 @@ from tests.classes.room import OWN, Room, attached, moodle
 from tests.web.work import checked, finished, new_collection
 
 from milaan_cli.main import milaan
+from milaan_store.classes.name_lines import Names
 
 SIGNED = f"नाम: आशा वर्मा, रोल नंबर R-17\n{OWN[0]}\nAsha Verma"
 FORM = f'नाम,Roll no.,उत्तर\nआशा वर्मा,R-17,"{SIGNED}"\nबेला,R-18,"{SIGNED}"\nZoya,R-19,\n'
@@ -86,6 +87,28 @@ def test_hidden_names_show_to_nobody_by_any_way_and_come_back(
     assert naming() == []
     api.patch(room.url, json={"names_hidden": False})
     assert naming() == [*(address for _, address in visits), "corpus list", "search"]
+
+
+@pytest.mark.parametrize(
+    ("student", "line", "hidden"),
+    [
+        ("raogita", "Gita Rao\nHindi 9B", "Gita Rao"),
+        ("गीता राव", "GITA RAO (9-B)", "GITA RAO"),
+        ("Participant 12", "Gita Rao\nClass 9", "Gita Rao"),
+        ("Participant 12", "गीता राव, कक्षा 9", "गीता राव"),
+        ("essay", "छात्रा का नाम गीता राव", "गीता राव"),
+        ("essay", "नाम:\nगीता राव", "गीता राव"),
+        ("essay", "Name\tGita Rao", "Gita Rao"),
+        ("essay", "लेखिका - गीता राव", "गीता राव"),
+        ("essay", "आपकी आज्ञाकारी शिष्या,\nगीता राव", "गीता राव"),
+        ("essay", "gitarao2011@mail.example", "gitarao2011"),
+        ("essay", "I study in class 9.\nहम देश का नाम रोशन करें, यही कामना है।", ""),
+    ],
+)
+def test_a_name_line_is_found_however_the_upload_names_its_writer(student, line, hidden):
+    text = f"{line}\n{OWN[0]}"
+    spans = Names([student]).spans_in(text, [student])
+    assert " ".join(text[start:end] for start, end in spans) == hidden
 
 
 def test_a_submission_is_not_copied_out_from_under_its_assignment(api, room):

@@ -21,18 +21,31 @@ def scores(room):
         ("Name,Roll,Date of birth", "Pooja,7,01/02/2005", "Pooja,7,04/07/2004"),
         ("Name,Roll", "Pooja,NA", "Pooja,NA"),
         ("Name,Roll", "Pooja,0", "Pooja,0"),
+        ("Name,Roll,Batch time", "Pooja,7,Morning", "Pooja,7,Evening"),
+        ("Timestamp,ID,Name,Roll", "9:00,4410,Pooja,7", "9:10,4522,Pooja,7"),
+        ("नाम,प्रवेश सत्र", "पूजा,2024-25", "पूजा,2024-25"),
+        ("Name,School registration no", "Pooja,55012", "Pooja,55012"),
+        ("Email,Name", "room4@s.example,Pooja", "room4@s.example,Pooja"),
+        ("Email,Name", "lab2@s.example,Lab 2", "lab2@s.example,Lab 2"),
     ],
 )
-def test_namesakes_stay_two_where_a_column_differs_or_the_number_is_a_filler(
+def test_namesakes_stay_two_where_a_column_differs_or_nothing_is_personal(
     room, header, first, second
 ):
     room.send(form(f"{header},Essay", (first, OWN[0]), (second, OWN[0])))
     assert (scores(room), len(room.questions())) == ([1, 1], 1)
 
 
-def test_a_hindi_forms_number_is_a_roll_number(room):
-    rows = ("1/2/27 9:00,मीना,2", OWN[0]), ("1/2/27 9:30,मीना,०२", REVISED)
-    room.send(form("टाइमस्टैम्प,नाम,क्रमांक,निबंध", *rows))
+@pytest.mark.parametrize(
+    ("header", "first", "second"),
+    [
+        ("टाइमस्टैम्प,नाम,क्रमांक", "1/2/27 9:00,मीना,2", "1/2/27 9:30,मीना,०२"),
+        ("ID,Start time,Name,Roll", "1,9:00,Mina,2.0", "2,9:30,mina,02"),
+        ("Email,नाम", "meena.d@s.example,मीना", "meena.d@s.example,मीना"),
+    ],
+)
+def test_a_student_who_answers_twice_is_one(room, header, first, second):
+    room.send(form(f"{header},निबंध", (first, OWN[0]), (second, REVISED)))
     assert scores(room) == [0, 0]
 
 
@@ -77,6 +90,16 @@ def test_the_student_is_named_from_the_path(room, path, students, questions):
 def test_one_roll_number_in_two_sections_is_shown_with_its_folder(room):
     room.send({"c.zip": zipped({"9A/1.txt": OWN[0], "9B/1.txt": OWN[0], "9B/2.txt": OWN[4]})})
     assert sorted(row["file"] for row in room.rows()) == ["2.txt", "9A/1.txt", "9B/1.txt"]
+
+
+def test_a_folder_among_sections_is_no_student_and_a_students_zip_is(room):
+    room.send(
+        {"c.zip": zipped({"IX-B/Ira.txt": OWN[0], "late/Om.txt": OWN[1], "x/Dev.txt": OWN[2]})}
+    )
+    room.send(
+        {"d.zip": zipped({f"{n}.zip": zipped({"essay.txt": OWN[4]}) for n in ("Uma", "Zoya")})}
+    )
+    assert sorted(room.scores()) == ["Dev", "Ira", "Om", "Uma", "Zoya"]
 
 
 def test_a_revision_named_after_the_topic_is_asked_about(room):

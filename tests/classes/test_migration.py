@@ -44,6 +44,7 @@ def rows(name):
 
 @pytest.mark.usefixtures("released")
 def test_guesses_are_shown_on_the_list_of_classes_and_on_each_page_of_theirs():
+    run("class", "list")
     app = create_app()
     with db.transaction() as session:
         owner = session.scalars(select(User)).first()

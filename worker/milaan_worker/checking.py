@@ -1,5 +1,6 @@
 """Running checks, for the server and the `check` command alike."""
 
+from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from functools import partial
@@ -24,6 +25,7 @@ from milaan_store.db import transaction
 from milaan_store.references import SourceKind, ids_of
 from milaan_worker.attempt import TryLater
 from milaan_worker.batches import batched
+from milaan_worker.classes.classmates import Classmates, classmates_in
 from milaan_worker.corpus_index import NO_KEYS, Progress, corpus_index
 from milaan_worker.scopes import Plan, plan_search
 
@@ -110,24 +112,33 @@ def run_checks(
     """The subjects share their scorer and their peers. The callbacks hear how far it is."""
     for _ in range(TRIES):
         corpus_index().catch_up(indexing)
+        classes = {id_: classmates_in(id_) for id_ in {s.check.collection_id for s in subjects}}
         searching()
         try:
             with transaction() as session:
-                return _run(session, subjects)
+                return _run(session, subjects, classes)
         except _CorpusChanged:
             continue
     raise TryLater("The corpus kept changing during the search.", "corpus-changed")
 
 
-def _run(session: Session, subjects: Sequence[Subject]) -> list[Result | MilaanError]:
+def _run(
+    session: Session, subjects: Sequence[Subject], classes: Mapping[int | None, Classmates | None]
+) -> list[Result | MilaanError]:
     corpus = corpus_index()
+    key_by_alias = ChainMap(*(one.key_by_alias for one in classes.values() if one))
     plans = [plan_search(session, subject.check, corpus.keys) for subject in subjects]
     found = find_matches(
         [subject.content.full_text for subject in subjects],
-        [_scopes(subject, plan) for subject, plan in zip(subjects, plans, strict=True)],
-        partial(_source_texts, session, subjects[0].peers),
+        [
+            _scopes(subject, plan, classes[subject.check.collection_id])
+            for subject, plan in zip(subjects, plans, strict=True)
+        ],
+        partial(_source_texts, session, subjects[0].peers, key_by_alias),
         load_scorer(subjects[0].check.scorer),
     )
+    for match in (m for one in found if isinstance(one, Findings) for m in one.matches):
+        match.source = key_by_alias.get(match.source, match.source)
     # Never report on a part of the corpus as if it were the whole.
     indexed = corpus.index.keys()
     if not all(are_among(scope.keys, indexed).all() for plan in plans for scope in plan.scopes):
@@ -138,24 +149,30 @@ def _run(session: Session, subjects: Sequence[Subject]) -> list[Result | MilaanE
     ]
 
 
-def _scopes(subject: Subject, plan: Plan) -> list[Scope]:
-    index = corpus_index().index
-    scopes = [
-        Scope(index, scope.keys, PEERS_KEPT) if scope.are_peers else Scope(index, scope.keys)
-        for scope in plan.scopes
-    ]
+def _scopes(subject: Subject, plan: Plan, classmates: Classmates | None) -> list[Scope]:
+    index, scopes = corpus_index().index, []
+    for scope in plan.scopes:
+        if not scope.are_peers:
+            scopes.append(Scope(index, scope.keys))
+        elif classmates and (aliases := classmates.aliases_of(scope.keys)) is not None:
+            scopes.append(Scope(classmates.index, aliases, PEERS_KEPT))
+        else:
+            scopes.append(Scope(index, scope.keys, PEERS_KEPT))
     if subject.peers and len(subject.peer_keys):
         scopes.append(Scope(subject.peers.index, subject.peer_keys, PEERS_KEPT))
     return scopes
 
 
-def _source_texts(session: Session, peers: Peers | None, keys: Collection[int]) -> dict[int, str]:
+def _source_texts(
+    session: Session, peers: Peers | None, key_by_alias: Mapping[int, int], asked: Collection[int]
+) -> dict[int, str]:
+    keys = [key_by_alias.get(key, key) for key in asked]
     texts = texts_by_key(session, ids_of(SourceKind.CONTENT, keys))
     if peers:
         texts |= {key: peers.texts[key] for key in keys if key in peers.texts}
     if len(texts) < len(set(keys)):
         raise _CorpusChanged
-    return texts
+    return {alias: texts[key] for alias, key in zip(asked, keys, strict=True)}
 
 
 def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | MilaanError:

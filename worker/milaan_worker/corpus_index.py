@@ -2,7 +2,7 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -71,7 +71,13 @@ def corpus_index() -> CorpusIndex:
 _open = cache(CorpusIndex)
 
 
-def _analyse_missing(keys: list[int], progress: Progress) -> None:
+def analyses_of(keys: Sequence[int]) -> Iterator[tuple[int, Analysis]]:
+    """In the order given. A text that has been deleted is passed over."""
+    _analyse_missing(keys, lambda done, total: None)
+    return _stored_analyses(keys, lambda done, total: None)
+
+
+def _analyse_missing(keys: Sequence[int], progress: Progress) -> None:
     """From the stored text, where there is no analysis of this version."""
     groups = list(chunks(keys, DOCUMENTS_AT_ONCE))
     # Workers that are at this together then mostly find one another's results.
@@ -87,14 +93,13 @@ def _analyse_missing(keys: list[int], progress: Progress) -> None:
                 save(session, made)
 
 
-def _stored_analyses(keys: list[int], progress: Progress) -> Iterator[tuple[int, Analysis]]:
+def _stored_analyses(keys: Sequence[int], progress: Progress) -> Iterator[tuple[int, Analysis]]:
     """In the order of the keys, since an index's clusters depend on the order of adding."""
     for number, group in enumerate(chunks(keys, DOCUMENTS_AT_ONCE)):
         progress(number * DOCUMENTS_AT_ONCE, len(keys))
         with transaction() as session:
             stored = analyses.load_analyses(session, group, analysis_version())
-        for key in sorted(stored):
-            yield key, Analysis.from_bytes(stored[key])
+        yield from ((key, Analysis.from_bytes(stored[key])) for key in group if key in stored)
 
 
 def save(session: Session, made: dict[int, Analysis]) -> None:

@@ -23,7 +23,10 @@ _NOBODY = re.compile(
     r"|participant|anon(?:ymous)?|q(?:uestion)?(?=\W?\d)|प्रतिभागी|प्रश्न"
     r"|निबंध|निबन्ध|उत्तर|लेख|गृहकार्य)*+"
 )
-_SECTION = re.compile(r"(?i)^\d+\W?\w?$|\b(?:late|on.?time|class|section|batch|group)\b|कक्षा|देर")
+_SECTION = re.compile(
+    r"(?i)^(?:\d+\W?\w?|[IVX]+\W\w)$|\b(?:late|on.?time|resubmi\w+|class|section|batch|group)\b"
+    r"|कक्षा|देर"
+)
 _MOST_FILES = 10
 
 
@@ -100,8 +103,9 @@ def _folder_names(paths: Sequence[str]) -> dict[str, str]:
     stems = [PurePosixPath(path).stem for path in folders]
     are_unnamed = all(names_nobody(stem) and not stem.isdecimal() for stem in stems)
     is_class = len(sizes) > 1 and (median(sizes.values()) == 1 or are_unnamed)
+    is_class &= 2 * sum(bool(_SECTION.search(name)) for name in sizes) <= len(sizes)
     return {
-        path: name
+        path: name.removesuffix(".zip")
         for path, name in folders.items()
         if is_class and sizes[name] <= _MOST_FILES and not _SECTION.search(name)
     }

@@ -28,13 +28,15 @@ _NUMBERS = (
 )
 # In a list this is the line's number; a form has no such thing, and asks for a roll number so.
 _SERIAL = regex.compile(r"^क्रमांक$")
-# These differ each time that one student answers.
+# These differ each time that one student answers, if they hold a figure.
 _CHANGING = regex.compile(
     r"(?i)\btime|\bdate\b|started|completed|submitted|duration|score|marks|points|grade/|status"
     r"|^state$|^id$|^response$|^s\.? ?no\.?$|समय|दिनांक|तारीख|टाइमस्टैम्प|अंक$"
 )
 # These tell two students apart, but are neither a name nor a number.
 _LASTING = regex.compile(r"(?i)\byear\b|birth|admission date|date of admission|वर्ष|जन्म")
+_COUNTS_RESPONSES = regex.compile(r"(?i)(start|completion) time")
+_YEAR = regex.compile(r"(19|20)\d\d([-–/]\d+)?")
 _CLOCK = regex.compile(r"\d:\d\d")
 _EMAIL = regex.compile(r"[^@\s]+@[^@\s]+")
 _LONGEST = 80
@@ -63,9 +65,18 @@ class Columns:
             for heading, cell in cells.items()
             if heading not in (*self.name, self.number, *self.answers)
             and 0 < len(cell) <= _LONGEST
-            and (_LASTING.search(heading) or not (_CHANGING.search(heading) or _CLOCK.search(cell)))
+            and not _changes(heading, cells)
         )
         return [name_key(self.name_in(cells)), number_key(self.number_in(cells)), *sorted(others)]
+
+
+def _changes(heading: str, cells: Cells) -> bool:
+    if heading.lower() == "id":
+        # Microsoft Forms' own is the number of the response.
+        return any(map(_COUNTS_RESPONSES.search, cells))
+    cell = cells[heading]
+    is_figure = _CHANGING.search(heading) and any(map(str.isdecimal, cell))
+    return not _LASTING.search(heading) and bool(is_figure or _CLOCK.search(cell))
 
 
 def email_in(cells: Mapping[str, object]) -> str:
@@ -90,6 +101,7 @@ def guess_columns(rows: Sequence[Cells], answers: Sequence[str] = ()) -> Columns
         for pattern in ((*_NUMBERS, _SERIAL) if is_form else _NUMBERS)
         for heading in usable
         if pattern.search(heading) and 4 * variety[heading] > len(filled[heading])
+        if not _is_shared(filled[heading], heading)
     )
     ids = (heading for heading in headings if heading.lower() == "id" and not is_form)
     number = next(numbers, None) or next(ids, None)
@@ -110,6 +122,14 @@ def guess_columns(rows: Sequence[Cells], answers: Sequence[str] = ()) -> Columns
         default=None,
     )
     return Columns([best, *(parts if whole else [])] if best else [], number, [*answers])
+
+
+def _is_shared(cells: list[str], heading: str) -> bool:
+    """A year, or the school's own number, which a small table's few rows do not give away."""
+    is_repeated = 2 * len(set(cells)) <= len(cells) + 1 and len(cells) > 1
+    return is_repeated and bool(
+        _NOT_THE_STUDENT.search(heading) or all(map(_YEAR.fullmatch, cells))
+    )
 
 
 def _look_like_names(cells: list[str]) -> bool:

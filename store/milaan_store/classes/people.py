@@ -11,7 +11,7 @@ from milaan_store.classes.models import Basis, Submission
 from milaan_store.classes.signatures import stem_of
 from milaan_store.classes.students import name_key, number_key
 
-_NUMBER = regex.compile(r"(?i)(?:\broll|रोल)\D{0,6}\d+|^\d+[ _.-]+")
+_NUMBER = regex.compile(r"(?i)(?:\broll|रोल|अनुक्रमांक)\D{0,6}\d+|^\d+[ _.-]+")
 
 
 @dataclass(slots=True)

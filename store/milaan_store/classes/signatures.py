@@ -10,14 +10,15 @@ from milaan_engine.reading.authors import authors_of, names_nobody
 from milaan_store.classes.arrivals import Arrival
 from milaan_store.classes.columns import Columns, email_in
 from milaan_store.classes.models import Basis
-from milaan_store.classes.students import MAX_NAME_LENGTH, name_key
+from milaan_store.classes.students import MAX_NAME_LENGTH, name_key, name_sounds
 from milaan_store.corpus.documents import text_digest
 
 _EXTENSION = regex.compile(r"\.[A-Za-z]\w{1,4}$")
 _VERSION = regex.compile(
     r"(?i)(?<=.)(?:[ _-]+(?:draft|final|revised|copy|v(?=\d)|मसौदा|अंतिम)[ _-]*\d*| ?\(\d+\))+$"
 )
-_ROLL = regex.compile(r"(?i)(?|(?:\broll|रोल)\D{0,6}(\d{1,12})|^(\d{1,12})(?=$|[ _.-]+\D))")
+_ROLL = regex.compile(r"(?i)(?|(?:\broll|रोल|अनुक्रमांक)\D{0,6}(\d{1,12})|^(\d{1,12})(?=$|[ _.-]+\D))")
+_A_ROOMS_ACCOUNT = regex.compile(r"(?i)lab(?![a-z])|computer|library|office|school|\bpc|guest|लैब")
 _THROUGH_THE_ZIP = regex.compile(r"(?i)^.*?\.zip/")
 
 
@@ -102,12 +103,21 @@ def _by_platform(name: str, number: str) -> Signature:
     return Signature(shown, Basis.PLATFORM, f"platform:{number}:{name}")
 
 
+def _is_hers(email: str, name: str) -> bool:
+    """Whether the address is made of the name, or of a student's number."""
+    box = email.partition("@")[0]
+    is_named = any(len(word) > 2 and word in box for word in name_key(name).split())
+    is_own = is_named or name_sounds(name) & name_sounds(box) or regex.search(r"\d{3}", box)
+    return bool(is_own) and not _A_ROOMS_ACCOUNT.search(f"{box} {name}")
+
+
 def _by_row(
     path: str, cells: Mapping[str, str], columns: Columns, own_emails: set[str]
 ) -> Signature:
     """Namesakes share a name, sections a roll number, and a computer room an address."""
     name, number, email = columns.name_in(cells), columns.number_in(cells), email_in(cells)
-    if name and not names_nobody(name) and (number or email in own_emails):
+    is_personal = number or (email in own_emails and _is_hers(email, name))
+    if name and not names_nobody(name) and is_personal:
         identity = f"row:{text_digest(repr(columns.identifying(cells)))}"
         return Signature(name, Basis.COLUMNS, identity, number)
     if label := name or number or email:

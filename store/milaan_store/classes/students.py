@@ -29,19 +29,21 @@ def name_key(name: str) -> str:
 
 
 def number_key(number: str) -> str:
-    """07, 7 and ७ are one number, and so are "9-A" and "9a"."""
+    """07, 7, 7.0 and ७ are one number, and so are "9-A" and "9a"."""
     return " ".join(
         "".join(str(unicodedata.digit(c)) for c in part).lstrip("0") or "0"
         if part.isdecimal()
         else part.casefold()
-        for part in _PART.findall(number)
+        for part in _PART.findall(number.removesuffix(".0"))
     )
 
 
 @lru_cache(maxsize=1 << 15)
 def name_sounds(name: str) -> frozenset[str]:
     """The same for "Ravi Das", "Das, Ravi" and "रवि दास"."""
-    return frozenset(sound_key(word) or word for word in name_key(name).split())
+    # राव is written Rao.
+    words = name_key(name).replace("ao", "av").split()
+    return frozenset(sound_key(word) or word for word in words)
 
 
 def run_together(name: str) -> frozenset[str]:

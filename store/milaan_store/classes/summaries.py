@@ -21,7 +21,7 @@ LEAST_WORDS = 50
 LEAST_SHARE = 0.1
 # Two copies of one source do not begin and end alike; a few words over prove nothing.
 LEAST_RUN = 8
-_SAME_WORD = ("same", "spelling")
+SAME_WORD = ("same", "spelling")
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +119,7 @@ def _covered(layout: Layout, matches: list[StoredMatch]) -> np.ndarray:
 def _words_of_sources(layout: Layout, matches: list[StoredMatch]) -> np.ndarray:
     """The words that a source accounts for. Two people's machine translations come out alike."""
     reworded = [match for match in matches if match.kind == "reworded"]
-    kept = [(link[0], link[1]) for m in reworded for link in m.links if link[4] in _SAME_WORD]
+    kept = [(link[0], link[1]) for m in reworded for link in m.links if link[4] in SAME_WORD]
     return layout.mask(kept) | _covered(layout, [m for m in matches if m.kind != "reworded"])
 
 

@@ -12,10 +12,10 @@ from milaan_store.classes import assignments, intake, question_paper, roster
 from milaan_store.classes.as_json import group_json, row_json
 from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, HandIn
+from milaan_store.classes.pairs import pair_report
 from milaan_store.classes.progress import Progress, progress_of
 from milaan_store.corpus.collections import delete_collection, rename_collection
 from milaan_store.reports.as_json import report_as_json
-from milaan_store.reports.building import build_report
 from milaan_web.api.conventions import (
     A_FILE,
     PageQuery,
@@ -152,8 +152,8 @@ def groups(assignment_id: int, query_data: dict[str, int]) -> Page:
 def pair(assignment_id: int, query_data: dict[str, int]) -> dict[str, Any]:
     """What one submission shares with another"""
     results = load_results(db(), me(), viewed(assignment_id))
-    first, _, key = results.pair(query_data["first"], query_data["second"])
-    report = build_report(db(), me(), first.check).against(key)
+    first, second, key = results.pair(query_data["first"], query_data["second"])
+    report = pair_report(db(), me(), first, second)
     return {"report": report_as_json(report), "second_text": source_texts(db(), [key]).get(key)}
 
 

@@ -13,11 +13,11 @@ from milaan_store.checks.reports import source_texts
 from milaan_store.classes import assignments, corrections, intake, question_paper, receipts, roster
 from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, Submission
+from milaan_store.classes.pairs import pair_report
 from milaan_store.classes.progress import Progress, progress_of
 from milaan_store.classes.results import FILTERS, ORDERS
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import delete_collection
-from milaan_store.reports.building import build_report
 from milaan_store.reports.reviews import give_verdict
 from milaan_web.addresses import wants_json, way_back
 from milaan_web.classes import pictures, wording
@@ -140,7 +140,7 @@ def pair(assignment_id: int) -> str:
     first, second, key = results.pair(*(request.args.get(n, 0, int) for n in ("first", "second")))
     context: dict[str, Any] = {"results": results, "first": first, "second": second}
     if first.is_done:
-        report = build_report(db(), me(), first.check).against(key)
+        report = pair_report(db(), me(), first, second)
         text = source_texts(db(), [key]).get(key, "")
         context |= {"report": report, "theirs": source_blocks(report, text)}
     return page_of_class("pair", assignment, **context)
