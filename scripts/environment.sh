@@ -26,7 +26,8 @@ make_environment() {
         "$python" -m venv --clear "$1"
         touch "$1/disposable"
     fi
-    "$1/bin/python" -m pip install --disable-pip-version-check \
+    # Where mwparserfromhell has no wheel, this builds it without a compiler.
+    WITH_EXTENSION=0 "$1/bin/python" -m pip install --disable-pip-version-check \
         --constraint constraints.txt --editable "$2" >&2
     # Written last, so that an interrupted installation is done again.
     echo "$wanted" > "$1/installed"
