@@ -16,6 +16,8 @@ x-milaan: &milaan
     MILAAN_MAX_UPLOAD_MB: ${MILAAN_MAX_UPLOAD_MB:-}
     MILAAN_MEMBER_STORAGE_MB: ${MILAAN_MEMBER_STORAGE_MB:-}
     MILAAN_METRICS_TOKEN: ${MILAAN_METRICS_TOKEN:-}
+    MILAAN_TASK_MEMORY_MB: ${MILAAN_TASK_MEMORY_MB:-}
+    MILAAN_TASK_SECONDS: ${MILAAN_TASK_SECONDS:-}
     MILAAN_TRUSTED_PROXY: ${MILAAN_TRUSTED_PROXY:-}
   depends_on:
     migrate: { condition: service_completed_successfully }
@@ -84,7 +86,7 @@ services:
     image: redis:7.2
     user: redis
     restart: unless-stopped
-    # Messages only wake workers, so nothing is saved.
+    # The sweeper sends lost messages again, so nothing is saved.
     command: [redis-server, --port, "6379", --save, "", --requirepass, "${REDIS_PASSWORD:?set it in .env}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:?set it in .env}

@@ -74,7 +74,7 @@ class Teacher:
         return sum(int(ticks) for stat in stats for ticks in stat[11:15]) / os.sysconf("SC_CLK_TCK")
 
     def peak_megabytes(self) -> int:
-        (worker,) = self.installation.web.workers().values()
+        (worker,) = self.installation.web.pool("bulk")
         return int(Path(f"/proc/{worker}/status").read_text().split("VmHWM:")[1].split()[0]) >> 10
 
     def timed(self, title: str, action: Callable[[], object]) -> None:

@@ -47,7 +47,7 @@ def plan_faults(milaan: Installation, kills: int) -> list:
     killers = [
         ("worker killed", partial(milaan.kill_worker, 0)),
         ("web killed", milaan.kill_web),
-        ("worker killed", partial(milaan.kill_worker, 1)),
+        ("worker's processes killed", partial(milaan.kill_pool, 1)),
         ("everything killed", milaan.kill_everything),
         ("worker killed", partial(milaan.kill_worker, 0)),
     ]
@@ -134,8 +134,8 @@ def poison(milaan: Installation, expected: list[dict]) -> bool:
         with milaan.session() as session:
             check = session.get_one(Check, killer)
         if check.status == "running":
-            workers = [supervisor.workers() for supervisor in milaan.supervisors]
-            kill([own[check.worker] for own in workers if check.worker in own])
+            holder = int(check.worker.rpartition("/")[2])
+            kill([pid for each in milaan.supervisors for pid in each.pool() if pid == holder])
         return check if check.is_finished else None
 
     check = wait_until(kill_its_worker, PATIENCE)

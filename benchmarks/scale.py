@@ -129,7 +129,7 @@ def measure_checks(planted: PlantedSet, folder: Path, count: int) -> None:
         first, *texts = thousand_word_texts(planted, count + 1)
         seconds = check_through_api(milaan, "first", first)
         print(f"{sentences:,} sentences. The first check, with the worker's start: {seconds:.1f} s")
-        (worker,) = milaan.web.workers().values()
+        (worker,) = milaan.web.pool("interactive")
         walls, processors = [], []
         for text in texts:
             before = processor_seconds(worker)

@@ -63,7 +63,8 @@ class Visitor:
             status = error.code if isinstance(error, HTTPError) else 0
             self.visits.append((kind, status, time.monotonic() - started))
             raise Stop from error
-        self.visits.append((kind, answer.status, time.monotonic() - started))
+        self.answered_at = time.monotonic()
+        self.visits.append((kind, answer.status, self.answered_at - started))
         if found := re.search(r'name="csrf-token" content="([^"]+)', page):
             self.token = found[1]
         if "data-pending" not in page:
@@ -79,13 +80,17 @@ class Visitor:
             with suppress(Stop):
                 self.check(text)
 
-    def check(self, text: str) -> None:
+    def chat(self, text: str) -> str:
+        """The page with the answer."""
         chat, page = self.open("sending an essay", "/chat", text=text)
         sent = time.monotonic()
         while "data-pending" in page:
             time.sleep(min(2, 0.1 + (time.monotonic() - sent) / 10))
             _, page = self.open("poll", f"{chat}/turns")
-        report = re.findall(r"/reports/\d+", page)[0]
+        return page
+
+    def check(self, text: str) -> None:
+        report = re.findall(r"/reports/\d+", self.chat(text))[0]
         _, page = self.open("report", report)
         if "passage=1" in page:
             self.open("passage", f"{report}?passage=1")

@@ -21,6 +21,7 @@ from tests.servers import wait_until
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import submit_text
 from milaan_store.dashboard.health import live_workers
+from milaan_store.jobs.lanes import Lane
 from milaan_store.jobs.models import Status
 from milaan_store.users.operations import administrator
 
@@ -61,13 +62,13 @@ def checks_a_second(planted: PlantedSet, workers: int, texts: list[str]) -> floa
         tempfile.TemporaryDirectory() as folder,
         Installation(Path(folder), workers, **ONE_CORE) as milaan,
     ):
-        # Submitting wakes a worker through this process's own settings.
+        # Submitting sends a message through this process's own settings.
         os.environ.update(MILAAN_BROKER_URL=milaan.redis.url, MILAAN_HOME=f"{folder}/web")
         milaan.run("corpus", "add", planted.corpus_file)
         with milaan.session() as session:
-            wait_until(lambda: len(live_workers(session)) == workers)
+            wait_until(lambda: len(live_workers(session)) == workers * len(Lane))
         work_off(milaan, texts[:WARM_UP])
-        process_ids = [id_ for each in milaan.supervisors for id_ in each.workers().values()]
+        process_ids = [id_ for each in milaan.supervisors for id_ in each.pool(Lane.INTERACTIVE)]
         for process_id, core in zip(process_ids, sorted(os.sched_getaffinity(0)), strict=False):
             for thread in Path(f"/proc/{process_id}/task").iterdir():
                 os.sched_setaffinity(int(thread.name), {core})

@@ -12,6 +12,7 @@ import threading
 import time
 from contextlib import ExitStack, suppress
 from http.client import HTTPConnection, HTTPException
+from pathlib import Path
 from uuid import uuid4
 
 from sqlalchemy.orm import Session
@@ -43,20 +44,32 @@ class Process:
             time.sleep(0.2)
 
     def workers(self):
-        """The process id of each live worker that it supervises, by name."""
+        """The process id of each lane's live Celery worker."""
         output = "".join(self.lines[self.first_line :])
-        started = re.findall(r"Worker (\S+) started as process (\d+)", output)
-        return {name: int(pid) for name, pid in started[-1:] if f"{name} was killed" not in output}
+        started = re.findall(r"Worker ((\w+)-\S+) started as process (\d+)", output)
+        return {lane: int(pid) for name, lane, pid in started if f"{name} ended" not in output}
+
+    def pool(self, *lanes):
+        """The ids of the processes that do the work, of these lanes or of all."""
+        workers = [pid for lane, pid in self.workers().items() if lane in lanes or not lanes]
+        return [child for worker in workers for child in _children(worker)]
 
     def process_ids(self):
         alive = self.running and self.running.poll() is None
-        return [self.running.pid, *self.workers().values()] if alive else []
+        return [self.running.pid, *self.workers().values(), *self.pool()] if alive else []
 
     def stop(self):
         self.stopped = True
         if self.running:
             self.running.terminate()
         self.thread.join()
+
+
+def _children(process_id):
+    with suppress(OSError):
+        listed = Path(f"/proc/{process_id}/task/{process_id}/children").read_text()
+        return list(map(int, listed.split()))
+    return []
 
 
 def kill(process_ids):
@@ -141,6 +154,10 @@ class Installation:
     def kill_worker(self, number=0):
         supervisor = self.supervisors[number % len(self.supervisors)]
         kill(wait_until(supervisor.workers, 600).values())
+
+    def kill_pool(self, number=0):
+        """As the kernel does when memory is short: the workers live, and their processes die."""
+        kill(wait_until(self.supervisors[number % len(self.supervisors)].pool, 600))
 
     def kill_web(self):
         kill(wait_until(self.web.process_ids, 600)[:1])

@@ -23,6 +23,7 @@ from milaan_store.checks.models import Check
 from milaan_store.dashboard.health import live_workers
 from milaan_store.errors import outage
 from milaan_store.jobs.broker import celery_app
+from milaan_store.jobs.lanes import Lane
 from milaan_store.jobs.models import Heartbeat, Status
 from milaan_store.monitoring.broker import broker_fault
 
@@ -183,7 +184,11 @@ def _queue() -> tuple[list[Heartbeat], int]:
 def _workers() -> Findings:
     workers, waiting = _queue()
     state = f"{len(workers)} alive, {counted(waiting, 'check')} waiting"
-    if workers:
+    unserved = [lane for lane in Lane if not any(w.worker.startswith(lane) for w in workers)]
+    if workers and unserved and settings.broker_url():
+        options = " ".join(f"--lane {lane}" for lane in unserved)
+        yield "fault", f"{state}, but a lane has none. Start `milaan worker {options}`."
+    elif workers:
         yield "ok", state
     elif settings.broker_url():
         remedy = "Start `milaan worker` with this MILAAN_DATABASE_URL and MILAAN_BROKER_URL."
@@ -196,7 +201,7 @@ def _workers() -> Findings:
 
 def _local_worker() -> Findings:
     host = socket.gethostname()
-    if any(beat.worker.startswith(f"{host}:") for beat in _queue()[0]):
+    if any(beat.worker.endswith(f"@{host}") for beat in _queue()[0]):
         yield "ok", f"alive on {host}"
     else:
         yield "fault", f"None is alive on {host}. Start `milaan worker`."

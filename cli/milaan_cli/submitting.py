@@ -13,12 +13,12 @@ from milaan_cli.terminal import progress_bar, warn
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Reading
 from milaan_store.base import now
-from milaan_store.checks.groups import MAX_INTERACTIVE
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import CheckOptions, discard_checks, submit_reading
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.documents import NewDocument, stored_versions, text_digest
 from milaan_store.corpus.models import Collection
+from milaan_store.jobs.lanes import priority_of_batch
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import UNFINISHED
 from milaan_store.users.models import User
@@ -46,7 +46,7 @@ def checked(
     options = replace(
         options,
         group=None if apart or len(distinct) < 2 else uuid4().hex,
-        priority=Priority.INTERACTIVE if len(distinct) <= MAX_INTERACTIVE else Priority.NORMAL,
+        priority=priority_of_batch(Priority.INTERACTIVE, len(distinct)),
         expires_at=None if save else now() + UNSAVED_FOR,
     )
     made: dict[tuple[str, str, str], Check | MilaanError] = {}

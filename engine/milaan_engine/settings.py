@@ -43,6 +43,8 @@ class Settings(BaseSettings):
     workers: Count = 1
     threads: Count = min(4, os.cpu_count() or 1)
     lease_seconds: Count = 20
+    task_seconds: Count = 3600
+    task_memory_mb: Count = 4096
     max_upload_mb: Count = 500
     member_storage_mb: Count = 2000
     log_level: Level = "INFO"

@@ -73,9 +73,9 @@ def test_a_check_that_fails_is_announced_with_its_cause(receiver, api, api_for, 
 
     cancel(session, session.get_one(Check, submit(api, "stopped")))
     session.commit()
-    last_try = {"status": "running", "worker": "gone", "attempts": Check.max_attempts}
+    last_try = {"status": "running", "worker": "gone", "claim": "c", "attempts": Check.max_attempts}
     session.execute(update(Check).filter_by(id=submit(api, "deadly")).values(last_try))
-    take_back_from(session, "gone", "was killed")
+    take_back_from(session, "gone", died=True)
     session.commit()
     alone = submit(api, "alone")
     submit(api_for(member), "private")

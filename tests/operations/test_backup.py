@@ -94,7 +94,7 @@ def test_a_backup_under_writes_is_of_one_instant(database, admin, tmp_path):
 def test_restoring_over_a_running_installation(database, api, session):
     collection, (document,) = new_collection(api, documents={"pond": SOURCE})
     in_hand = api.post("/api/v1/checks", json={"text": SOURCE}).json["id"]
-    leases.claim(session, session.get(Check, in_hand), "a worker that is gone", 1)
+    leases.claim(session, Check, in_hand, "a worker that is gone")
     session.commit()
     backup = run("backup", "-").stdout_bytes
     api.delete(f"/api/v1/documents/{document}")

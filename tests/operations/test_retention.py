@@ -7,7 +7,7 @@ from tests.web.work import SOURCE, checked, new_collection
 
 from milaan_store.base import now
 from milaan_store.corpus.models import Document
-from milaan_worker.runner import run_periodic
+from milaan_worker.tasks.retention import erase_expired_documents
 
 TRAIN = "The night train to Gorakhpur leaves from the third platform at nine."
 
@@ -35,7 +35,7 @@ def test_a_worker_erases_what_is_older_and_nothing_else(database, api, session):
     age(session, elsewhere, days=5000)
     assert checked(api, SOURCE)["report"]["similarity"] > 0.9
 
-    run_periodic()
+    erase_expired_documents()
     statuses = [api.get(f"/api/v1/documents/{id_}").status_code for id_ in (old, young, elsewhere)]
     assert statuses == [404, 200, 200]
     assert api.get(f"/api/v1/checks/{check}").status_code == 404

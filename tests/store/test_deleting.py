@@ -21,7 +21,7 @@ def test_the_worker_finishes_and_the_deletion_goes_through(session, admin, whole
     collection = create_collection(session, admin, "class")
     check = submit_text(session, admin, "essay", "नदी पहाड़ से बहती है।")
     document = keep_check(session, check, collection).document_id
-    (job,) = leases.claim(session, check, "worker", 1)
+    _, (job,) = leases.claim(session, Check, check.id, "worker")
     session.commit()
 
     def delete():

@@ -2,15 +2,19 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 
 import pytest
-from sqlalchemy import select, update
+from sqlalchemy import literal, select, update
 from tests.servers import on_both_databases
 
+from milaan_engine.errors import MilaanError
 from milaan_store import db
 from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import CheckOptions, submit_text
-from milaan_store.jobs import leases, schedules
-from milaan_store.jobs.models import Priority
+from milaan_store.corpus.collections import ensure_collection
+from milaan_store.imports.addresses import submit_address
+from milaan_store.jobs import lanes, leases
+from milaan_store.jobs.lanes import Lane
+from milaan_store.jobs.models import Priority, job_kinds
 from milaan_store.jobs.operations import cancel, retry
 
 pytestmark = on_both_databases
@@ -29,9 +33,12 @@ def submit(session, admin):
 
 
 def take(worker="w", batch=1):
+    """None if no check waits."""
+    unit = leases.Batch(batch, literal(1), dict.fromkeys(Lane, batch))
     with db.transaction() as session:
-        first = leases.most_urgent(session, [Check])
-        return None if first is None else leases.claim(session, first, worker, batch)
+        for head in lanes.heads(session):
+            return leases.claim(session, Check, head.id, worker, unit)[1]
+    return None
 
 
 def holds(job):
@@ -99,20 +106,19 @@ def test_after_a_death_each_job_runs_alone_and_only_the_killer_fails(session, su
     killer, innocent = submit(2)
     assert len(take(batch=8)) == 2
     for _ in range(Check.max_attempts - 1):
-        leases.take_back_from(session, "w", "crashed with SIGSEGV")
+        leases.take_back_from(session, "w", died=True)
         session.commit()
         assert [job.id for job in take(batch=8)] == [killer.id]
-    leases.take_back_from(session, "w", "crashed with SIGSEGV")
+    leases.take_back_from(session, "w", died=True)
     sweep(session)
     assert (killer.status, killer.error_code) == ("failed", "worker-died")
-    assert "SIGSEGV" in killer.error
     assert [job.id for job in take(batch=8)] == [innocent.id]
 
 
 def test_a_planned_stop_costs_no_attempt(session, submit):
     (check,) = submit()
-    take()
-    leases.take_back_from(session, "w", None)
+    take("w/7")
+    leases.take_back_from(session, "w", died=False)
     sweep(session)
     assert (check.status, check.attempts) == ("queued", 0)
 
@@ -151,7 +157,28 @@ def test_one_idempotency_key_makes_one_check_even_in_a_race(session, admin):
     assert len(session.scalars(select(Check.id)).all()) == 1
 
 
-def test_periodic_work_falls_to_one_worker_a_period(session):
-    assert schedules.due(session, {"poll": 60}) == ["poll"]
-    assert [schedules.claim_turn(session, "poll", 60) for _ in range(2)] == [True, False]
-    assert schedules.due(session, {"poll": 60}) == []
+def test_every_kind_of_job_has_a_member(session):
+    for kind in job_kinds().values():
+        assert session.scalars(select(lanes.member_of(kind.__table__), kind.id)).all() == []
+
+
+def test_each_member_has_one_line_in_a_lane(session, admin, member, submit):
+    pupil, _ = submit(2, priority=Priority.CLASS)
+    chat, _ = submit(2, priority=Priority.INTERACTIVE)
+    long = submit_text(session, member, "thesis", "पाठ " * 6000)
+    added = submit_address(session, member, ensure_collection(session, member), "http://a.test/")
+    assert [(head.kind, head.id, head.lane, head.member) for head in lanes.heads(session)] == [
+        ("checks", chat.id, "interactive", admin.id),
+        ("checks", long.id, "bulk", member.id),
+        ("checks", pupil.id, "bulk", admin.id),
+        ("imports", added.id, "network", member.id),
+    ]
+
+
+def test_a_limit_fails_a_lone_job_at_once_and_parts_a_batch(session, submit):
+    greedy, innocent = submit(2)
+    for held in (2, 1):
+        assert len(take("w/7", batch=8)) == held
+        leases.give_up(session, "w/7", MilaanError("Too long.", "time-limit"))
+        sweep(session)
+    assert (greedy.error_code, innocent.status) == ("time-limit", "queued")

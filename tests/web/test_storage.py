@@ -86,7 +86,7 @@ def test_erasing_a_member_leaves_nothing_but_the_log(database, api, api_for, mem
 
     tables = all_tables().tables.items()
     filled = {name for name, t in tables if session.scalar(select(func.count()).select_from(t))}
-    assert filled - {"schedules"} == {"users", "api_tokens", "signing_keys", "audit_events"}
+    assert filled == {"users", "api_tokens", "signing_keys", "audit_events"}
     assert not any(SECRET.encode() in path.read_bytes() for path in home.glob("milaan.db*"))
     entries = api.get("/api/v1/audit?per_page=200").json["items"]
     assert {entry["user"] for entry in entries} >= {"admin", f"#{member.id}"}

@@ -1,20 +1,31 @@
 """The short version of `benchmarks.faults`: each fault once, in the middle of a batch."""
 
 import json
+import socket
 
 import pytest
+from celery import Celery
 from sqlalchemy import func, select
 from tests.installation import Installation
 from tests.servers import wait_until
 from tests.texts import CHESS, COMET, LOOM, RIVER
 
 from milaan_store.checks.models import Check
+from milaan_store.jobs.lanes import Lane
+from milaan_store.webhooks.models import Announcement
 
 CHECKS_A_FAULT = 3
 
 
+def served_queues(milaan):
+    """As Celery's own tools, such as Flower, see them."""
+    with Celery(broker=milaan.redis.url, set_as_current=False) as tool:
+        answers = tool.control.inspect(timeout=60, limit=3 * milaan.worker_count).active_queues()
+    return [queue for queues in answers.values() for queue in queues]
+
+
 def embedded_faults(milaan):
-    yield milaan.kill_worker
+    yield milaan.kill_pool
     yield lambda: milaan.fill_disk(1)
     yield milaan.delete_indexes
     yield milaan.kill_everything
@@ -64,16 +75,37 @@ def test_every_accepted_check_gets_exactly_one_result(tmp_path, workers, faults)
         assert [len(report["matches"]) for report in reports] == [1] * len(accepted) + [0, 1]
         assert {report["documents_searched"] for report in reports} == {2}
         assert "नर्मदा" not in milaan.log()
+        if workers:
+            assert {queue["name"] for queue in served_queues(milaan)} == set(Lane)
 
 
-def test_a_worker_that_hears_nothing_while_jobs_wait_is_replaced(tmp_path):
+def test_work_ends_when_it_is_deleted_or_passes_a_limit(tmp_path):
+    """Each job hangs on an address that never answers, so that speed plays no part."""
+    settings = {"MILAAN_TASK_SECONDS": "5", "MILAAN_ALLOWED_NETWORKS": "127.0.0.1"}
+    with socket.create_server(("127.0.0.1", 0)) as silent, Installation(tmp_path, **settings) as m:
+        silent.settimeout(120)
+        url = f"http://127.0.0.1:{silent.getsockname()[1]}/"
+        collection = m.request("POST", "/collections", {"name": "pages"})["id"]
+        job = m.request("POST", f"/collections/{collection}/imports", {"url": url})["id"]
+        with silent.accept()[0]:
+            m.request("POST", f"/imports/{job}/cancel", {})
+            wait_until(lambda: f"imports {job}: stopped" in m.log())
+
+        webhook = m.request("POST", "/webhooks", {"url": url})["id"]
+        m.request("POST", f"/webhooks/{webhook}/ping", {})
+        wait_until(lambda: "announcements 1: failed: time-limit" in m.log())
+        with m.session() as session:
+            assert session.get_one(Announcement, 1).attempts == 1
+
+
+def test_a_check_that_passes_the_memory_limit_fails_once(tmp_path):
+    """The models alone need more than this limit."""
     source = tmp_path / "river.txt"
     source.write_text(RIVER, "utf-8")
-    with Installation(tmp_path, 1) as milaan:
+    with Installation(tmp_path, MILAAN_TASK_MEMORY_MB="200") as milaan:
         milaan.run("corpus", "add", source)
-        milaan.redis.stop()
-        check_id = milaan.submit("essay", RIVER)
-        wait_until(lambda: "got no message from the broker" in milaan.log())
-        milaan.redis.start()
-        report = wait_until(lambda: milaan.request("GET", f"/checks/{check_id}")["report"])
-        assert report["similarity"] == 1
+        check_id = milaan.submit("thesis", f"{CHESS} {RIVER} " * 2000)
+        wait_until(lambda: f"checks {check_id}: failed" in milaan.log())
+        with milaan.session() as session:
+            check = session.get_one(Check, check_id)
+        assert (check.error_code, check.attempts) == ("memory-limit", 1)

@@ -1,5 +1,6 @@
 import io
 import json
+from contextlib import contextmanager
 
 import pytest
 from sqlalchemy import func, select
@@ -57,14 +58,18 @@ def test_an_import_cancelled_midway_resumes_with_nothing_lost_or_doubled(session
     records = [twice | {"text": RIVER}, *many(1100), twice | {"text": LOOM}]
     job = start("many.jsonl", lines(*records))
 
-    def cancel_after_the_first_batch():
-        cancel_import(session, job)
-        session.commit()
+    class CancelledAfterOneStep(Attempt):
+        @contextmanager
+        def step(self):
+            with super().step() as held:
+                yield held
+            cancel_import(session, job)
+            session.commit()
 
     with db.transaction() as own:
-        (claimed,) = leases.claim(own, own.get(Import, job.id), "w", 1)
+        _, (claimed,) = leases.claim(own, Import, job.id, "w")
     with pytest.raises(LostClaim):
-        run_import(Attempt(claimed, cancel_after_the_first_batch))
+        run_import(CancelledAfterOneStep(claimed))
     work()
     assert (job.error_code, job.position, count(session, Document)) == ("cancelled", 1000, 0)
 

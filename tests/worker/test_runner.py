@@ -12,49 +12,95 @@ from tests.texts import COMET, LOOM, RIVER
 from milaan_engine.reading import read_bytes
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import CheckOptions, submit_file, submit_text
+from milaan_store.checks.search import Search
 from milaan_store.corpus.collections import delete_collection, ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
-from milaan_store.jobs.broker import celery_app, wake_worker
+from milaan_store.jobs.broker import celery_app, messages_in, send
+from milaan_store.jobs.lanes import heads
 from milaan_store.jobs.models import Priority
 from milaan_store.uploads.models import Piece
 from milaan_worker import runner
+from milaan_worker.app import app
 from milaan_worker.corpus_index import corpus_index
 from milaan_worker.sweeper import Sweeper
 
 FILES = Path(__file__).parents[1] / "files"
 
 
+def deliver(lane):
+    """As a worker does with its next message. Returns the job's id."""
+    with celery_app().connection_for_read() as connection:
+        message = connection.default_channel.basic_get(lane, no_ack=True)
+    if message is None:
+        return None
+    (job_id,), *_ = message.payload
+    app.tasks[message.headers["task"]](job_id)
+    return job_id
+
+
 def test_a_message_delivered_twice_does_the_work_once(session, admin, add):
     add(river=RIVER)
     check = submit_text(session, admin, "a", RIVER)
     session.commit()
-    runner.work()
+    send(heads(session))
+    assert deliver("interactive") == check.id
     session.refresh(check)
     finished_at = check.finished_at
-    runner.work()
+    assert deliver("interactive") == check.id
     session.expire_all()
     assert (check.finished_at, check.attempts, len(check.matches)) == (finished_at, 1, 1)
 
 
-def test_the_sweeper_sends_again_for_a_lost_message(session, admin, home):
-    sweeper = Sweeper(has_index=False)
-    runner.work()
-    sweeper.sweep()
-    assert not list(home.glob("broker/*.msg"))
+def test_members_take_turns_in_a_lane(session, admin, member):
+    def submit(user, count):
+        options = CheckOptions(Search([], may_find_nothing=True), priority=Priority.CLASS)
+        made = [submit_text(session, user, "a", "नदी", options).id for _ in range(count)]
+        session.commit()
+        return made
 
+    first, second = submit(admin, 25), submit(member, 9)
+    turns = [first[0], second[0], first[8], second[8], first[16], first[24]]
+    assert list(iter(lambda: deliver("bulk"), None)) == turns
+    assert set(session.scalars(select(Check.status))) == {"done"}
+
+
+def test_a_chat_s_message_passes_the_api_s(session, admin, member):
+    by_api = submit_text(session, admin, "a", RIVER)
+    session.commit()
+    chat = submit_text(session, member, "b", RIVER, CheckOptions(priority=Priority.INTERACTIVE))
+    session.commit()
+    assert [deliver("interactive") for _ in range(3)] == [chat.id, by_api.id, None]
+
+
+def test_a_file_that_turns_out_long_leaves_the_interactive_lane(session, admin):
+    check = submit_file(session, admin, "thesis.txt", io.BytesIO((RIVER * 200).encode()))
+    session.commit()
+    assert runner.run_next()
+    assert [(head.id, head.lane) for head in heads(session)] == [(check.id, "bulk")]
+
+
+def test_a_check_indexes_nothing_that_it_may_not_search(member, add, check):
+    add(river=RIVER)
+    add("private", member, comet=COMET)
+    check(RIVER)
+    assert len(corpus_index().index.keys()) == 1
+
+
+def test_the_sweeper_sends_again_only_for_a_lost_message(session, admin, home):
     submit_text(session, admin, "a", RIVER)
     session.commit()
-    shutil.rmtree(home / "broker")
-    sweeper.sweep()
-    assert len(list(home.glob("broker/*.msg"))) == 1
+    sweeper = Sweeper(has_index=False)
+    for _ in ("while it is there", "once it is lost"):
+        sweeper.sweep()
+        assert messages_in("interactive") == 1
+        shutil.rmtree(home / "broker")
 
 
-def test_a_half_written_message_does_not_stop_the_embedded_broker(home):
-    wake_worker()
-    (home / "broker" / "0.milaan.msg").write_text('{"bo')
-    with celery_app().connection_for_read() as connection:
-        message = connection.SimpleQueue("milaan").get(timeout=60)
-    assert message.headers["task"] == "milaan.work"
+def test_a_damaged_message_does_not_stop_the_embedded_broker(session, admin, home):
+    check = submit_text(session, admin, "a", RIVER)
+    session.commit()
+    (home / "broker" / "0.interactive.msg").write_text('{"bo')
+    assert deliver("interactive") == check.id
 
 
 def test_the_sweeper_erases_a_deleted_document_from_the_index(session, add, check, home):
@@ -93,8 +139,9 @@ def test_a_long_scan_is_read_in_pieces_and_a_chat_check_goes_between(session, ad
     assert runner.run_next() and runner.run_next()
     short = submit_text(session, admin, "short", RIVER, chat)
     session.commit()
-    assert runner.run_next()
-    session.expire_all()
+    while not short.is_finished:
+        assert runner.run_next()
+        session.expire_all()
     assert (short.status, long.stage, long.progress, long.total) == ("done", "reading", 1, 2)
 
     work()

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
 from typing import Any, Generic
@@ -30,18 +30,20 @@ class LostClaim(Exception):
 
 
 class Attempt(Generic[J]):
-    def __init__(self, job: J, give_way: Callable[[], None]) -> None:
+    def __init__(self, job: J) -> None:
         # The row as it was when it was claimed, in no session.
         self.job = job
-        # Runs any more urgent jobs, here and now. Call it with no write pending.
-        self.give_way = give_way
         self.is_over = False
-        self.active_at = time.monotonic()
+        # It is this attempt that ends the job, and nobody's cancelling or deleting.
+        self.has_outcome = False
+        # In how many seconds the job is due again, if this attempt put it back.
+        self.again_in: float | None = None
+        self._written_at = time.monotonic()
         self._stage: str | None = None
 
     def report(self, stage: str, progress: int = 0, total: int | None = None) -> None:
         """Cheap enough to call in a loop."""
-        if stage != self._stage or time.monotonic() - self.active_at > REPORT_SECONDS:
+        if stage != self._stage or time.monotonic() - self._written_at > REPORT_SECONDS:
             self._stage = stage
             with self._held(stage=stage, progress=progress, total=total):
                 pass
@@ -52,18 +54,19 @@ class Attempt(Generic[J]):
         with self._held(attempts=1, error=None, error_code=None) as session:
             yield session, session.get_one(type(self.job), self.job.id)
         self.job.attempts = 1
-        self.give_way()
 
     @contextmanager
     def finish(self) -> Iterator[tuple[Session, J]]:
         cleared = dict.fromkeys(("claim", "stage", "error", "error_code"))
         with self._held(status=Status.DONE, finished_at=now(), **cleared) as session:
+            self.has_outcome = True
             yield session, session.get_one(type(self.job), self.job.id)
         self.is_over = True
         log.info("%s %d: done", self.job.__tablename__, self.job.id)
 
     def fail(self, error: MilaanError) -> None:
         with suppress(LostClaim), self._held(**failed(error.message, error.code)) as session:
+            self.has_outcome = True
             note_failed(session, type(self.job), [self.job.id])
         self.is_over = True
         log.info("%s %d: failed: %s", self.job.__tablename__, self.job.id, error.code)
@@ -82,7 +85,7 @@ class Attempt(Generic[J]):
         self, seconds: float, attempts: int, cause: MilaanError | None, **values: Any
     ) -> None:
         with transaction() as session:
-            write_if_held(
+            is_held = write_if_held(
                 session,
                 self.job,
                 status=Status.QUEUED,
@@ -93,6 +96,7 @@ class Attempt(Generic[J]):
                 error_code=cause and cause.code,
                 **values,
             )
+        self.again_in = seconds if is_held else None
         self.is_over = True
 
     @contextmanager
@@ -102,4 +106,4 @@ class Attempt(Generic[J]):
                 self.is_over = True
                 raise LostClaim
             yield session
-        self.active_at = time.monotonic()
+        self._written_at = time.monotonic()

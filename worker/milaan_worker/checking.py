@@ -111,7 +111,7 @@ def run_checks(
 ) -> list[Result | MilaanError]:
     """The subjects share their scorer and their peers. The callbacks hear how far it is."""
     for _ in range(TRIES):
-        corpus_index().catch_up(indexing)
+        corpus_index().catch_up(indexing, {subject.check.owner_id for subject in subjects})
         classes = {id_: classmates_in(id_) for id_ in {s.check.collection_id for s in subjects}}
         searching()
         try:

@@ -2,19 +2,22 @@
 
 import hashlib
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_engine.search.analysis import Analysis, analyse, analysis_version
 from milaan_engine.search.index import Index
 from milaan_store import settings
 from milaan_store.corpus import analyses
+from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.db import chunks, transaction
+from milaan_store.users.models import User
 from milaan_worker.batches import batched
 
 NO_KEYS = np.empty(0, np.int64)
@@ -47,10 +50,24 @@ class CorpusIndex:
             self.index.remove(removed)
         return np.setdiff1d(stored, indexed, assume_unique=True)
 
-    def catch_up(self, progress: Progress = lambda done, total: None) -> None:
-        if missing := self.drop_removed().tolist():
+    def catch_up(
+        self,
+        progress: Progress = lambda done, total: None,
+        member_ids: Iterable[int] | None = None,
+    ) -> None:
+        """With `member_ids`, adds only what they may read: nobody waits for another's import."""
+        lacking = self.drop_removed()
+        if member_ids is not None and len(lacking):
+            lacking = np.intersect1d(lacking, self._readable_keys(member_ids))
+        if missing := lacking.tolist():
             _analyse_missing(missing, progress)
             self.index.add(_stored_analyses(missing, progress))
+
+    def _readable_keys(self, member_ids: Iterable[int]) -> np.ndarray:
+        with transaction() as session:
+            members = session.scalars(select(User).where(User.id.in_(member_ids))).all()
+            ids = {id_ for member in members for id_ in session.scalars(readable_ids(member))}
+        return np.concatenate([NO_KEYS, *(self.keys.get(id_, NO_KEYS) for id_ in ids)])
 
     def _read_keys(self, session: Session) -> None:
         revisions = analyses.revisions(session)

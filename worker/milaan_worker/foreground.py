@@ -4,16 +4,16 @@ import threading
 import time
 from collections.abc import Callable
 
-from milaan_store import settings
 from milaan_store.db import transaction
 from milaan_store.jobs import leases
 from milaan_worker import runner
+from milaan_worker.keeper import keep_leases
 
 
 def work_until(is_done: Callable[[], bool]) -> None:
     """`is_done` is asked between jobs. An interruption puts the job in hand back in the queue."""
     stop = threading.Event()
-    keeper = threading.Thread(target=_keep_leases, args=[stop], daemon=True)
+    keeper = threading.Thread(target=keep_leases, args=[stop], daemon=True)
     keeper.start()
     try:
         while not is_done():
@@ -25,9 +25,4 @@ def work_until(is_done: Callable[[], bool]) -> None:
         stop.set()
         keeper.join()
         with transaction() as session:
-            leases.take_back_from(session, runner.worker_name(), None)
-
-
-def _keep_leases(stop: threading.Event) -> None:
-    while not stop.wait(settings.lease_seconds() / 5):
-        runner.renew_leases()
+            leases.take_back_from(session, runner.worker_name(), died=False)

@@ -1,82 +1,77 @@
-"""One Celery worker process, as the supervisor starts it: `python -m milaan_worker.process`."""
+"""One lane's Celery worker, as the supervisor starts it: `python -m milaan_worker.process`."""
 
-import logging
+import gc
 import os
 import signal
 import sys
 import threading
-import time
 import warnings
-from typing import NoReturn
+from typing import Any, NoReturn
 
+from celery import bootsteps, signals
 from celery.exceptions import SecurityWarning
+from celery.worker import state
 
-from milaan_store import settings
-from milaan_store.jobs.broker import WORK, celery_app
-from milaan_worker import runner
-from milaan_worker.logs import set_up_logging
+from milaan_store.jobs.lanes import Lane
+from milaan_worker import keeper, runner
+from milaan_worker.app import app
+from milaan_worker.limits import enforce_memory_limit
+from milaan_worker.logs import log_failure, set_up_logging
 
-log = logging.getLogger(__name__)
-
-STALLED = 75
-STALL_SECONDS = 3600
-DEAF = 76
-# The sweeper calls every few seconds while jobs wait, so an idle worker is never silent this long.
-DEAF_SECONDS = 15
-
-_woken = threading.Event()
-_working = threading.Lock()
+WATCH_SECONDS = 0.25
+# Where cores are short, a chat gets most of them.
+NICENESS = 5
 
 
-def main() -> None:
+def main(lane: Lane, processes: int) -> None:
     set_up_logging()
     threading.Thread(target=_end_with_supervisor, daemon=True).start()
-    threading.Thread(target=_keep_leases, daemon=True).start()
-    _warm_up()
     # Its advice, the option --uid, is Celery's own and does not exist here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
-    app = celery_app()
-    app.task(name=WORK)(_work)
-    threading.Thread(target=_end_when_deaf, daemon=True).start()
+    signals.worker_process_init.connect(lambda **_: _start_process(lane), weak=False)
+    # Warming up may rebuild the whole index.
+    app.conf.worker_proc_alive_timeout = 24 * 3600
+    app.steps["worker"].add(_Watch)
+    if lane != Lane.INTERACTIVE:
+        os.nice(NICENESS)
+    # The pool's processes then share these pages for good.
+    gc.freeze()
     app.Worker(
-        pool_cls="solo",
-        concurrency=1,
+        hostname=runner.worker_name(),
+        queues=[lane.value],
+        pool_cls="prefork",
+        concurrency=processes,
         quiet=True,
         redirect_stdouts=False,
         without_mingle=True,
         without_gossip=True,
-        without_heartbeat=True,
+        without_heartbeat=not app.conf.worker_send_task_events,
     ).start()
 
 
-def _work() -> None:
-    _woken.set()
-    try:
-        with _working:
-            runner.work()
-    except Exception as error:
-        runner.log_failure("worker", error)
+class _Watch(bootsteps.StartStopStep):
+    requires = ("celery.worker.components:Pool",)
+
+    def start(self, worker: Any) -> None:
+        worker.timer.call_repeatedly(WATCH_SECONDS, enforce_memory_limit)
+        worker.timer.call_repeatedly(WATCH_SECONDS, self._renew, [worker])
+
+    def _renew(self, worker: Any) -> None:
+        """Celery can reconnect to Redis and then take no more messages. A new worker does."""
+        if worker.consumer.restart_count > 0 and not state.active_requests:
+            os._exit(0)
 
 
-def _end_when_deaf() -> None:
-    """Celery can reconnect to Redis and then take no more messages. A new process does."""
-    while True:
-        _woken.clear()
-        if _is_missing_work() and not _woken.wait(DEAF_SECONDS) and _is_missing_work():
-            os._exit(DEAF)
-        time.sleep(DEAF_SECONDS / 3)
-
-
-def _is_missing_work() -> bool:
-    try:
-        return not _working.locked() and runner.has_waiting_jobs()
-    except Exception:
-        # The sweeper reports a database that is down.
-        return False
+def _start_process(lane: Lane) -> None:
+    # The readers that it starts are killed with it.
+    os.setpgid(0, 0)
+    keeper.watch_over_process()
+    if lane == Lane.INTERACTIVE:
+        _warm_up()
 
 
 def _warm_up() -> None:
-    """So that the first check does not pay for loading the model and building the index."""
+    """So that the first chat does not pay for loading the model and building the index."""
     from milaan_engine.model.encoder import load_labse, load_minilm
     from milaan_engine.scorers.registry import load_scorer
     from milaan_engine.search.analysis import analyse
@@ -89,16 +84,7 @@ def _warm_up() -> None:
         load_scorer().compare([("नदी बहती है।", "The river flows.")])
         corpus_index().catch_up()
     except Exception as error:
-        runner.log_failure("warming up", error)
-
-
-def _keep_leases() -> None:
-    while True:
-        attempts = runner.IN_HAND.copy()
-        if attempts and time.monotonic() - max(a.active_at for a in attempts) > STALL_SECONDS:
-            os._exit(STALLED)
-        runner.renew_leases()
-        time.sleep(settings.lease_seconds() / 5)
+        log_failure("warming up", error)
 
 
 def _end_with_supervisor() -> NoReturn:
@@ -109,4 +95,4 @@ def _end_with_supervisor() -> NoReturn:
 
 
 if __name__ == "__main__":
-    main()
+    main(Lane(sys.argv[1]), int(sys.argv[2]))

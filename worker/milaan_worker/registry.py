@@ -8,6 +8,7 @@ from milaan_store.chat.models import Comparison
 from milaan_store.checks.models import Check
 from milaan_store.classes.models import Assignment, HandIn
 from milaan_store.imports.models import Import, ImportBatch
+from milaan_store.jobs.leases import Batch
 from milaan_store.jobs.models import Job
 from milaan_store.newsroom.models import FeedPoll, Intake, Placing
 from milaan_store.reports.models import Export
@@ -32,20 +33,22 @@ class Handler:
     """A job whose handler returns without `finish`, `fail` or `defer` counts as done."""
 
     run: Callable[[list[Attempt[Any]]], None]
-    batch: int
+    batch: Batch | None = None
+    # Its time limit, in multiples of MILAAN_TASK_SECONDS.
+    time_factor: int = 1
 
 
-def singly(run: Callable[[Attempt[Any]], None]) -> Handler:
-    return Handler(lambda attempts: run(attempts[0]), 1)
+def singly(run: Callable[[Attempt[Any]], None], time_factor: int = 1) -> Handler:
+    return Handler(lambda attempts: run(attempts[0]), time_factor=time_factor)
 
 
 HANDLERS: dict[type[Job], Handler] = {
-    Check: Handler(checks.run, checks.CLAIMED_AT_ONCE),
+    Check: Handler(checks.run, checks.BATCH),
     HandIn: singly(classes.read_hand_in),
     Assignment: singly(classes.update_class),
-    Import: singly(imports.run_import),
+    Import: singly(imports.run_import, time_factor=24),
     ImportBatch: singly(imports.run_batch),
-    Intake: singly(newsroom.run_intake),
+    Intake: singly(newsroom.run_intake, time_factor=24),
     Placing: singly(newsroom.run_placing),
     FeedPoll: singly(newsroom.poll_feed),
     Piece: singly(uploads.read_piece),
@@ -54,8 +57,8 @@ HANDLERS: dict[type[Job], Handler] = {
     Announcement: singly(webhooks.deliver),
 }
 
-# Each with its period in seconds. Keep them short, and enqueue a job for anything slow.
-_SCHEDULE: dict[Callable[[], None], float] = {
+# Each with its period in seconds. Every supervisor sends them, so two may run at once.
+SCHEDULE: dict[Callable[[], None], float] = {
     checks.discard_expired_checks: 600,
     classes.notice_deletions: 10,
     newsroom.queue_due_feeds: 20,
@@ -63,5 +66,3 @@ _SCHEDULE: dict[Callable[[], None], float] = {
     retention.erase_expired_documents: 60,
     webhooks.erase_what_is_old: 3600,
 }
-PERIODIC = {f"{run.__module__.rpartition('.')[2]}.{run.__name__}": run for run in _SCHEDULE}
-PERIODS = {name: _SCHEDULE[run] for name, run in PERIODIC.items()}

@@ -1,12 +1,10 @@
-"""Works off what waits in the database, the most urgent first."""
+"""Claims jobs and runs them, for a Celery task or for a command that waits for them."""
 
 import logging
 import os
 import socket
 import time
-import traceback
 from datetime import timedelta
-from functools import partial
 from typing import Any
 
 from milaan_engine import settings
@@ -14,11 +12,12 @@ from milaan_engine.errors import MilaanError
 from milaan_store.base import now
 from milaan_store.db import transaction
 from milaan_store.errors import outage
-from milaan_store.jobs import leases, schedules
-from milaan_store.jobs.broker import wake_worker
-from milaan_store.jobs.models import Job, Priority
+from milaan_store.jobs import lanes, leases
+from milaan_store.jobs.lanes import Head
+from milaan_store.jobs.models import Job, job_kinds
 from milaan_worker.attempt import Attempt, LostClaim, TryLater
-from milaan_worker.registry import HANDLERS, PERIODIC, PERIODS
+from milaan_worker.logs import log_failure
+from milaan_worker.registry import HANDLERS
 
 log = logging.getLogger(__name__)
 
@@ -32,91 +31,45 @@ IN_HAND: set[Attempt[Any]] = set()
 
 
 def worker_name() -> str:
-    return settings.current().worker_name or f"{socket.gethostname()}:{os.getpid()}"
+    return settings.current().worker_name or f"{os.getpid()}@{socket.gethostname()}"
 
 
-def work() -> None:
-    """What a message sets off."""
-    run_periodic()
-    share = True
-    while attempts := _await_next():
-        if share and has_waiting_jobs():
-            # Each worker that wakes to find more than it can take wakes the next.
-            wake_worker()
-            share = False
-        _run(attempts)
-        run_periodic()
+def process_name(process_id: int | None = None) -> str:
+    """One of the worker's processes: by default this one."""
+    return f"{worker_name()}/{process_id or os.getpid()}"
 
 
-def run_waiting() -> None:
-    """Run every job that is due, in this process and with no broker."""
-    while attempts := _await_next():
-        _run(attempts)
+def take(kind: type[Job], job_id: int) -> tuple[Head | None, list[Attempt[Any]]]:
+    """The job, if it still waits, with those behind it that fit into its turn."""
+    with transaction() as session:
+        head, jobs = leases.claim(session, kind, job_id, process_name(), HANDLERS[kind].batch)
+    return head, [Attempt(job) for job in jobs]
 
 
 def run_next() -> bool:
-    """Run the most urgent job that is due, if there is one."""
-    if attempts := _claim_next():
-        _run(attempts)
-    return bool(attempts)
-
-
-def renew_leases() -> None:
-    try:
-        with transaction() as session:
-            leases.renew(session, worker_name(), [attempt.job for attempt in IN_HAND.copy()])
-    except Exception as error:
-        log_failure("renewing leases", error)
-
-
-def has_waiting_jobs() -> bool:
+    """Run the most urgent job that is due, in this process and with no broker."""
     with transaction() as session:
-        return leases.most_urgent(session, HANDLERS) is not None
+        heads = lanes.heads(session)
+    for head in heads:
+        if attempts := take(job_kinds()[head.kind], head.id)[1]:
+            run(attempts)
+            return True
+    return False
 
 
-def run_periodic() -> None:
-    with transaction() as session:
-        names = schedules.due(session, PERIODS)
-    for name in names:
-        with transaction() as session:
-            if not schedules.claim_turn(session, name, PERIODS[name]):
-                continue
-        try:
-            PERIODIC[name]()
-        except Exception as error:
-            log_failure(name, error)
-
-
-def _await_next() -> list[Attempt[Any]]:
-    """Stays for a job that was deferred for a moment: no message will come for it."""
-    while not (attempts := _claim_next()):
-        with transaction() as session:
-            if not leases.any_due_soon(session, HANDLERS, 1):
-                break
-        time.sleep(0.1)
-    return attempts
-
-
-def _claim_next(ahead_of: int | None = None) -> list[Attempt[Any]]:
+def run_waiting() -> None:
+    """Run every job that is due, or was deferred for a moment."""
     while True:
-        with transaction() as session:
-            first = leases.most_urgent(session, HANDLERS, ahead_of=ahead_of)
-            if first is None:
-                return []
-            jobs = leases.claim(session, first, worker_name(), HANDLERS[type(first)].batch)
-        if jobs:
-            return [Attempt(job, partial(_give_way, job.priority)) for job in jobs]
-        time.sleep(0.02)
+        if not run_next():
+            with transaction() as session:
+                if not leases.any_due_within(session, seconds=1):
+                    return
+            time.sleep(0.05)
 
 
-def _give_way(priority: int) -> None:
-    while priority > Priority.INTERACTIVE and (attempts := _claim_next(ahead_of=priority)):
-        _run(attempts)
-
-
-def _run(attempts: list[Attempt[Any]]) -> None:
+def run(attempts: list[Attempt[Any]]) -> None:
     started = time.monotonic()
-    label = _label([attempt.job for attempt in attempts])
+    label = f"{attempts[0].job.__tablename__} {', '.join(str(a.job.id) for a in attempts)}"
     IN_HAND.update(attempts)
     try:
         HANDLERS[type(attempts[0].job)].run(attempts)
@@ -149,21 +102,16 @@ def _settle(attempt: Attempt[Any], error: Exception, *, alone: bool) -> None:
         attempt.try_later(error, min(4**attempt.job.attempts, LONGEST_BACK_OFF_SECONDS))
     elif isinstance(error, MilaanError) and alone:
         attempt.fail(error)
+    elif isinstance(error, MemoryError) and alone:
+        attempt.fail(MilaanError("The worker had too little memory for it.", "memory-limit"))
     else:
         message = f"Milaan itself failed ({type(error).__name__}); the worker's log has details."
         attempt.try_later(MilaanError(message, "internal"), 0)
 
 
-def _label(jobs: list[Job]) -> str:
-    return f"{jobs[0].__tablename__} {', '.join(str(job.id) for job in jobs)}"
-
-
-def log_failure(label: str, error: Exception) -> None:
-    """Leaves out the error's own message, which may quote a document."""
-    if cause := outage(error):
-        log.warning("%s: %s", label, cause)
-    elif isinstance(error, MilaanError):
-        log.info("%s: %s", label, error.code)
-    else:
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        log.error("%s: %s\n%s", label, type(error).__name__, frames)
+def renew_leases() -> None:
+    try:
+        with transaction() as session:
+            leases.renew(session, worker_name(), [attempt.job for attempt in IN_HAND.copy()])
+    except Exception as error:
+        log_failure("renewing leases", error)

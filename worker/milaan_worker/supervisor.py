@@ -1,35 +1,40 @@
-"""Keeps worker processes running, and sweeps beside them."""
+"""Keeps a Celery worker running for each lane, with the sweeper and the schedule beside them."""
 
 import logging
 import os
 import secrets
-import signal
 import socket
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from celery.beat import EmbeddedService, Scheduler
 
 from milaan_store.db import transaction
-from milaan_store.jobs.broker import wake_worker
+from milaan_store.jobs.lanes import Lane
 from milaan_store.jobs.leases import take_back_from
-from milaan_worker.process import DEAF, STALLED
-from milaan_worker.runner import log_failure
+from milaan_worker.app import app
+from milaan_worker.logs import log_failure
 from milaan_worker.sweeper import Sweeper
 
 log = logging.getLogger(__name__)
 
 RESTART_SECONDS = 0.5
+# They mostly wait, and are small.
+NETWORK_PROCESSES = 4
 
 
 @contextmanager
-def supervising(processes: int) -> Iterator[None]:
+def supervising(lanes: Iterable[Lane], processes: int = 1) -> Iterator[None]:
     """At the end of the block the workers stop, and their jobs go back to the queue."""
+    sizes = {lane: processes * (NETWORK_PROCESSES if lane == Lane.NETWORK else 1) for lane in lanes}
     stop = threading.Event()
-    sweeper = Sweeper(has_index=processes > 0)
+    sweeper = Sweeper(has_index=bool(sizes.keys() - {Lane.NETWORK}))
     threading.Thread(target=sweeper.run, args=(stop,), daemon=True).start()
-    keepers = [threading.Thread(target=_keep_running, args=(stop,)) for _ in range(processes)]
+    EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()
+    keepers = [threading.Thread(target=_keep_running, args=(*one, stop)) for one in sizes.items()]
     for keeper in keepers:
         keeper.start()
     try:
@@ -40,12 +45,12 @@ def supervising(processes: int) -> Iterator[None]:
             keeper.join()
 
 
-def _keep_running(stop: threading.Event) -> None:
+def _keep_running(lane: Lane, processes: int, stop: threading.Event) -> None:
     while not stop.is_set():
-        name = f"{socket.gethostname()}:{secrets.token_hex(3)}"
-        # Its own process group: Ctrl-C does not reach it, and the readers it starts die with it.
+        name = f"{lane}-{secrets.token_hex(3)}@{socket.gethostname()}"
+        # In a process group of its own, Ctrl-C does not reach it.
         with subprocess.Popen(
-            [sys.executable, "-P", "-m", "milaan_worker.process"],
+            [sys.executable, "-P", "-m", "milaan_worker.process", lane, str(processes)],
             stdin=subprocess.PIPE,
             env={**os.environ, "MILAAN_WORKER_NAME": name},
             process_group=0,
@@ -53,27 +58,13 @@ def _keep_running(stop: threading.Event) -> None:
             log.info("Worker %s started as process %d", name, process.pid)
             while process.poll() is None and not stop.wait(0.1):
                 pass
-            cause = None if process.returncode is None else _cause(process.returncode)
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-        if cause:
-            log.warning("Worker %s %s", name, cause)
+            status = process.returncode
+            process.kill()
+        if status is not None:
+            log.warning("Worker %s ended with status %d", name, status)
         try:
             with transaction() as session:
-                take_back_from(session, name, cause)
-            wake_worker()
+                take_back_from(session, name, died=bool(status))
         except Exception as error:
             log_failure("taking jobs back", error)
         stop.wait(RESTART_SECONDS)
-
-
-def _cause(status: int) -> str:
-    if status == STALLED:
-        return "made no progress for an hour"
-    if status == DEAF:
-        return "got no message from the broker while jobs were waiting"
-    if status == -signal.SIGKILL:
-        return "was killed (perhaps for lack of memory)"
-    if status < 0:
-        return f"crashed with {signal.Signals(-status).name}"
-    return f"ended with status {status}"

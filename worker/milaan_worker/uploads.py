@@ -19,6 +19,7 @@ from milaan_engine.reading.results import TableRow
 from milaan_engine.results import Unchecked
 from milaan_store import settings
 from milaan_store.db import chunks, transaction
+from milaan_store.jobs.lanes import priority_of_batch
 from milaan_store.jobs.models import Priority, Status
 from milaan_store.jobs.operations import enqueue, retry_all
 from milaan_store.uploads.models import Piece, Upload
@@ -56,7 +57,7 @@ def read_upload(attempt: Attempt[Any], upload_id: int) -> Outcomes | None:
         descriptions = _split(data)
         if len(descriptions) < 2:
             return read_bytes(name, data)
-        priority = max(attempt.job.priority, Priority.NORMAL)
+        priority = priority_of_batch(max(attempt.job.priority, Priority.NORMAL), len(descriptions))
         with attempt.step() as (session, _):
             pieces = [
                 enqueue(session, Piece(upload_id=upload_id, description=one, priority=priority))

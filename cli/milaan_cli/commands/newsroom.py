@@ -17,7 +17,7 @@ from milaan_store.audit.recording import note_read
 from milaan_store.corpus.collections import document_counts
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks, transaction
-from milaan_store.jobs.leases import is_waiting
+from milaan_store.jobs.lanes import is_waiting
 from milaan_store.newsroom import browsing, feeds, operations
 from milaan_store.newsroom.browsing import ANY_AGENCY, NO_AGENCY, ORIGINAL, Filter
 from milaan_store.newsroom.models import Feed, Story

@@ -1,4 +1,4 @@
-"""Run the sweeper alone, which resends work that was dropped."""
+"""Run the sweeper and the schedule alone."""
 
 import click
 
@@ -8,10 +8,10 @@ from milaan_worker.supervisor import supervising
 
 @click.command("scheduler")
 def command() -> None:
-    """Take jobs back from dead workers, and wake workers for waiting and periodic work.
+    """Take jobs back from dead workers, send lost messages again, and send periodic tasks.
 
     Every `milaan worker` does this too; this one goes on when all of them are down.
     """
     start_up()
-    with supervising(processes=0):
+    with supervising(lanes=[]):
         wait_for_interrupt()

@@ -16,6 +16,7 @@ from milaan_engine.settings import current
 from milaan_store import settings
 from milaan_store.accounts.members import first_start_link
 from milaan_store.db import transaction
+from milaan_store.jobs.lanes import Lane
 from milaan_web.app import create_app
 from milaan_worker.supervisor import supervising
 
@@ -51,7 +52,7 @@ def command(host: str, port: int) -> None:
         ensure_model()
     # A long report sets off full collections, which then need not walk the whole app.
     gc.freeze()
-    with supervising(current().workers) if embedded else nullcontext():
+    with supervising(Lane, current().workers) if embedded else nullcontext():
         _greet(host, port)
         server.run()
 

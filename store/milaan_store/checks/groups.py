@@ -11,15 +11,14 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Reading
 from milaan_store.base import now
 from milaan_store.checks.models import Check, CheckContent
-from milaan_store.checks.operations import new_content
+from milaan_store.checks.operations import give_content, new_content
 from milaan_store.corpus.documents import MAX_NAME_LENGTH
-from milaan_store.jobs.models import Priority, Status
+from milaan_store.jobs.lanes import priority_of_batch
+from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, enqueue, failed, note_failed
 from milaan_store.uploads.operations import erase_unused_uploads
 
 MAX_DOCUMENTS = 5000
-# More than this from one upload is a batch, and lets other people's chats go first.
-MAX_INTERACTIVE = 8
 
 _INHERITED = ("owner_id", "search", "scorer", "group", "collection_id", "priority")
 
@@ -60,8 +59,7 @@ def take_readings(
         return problem
     if others:
         check.group = check.group or uuid4().hex
-    if len(outcomes) > MAX_INTERACTIVE:
-        check.priority = max(check.priority, Priority.NORMAL)
+    check.priority = priority_of_batch(check.priority, len(outcomes))
     for outcome in others:
         sibling = Check(parent_id=check.id, **{name: getattr(check, name) for name in _INHERITED})
         if cause := _fill(sibling, outcome):
@@ -80,7 +78,7 @@ def _fill(check: Check, outcome: Reading | Failure) -> MilaanError | None:
     if isinstance(outcome, Failure):
         return MilaanError(outcome.message, outcome.code)
     try:
-        check.content = new_content(outcome)
+        give_content(check, new_content(outcome))
     except MilaanError as error:
         return error
     return None

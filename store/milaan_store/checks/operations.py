@@ -30,6 +30,9 @@ from milaan_store.uploads.operations import erase_unused_uploads, store_upload
 from milaan_store.users.models import User
 
 MAX_TEXT_LENGTH = 5_000_000
+# A longer text, or a larger file, keeps out of the interactive lane.
+MAX_SHORT_LENGTH = 20_000
+MAX_SHORT_FILE_BYTES = 10 * 2**20
 
 
 @dataclass(slots=True)
@@ -63,7 +66,7 @@ def submit_reading(
         return earlier
     require_room(session, user, content.size)
     check = new_check(session, user, reading.name, options)
-    check.content = content
+    give_content(check, content)
     return enqueue(session, check)
 
 
@@ -75,8 +78,17 @@ def submit_file(
     if earlier := _earlier(session, user, options.idempotency_key):
         return earlier
     check = new_check(session, user, name, options)
-    check.upload_id = store_upload(session, user, name, stream).id
+    upload = store_upload(session, user, name, stream)
+    check.upload_id = upload.id
+    if upload.size > MAX_SHORT_FILE_BYTES:
+        check.priority = max(check.priority, Priority.LONG)
     return enqueue(session, check)
+
+
+def give_content(check: Check, content: CheckContent) -> None:
+    check.content = content
+    if len(content.text) > MAX_SHORT_LENGTH:
+        check.priority = max(check.priority, Priority.LONG)
 
 
 def new_content(reading: Reading) -> CheckContent:

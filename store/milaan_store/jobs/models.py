@@ -17,12 +17,14 @@ class Status(StrEnum):
 
 
 class Priority(IntEnum):
-    """The lowest number goes first."""
+    """The lowest number goes first among one member's jobs. From LONG on, the lane is bulk."""
 
     INTERACTIVE = 0
     NORMAL = 1
-    CLASS = 2
-    BULK = 3
+    # A long text, or many files at once.
+    LONG = 2
+    CLASS = 3
+    BULK = 4
 
 
 class Job(Base):
@@ -61,17 +63,8 @@ def job_kinds() -> dict[str, type[Job]]:
     return {kind.__tablename__: kind for kind in Job.__subclasses__()}
 
 
-class Schedule(Base):
-    """When a piece of periodic work is next due. The worker that moves it on does the work."""
-
-    __tablename__ = "schedules"
-
-    name: Mapped[str] = mapped_column(primary_key=True)
-    due_at: Mapped[datetime]
-
-
 class Heartbeat(Base):
-    """A live worker process renews its row every few seconds."""
+    """A live worker renews its row every few seconds."""
 
     __tablename__ = "heartbeats"
 

@@ -57,5 +57,5 @@ def celery_settings(address: str) -> dict[str, Any]:
     return {
         "broker_url": url,
         "broker_use_ssl": {name: options[name] for name in _TLS & options.keys()},
-        "broker_transport_options": TIMEOUTS | {"max_retries": 0},
+        "broker_transport_options": TIMEOUTS | {"max_retries": 0, "socket_keepalive": True},
     }

@@ -12,7 +12,7 @@ from milaan_store.accounts.storage import require_room
 from milaan_store.base import Base
 from milaan_store.db import scrub_after_commit
 from milaan_store.jobs.models import Status, job_kinds
-from milaan_store.jobs.operations import cancel_all
+from milaan_store.jobs.operations import cancel_all, send_after_commit
 from milaan_store.uploads.models import Piece, Upload, UploadPart
 from milaan_store.users.models import User
 
@@ -70,7 +70,9 @@ def report_pieces(session: Session, upload_id: int) -> None:
     for kind in job_kinds().values():
         if kind is not Piece and "upload_id" in kind.__table__.columns:
             waiting = update(kind).filter_by(upload_id=upload_id, status=Status.QUEUED)
-            session.execute(waiting.values(values))
+            ids = session.scalars(waiting.values(values).returning(kind.id)).all()
+            if finished == total:
+                send_after_commit(session, kind, ids)
 
 
 def cancel_reading(session: Session, upload_id: int | None) -> None:

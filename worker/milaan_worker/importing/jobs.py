@@ -51,7 +51,7 @@ def _dump(attempt: Attempt[Import], name: str, upload_id: int) -> Iterator[Readi
 
 
 def _breathe(attempt: Attempt[Import], stage: str) -> None:
-    """Notices a cancellation, and lets waiting checks go first. It earns no fresh attempts."""
+    """Shows the stage, and notices a cancellation. It earns no fresh attempts."""
     attempts = attempt.job.attempts
     with attempt.step() as (_, job):
         job.stage, job.attempts = stage, attempts

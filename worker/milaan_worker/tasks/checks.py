@@ -18,6 +18,8 @@ from milaan_store.checks.operations import discard_checks
 from milaan_store.checks.search import Search
 from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import chunks, transaction
+from milaan_store.jobs.lanes import Lane
+from milaan_store.jobs.leases import Batch
 from milaan_store.references import key_of_check
 from milaan_store.reports.reviews import apply_choices
 from milaan_store.webhooks.events import announce_check
@@ -28,20 +30,21 @@ from milaan_worker.tasks.classes import store_summary
 from milaan_worker.tasks.newsroom import queue_placing
 from milaan_worker.uploads import read_upload
 
-# Small, since a chat check waits for the batch in hand.
-CLAIMED_AT_ONCE = 8
+# In bytes of text. Another member's check waits for the batch in hand.
+BATCH = Batch(
+    count=8,
+    size=select(CheckContent.size).where(CheckContent.check_id == Check.id).scalar_subquery(),
+    sizes={Lane.INTERACTIVE: 30_000, Lane.BULK: 250_000},
+)
 GROUP_WAIT_SECONDS = 0.5
 # In the transaction that stores a result. Webhooks come last, when the similarity is settled.
 AFTER_CHECK = [store_summary, queue_placing, apply_choices, announce_check]
 
 
 def run(attempts: list[Attempt[Check]]) -> None:
-    # Texts go first, so that a file that is slow to read holds none of them up.
-    _check([a for a in attempts if a.job.upload_id is None and a.job.group is None])
     for attempt in attempts:
         if attempt.job.upload_id is not None:
-            with suppress(LostClaim):
-                _read(attempt, attempt.job.upload_id)
+            _read(attempt, attempt.job.upload_id)
     _check([attempt for attempt in attempts if not attempt.is_over])
 
 
@@ -56,6 +59,8 @@ def _read(attempt: Attempt[Check], upload_id: int) -> None:
         attempt.job.group = check.group
     if problem:
         attempt.fail(problem)
+    elif check.priority != attempt.job.priority:
+        attempt.defer(0)
 
 
 def _check(attempts: list[Attempt[Check]]) -> None:
@@ -66,7 +71,6 @@ def _check(attempts: list[Attempt[Check]]) -> None:
     for same in alike.values():
         for batch in batched(_subjects(same), lambda p: len(p[1].content.text), BATCH_CHARACTERS):
             _search(batch)
-            batch[0][0].give_way()
 
 
 def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subject]]:

@@ -43,6 +43,5 @@ def compare(attempt: Attempt[Comparison]) -> None:
                 {name: getattr(match, name) for name in columns} | {"check_id": subject.check.id}
                 for match in subject.check.matches
             ]
-        attempt.give_way()
     with attempt.finish() as (_, comparison):
         comparison.matches = matches

@@ -9,7 +9,7 @@ from milaan_store.db import transaction
 
 log = logging.getLogger(__name__)
 
-# Checks wait for this worker meanwhile. What is left goes in the next round.
+# What is left goes in the next round.
 LONGEST_SECONDS = 5
 
 
