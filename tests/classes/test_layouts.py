@@ -102,10 +102,20 @@ def test_a_folder_among_sections_is_no_student_and_a_students_zip_is(room):
     assert sorted(room.scores()) == ["Dev", "Ira", "Om", "Uma", "Zoya"]
 
 
-def test_a_revision_named_after_the_topic_is_asked_about(room):
-    room.send({"c.zip": zipped({"Ravi - वर्षा.txt": OWN[0], "Uma - वर्षा.txt": OWN[4]})})
-    room.send({"वर्षा.txt": REVISED})
-    assert [question["first"]["student"] for question in room.questions()] == ["Ravi"]
+@pytest.mark.parametrize(
+    ("topic", "late", "asked"),
+    [
+        (" - Rain", "Rain", ["Ravi"]),
+        ("", "भारत का मानसून", ["Ravi"]),
+        ("", "निबंध (सुधारा हुआ)", ["Ravi"]),
+        ("", "Zoya", []),
+    ],
+)
+def test_a_revision_that_is_named_after_no_student_is_asked_about(room, topic, late, asked):
+    files = {"Ravi": OWN[0], "Uma": OWN[4], "Dev": OWN[1]}
+    room.send({"c.zip": zipped({f"{name}{topic}.txt": text for name, text in files.items()})})
+    room.send({f"{late}.txt": REVISED})
+    assert [question["first"]["student"] for question in room.questions()] == asked
 
 
 def test_a_group_outlives_a_revision_that_comes_for_one_member(room):

@@ -21,7 +21,7 @@ _NOBODY = re.compile(
     r"(?i)(?:[\W\d_]|my|new|hindi|english|essays?|nibandh|assignments?|answers?|homework|final"
     r"|draft|revised|copy|doc(?:ument)?|files?|text|untitled|scan|img|image|submissions?|student"
     r"|participant|anon(?:ymous)?|q(?:uestion)?(?=\W?\d)|प्रतिभागी|प्रश्न"
-    r"|निबंध|निबन्ध|उत्तर|लेख|गृहकार्य)*+"
+    r"|corrected|updated|edited|सुधारा|हुआ|संशोधित|नया|मेरा|निबंध|निबन्ध|उत्तर|लेख|गृहकार्य)*+"
 )
 _SECTION = re.compile(
     r"(?i)^(?:\d+\W?\w?|[IVX]+\W\w)$|\b(?:late|on.?time|resubmi\w+|class|section|batch|group)\b"

@@ -9,9 +9,10 @@ from itertools import combinations
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from milaan_engine.text.words import split_words
 from milaan_store.classes.models import Answer, Assignment, Submission
 from milaan_store.classes.people import Student, students_of
-from milaan_store.classes.students import are_same_name, may_be_same_name, name_sounds
+from milaan_store.classes.students import are_same_name, may_be_same_name, name_key, name_sounds
 from milaan_store.corpus.models import Collection, Content
 
 # Weak signs raise a question only where the answer would move a score by this much.
@@ -146,9 +147,18 @@ def _weak_sign(one: Student, other: Student, sizes: Mapping[int | None, int]) ->
         # Where both are called by their files' names, two names are two students.
         is_named_alike = late.has_a_name and first.has_a_name and first.is_known_by_a_file_name
         is_alone = all(sizes[upload] <= 2 for upload in late.uploads)
-        if late.is_known_by_a_file_name and is_alone and not is_named_alike:
+        is_loose = late.is_known_by_a_file_name and is_alone
+        if is_loose and (not is_named_alike or _is_named_after_the_text(late, first)):
             return Sign.SENT_ALONE
     return None
+
+
+def _is_named_after_the_text(late: Student, first: Student) -> bool:
+    """A file's name whose words stand in another's essay is its topic, and no classmate."""
+    contents = filter(None, (one.check.content for one in first.submissions))
+    words = {word.fold for content in contents for word in split_words(content.full_text)}
+    names = [name_key(name).split() for name in late.names]
+    return any(2 * sum(word in words for word in name) >= len(name) for name in names)
 
 
 def questions_elsewhere(
