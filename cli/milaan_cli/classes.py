@@ -153,6 +153,7 @@ def export(
 ) -> None:
     from milaan_web.app import create_app
     from milaan_web.classes import exporting
+    from milaan_web.language import speaking
     from milaan_web.reports.exporting import as_html, printout
     from milaan_web.spreadsheets import csv_bytes
     from milaan_worker.printing import typeset
@@ -164,7 +165,7 @@ def export(
     render, suffix = (as_pdf, "pdf") if pdf else (as_html, "html")
     try:
         with (
-            create_app().test_request_context(headers={"Accept-Language": language}),
+            speaking(create_app(), language),
             path.open("wb") as file,
         ):
             if path.suffix.lower() == ".csv":

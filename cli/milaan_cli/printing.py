@@ -7,13 +7,19 @@ import click
 from sqlalchemy.orm import Session
 
 from milaan_cli.terminal import counted, one_line
-from milaan_engine.report import percent
+from milaan_engine.report import percent, percents, ugc_percent
 from milaan_store.checks.models import StoredMatch, StoredPair
 from milaan_store.reports.building import Report
+from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.evidence import Evidence, Sides, all_evidence
 from milaan_store.reports.excerpts import Excerpt
 
 COLOURS = {"copied": "red", "reworded": "yellow", "translated": "cyan"}
+GROUPS = {
+    "quoted": "quoted, not cited",
+    "cited": "cited, not quoted",
+    "quoted_and_cited": "quoted and cited",
+}
 EXCERPT_CHARACTERS = 240
 CHANGED_PAIRS_SHOWN = 3
 
@@ -24,15 +30,17 @@ def print_report(session: Session, report: Report) -> None:
     if not report.documents_searched:
         click.echo(f"{name}: nothing to compare it with yet")
         return
+    whole = percents(list(result.shares.values()), result.similarity)
     shares = [
-        click.style(f"{percent(share)}% {kind}", fg=COLOURS[kind])
-        for kind, share in result.shares.items()
+        click.style(f"{shown or '<1'}% {kind}", fg=COLOURS[kind])
+        for (kind, share), shown in zip(result.shares.items(), whole, strict=True)
         if share
     ]
     total = click.style(f"{percent(result.similarity)}% similar", bold=True)
     searched = f"{counted(report.documents_searched, 'document')} searched"
     saved = "" if check.expires_at else f"; saved as check {check.id}"
     click.echo(f"{name}: {total}{f' ({_listed(shares)})' if shares else ''}; {searched}{saved}")
+    _print_chapters(report)
     evidence = all_evidence(session, report)
     for item in evidence[: len(result.passages)]:
         _print_passage(report, item)
@@ -41,12 +49,23 @@ def print_report(session: Session, report: Report) -> None:
     click.echo()
 
 
+def _print_chapters(report: Report) -> None:
+    for chapter in chapters_of(report):
+        if chapter.title and chapter.ugc_similarity is not None:
+            ugc = f"UGC {ugc_percent(chapter.ugc_similarity):g}%, level {chapter.ugc_level}"
+            click.echo(f"{percent(chapter.similarity or 0):>6}%  {one_line(chapter.title)} ({ugc})")
+
+
 def _listed(items: Sequence[str]) -> str:
     return ", ".join(items)
 
 
 def _name_of(report: Report, key: int) -> str:
-    return one_line(report.sources[key].name) if key in report.sources else "a deleted source"
+    source = report.sources.get(key)
+    if source is None:
+        return "a deleted source"
+    title = source.details.get("title")
+    return one_line(f"{title} [{source.name}]" if title and title != source.name else source.name)
 
 
 def _line(report: Report, offset: int) -> str:
@@ -67,6 +86,8 @@ def _print_passage(report: Report, item: Evidence) -> None:
     kind, source = click.style(match.kind, fg=colour, bold=True), _name_of(report, match.source)
     line = _line(report, item.passage.start)
     click.echo(f"{item.number:>3}. {line}: {kind} from {source} ({_judged(match)})")
+    if item.group != "neither":
+        click.echo(f"     credit: {GROUPS[item.group]}")
     if reason := why(item):
         click.echo(f"     why:    {one_line(reason)}")
     _print_sides(item.sides(item.parts[0]), colour)

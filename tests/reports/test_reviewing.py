@@ -60,17 +60,17 @@ def test_the_runner_up_replaces_an_excluded_source_and_choices_outlive_a_new_sea
 
 def test_the_ugc_level_uses_the_preset_whatever_the_reviewer_ticks(api):
     new_collection(api, documents={"fair": FAIR})
-    report = checked(api, f"{CHESS} “{FAIR}” {KITES}")["report"]
+    report = checked(api, f"{CHESS} “{FAIR}” (वर्मा, 1998) {KITES}")["report"]
     assert report["similarity"] > 0.3
     assert report["ugc"] == {"similarity": 0, "level": 0}
 
 
 def test_an_essay_in_quotation_marks_stays_flagged_and_says_why(api, client):
     new_collection(api, documents={"fair": FAIR})
-    check = checked(api, f"“{FAIR}”")["id"]
+    check = checked(api, f"“{FAIR}” (वर्मा, 1998)")["id"]
     report = exclude(api, check, preset="ugc")
-    assert (report["similarity"], report["ugc"]["level"]) == (1, 3)
-    assert "Quotations still count" in client.get(f"/reports/{check}").text
+    assert report["similarity"] > 0.9 and report["ugc"]["level"] == 3
+    assert "Cited quotations still count" in client.get(f"/reports/{check}").text
 
 
 def test_the_report_shows_a_trick(api, client):
@@ -103,8 +103,8 @@ def test_a_share_link_gains_nothing_and_ends(api, client_for, session, check):
     link, visitor = share(api, check), client_for(None)
     new_collection(api, "later", {"chess": CHESS})
     assert run_again(api, session, check)["similarity"] == 1
-    assert "100%" not in visitor.get(link["url"]).text.replace("61–100%", "")
-    assert visitor.get(link["url"] + "?passage=2").status_code == 404
+    assert "100%" not in visitor.get(link["url"]).text.replace("60–100%", "")
+    assert "no longer in the report" in visitor.get(link["url"] + "?passage=2").text
     api.delete(f"/api/v1/checks/{check}/shares/{link['id']}")
     assert visitor.get(link["url"]).status_code == 404
 

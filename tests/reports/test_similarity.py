@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from milaan_engine.report import UGC, Exclusions, measure, percent, ugc_level
+from milaan_engine.report import UGC, Exclusions, measure, percent, percents, ugc_level, ugc_percent
 from milaan_engine.results import LONE_SENTENCE, Match, SentencePair, Unchecked
 
 OWN = "मेरे गाँव में हर साल बरसात के बाद एक बड़ा मेला लगता है और दूर दूर से लोग आते हैं। " * 3
@@ -57,11 +57,15 @@ def test_a_quotation_is_excluded(marks):
     opening, closing = marks.split()
     text = f"{OWN}उन्होंने कहा, {opening}{COPIED}।{closing} {OWN}"
     assert measure(text, [match(text, COPIED)]).similarity > 0
-    assert measure(text, [match(text, COPIED)], UGC).excluded == ["quotations"]
+    matches = [match(text, COPIED)]
+    assert measure(text, matches, Exclusions(quotations=True)).excluded == ["quotations"]
+    assert measure(text, matches, UGC).excluded == [None]
+    cited = text.replace(f"।{closing} ", f"।{closing} (मिश्र, 1993) ")
+    assert measure(cited, matches, UGC).excluded == ["cited_quotations"]
 
 
 def test_what_a_match_has_outside_a_quotation_counts_only_if_it_is_long_enough():
-    text = f"{OWN}{TEN} “{COPIED}”"
+    text = f"{OWN}{TEN} “{COPIED}” (मिश्र, 1993)"
     spilling, long = match(text, f"दस “{COPIED}"), match(text, f"{TEN} “{COPIED}")
     assert measure(text, [spilling], Exclusions(quotations=True)).excluded == ["quotations"]
     assert measure(text, [long], Exclusions(quotations=True)).matched_words == 10
@@ -105,15 +109,34 @@ def test_a_whole_essay_cannot_be_excluded(text):
 
 
 def test_quotes_and_references_together_cannot_clear_an_essay():
-    text = f"“{COPIED}”\nसंदर्भ\n{COPIED} 2020"
+    text = f"“{COPIED}” (मिश्र, 1993)\nसंदर्भ\n{COPIED} 2020"
     result = measure(text, [match(text, text)], UGC)
     assert result.similarity == 1
     assert result.refused
 
 
-def test_ugc_levels_follow_the_shown_percentage():
-    shares = [0, 0.104, 0.11, 0.4, 0.41, 0.6, 0.61, 1]
-    assert [ugc_level(share) for share in shares] == [0, 0, 1, 1, 2, 2, 3, 3]
+@pytest.mark.parametrize(("words", "counts"), [(14, False), (15, True)])
+def test_the_ugc_leaves_out_up_to_fourteen_words_in_a_row(words, counts):
+    part = " ".join(COPIED.split()[:words])
+    assert bool(measure(OWN + COPIED, [match(OWN + COPIED, part)], UGC).similarity) == counts
+    around = f"{part} “{TEN}” (मिश्र, 1993) दो शब्द"
+    assert measure(OWN + around, [match(OWN + around, around)], UGC).matched_words == words * counts
+
+
+@given(st.lists(st.integers(0, 300), max_size=30), st.integers(1, 500))
+def test_the_percentages_that_are_shown_add_up(words, others):
+    whole = sum(words) + others
+    shares, total = [n / whole for n in words], sum(words) / whole
+    shown = percents(shares, total)
+    assert sum(shown) == percent(total)
+    assert all(abs(one - 100 * share) <= 1 for one, share in zip(shown, shares, strict=True))
+
+
+def test_ugc_levels_follow_the_unrounded_figure():
+    shares = [0, 10 / 100, 0.10001, 0.104, 40 / 100, 0.4004, 60 / 100, 0.6001, 0.99999, 1]
+    assert [ugc_level(share) for share in shares] == [0, 0, 1, 1, 1, 2, 2, 3, 3, 3]
+    shown = [0, 10, 10.1, 10.4, 40, 40.1, 60, 60.1, 99.9, 100]
+    assert [ugc_percent(share) for share in shares] == shown
     assert [percent(share) for share in (0, 0.001, 0.999, 1)] == [0, 1, 99, 100]
 
 

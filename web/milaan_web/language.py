@@ -1,8 +1,10 @@
 """The choice between Hindi and English."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
-from flask import Blueprint, abort, redirect, request
+from flask import Blueprint, Flask, abort, g, has_request_context, redirect, request
 from werkzeug import Response
 
 from milaan_web.access import public
@@ -14,7 +16,17 @@ COOKIE = "milaan_language"
 blueprint = Blueprint("language", __name__)
 
 
+@contextmanager
+def speaking(app: Flask, language: str) -> Iterator[None]:
+    """For wording a report where there is no request, as on the command line."""
+    with app.app_context():
+        g.language = language
+        yield
+
+
 def current_language() -> str:
+    if not has_request_context():
+        return str(g.get("language", "en"))
     chosen = request.cookies.get(COOKIE)
     if chosen in LANGUAGES:
         return chosen

@@ -17,6 +17,7 @@ from milaan_engine.reading.archive import is_junk
 from milaan_engine.reading.causes import DAMAGE
 from milaan_engine.reading.results import TableRow
 from milaan_engine.results import Unchecked
+from milaan_engine.text.outline import Element
 from milaan_store import settings
 from milaan_store.db import chunks, transaction
 from milaan_store.jobs.lanes import priority_of_batch
@@ -138,7 +139,8 @@ def _decoded(fields: dict[str, Any]) -> Reading | Failure:
         return Failure(**fields)
     kinds = {"pages": Page, "flags": Flag, "unchecked": Unchecked}
     nested = {name: [kind(**one) for one in fields[name]] for name, kind in kinds.items()}
-    return Reading(**{**fields, **nested})
+    outline = [Element(*one) for one in fields.get("outline", ())]
+    return Reading(**{**fields, **nested, "outline": outline})
 
 
 def _outcome(piece: Piece) -> list[dict[str, Any]]:

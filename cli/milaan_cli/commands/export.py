@@ -9,7 +9,7 @@ from milaan_cli.terminal import note
 from milaan_store.checks.operations import get_check
 from milaan_store.reports.building import build_report
 from milaan_web.app import create_app
-from milaan_web.language import LANGUAGES
+from milaan_web.language import LANGUAGES, speaking
 from milaan_web.reports import exporting
 from milaan_worker.printing import typeset
 
@@ -39,7 +39,7 @@ def command(check_id: int, output: Path | None, suffix: str | None, language: st
         raise click.UsageError(f"{output}: name it .pdf, .html or .json, or give --format")
     with as_administrator() as (session, user):
         report = build_report(session, user, get_check(session, user, check_id))
-        with create_app().test_request_context(headers={"Accept-Language": language}):
+        with speaking(create_app(), language):
             if suffix == "pdf":
                 data = typeset(exporting.printout(session, report))
             elif suffix == "html":

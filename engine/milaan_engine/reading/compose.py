@@ -9,6 +9,7 @@ from milaan_engine.reading import legacy, limits
 from milaan_engine.reading.doubts import shared_length
 from milaan_engine.reading.gibberish import LEGACY_FONT, gibberish_in
 from milaan_engine.reading.mending import mended
+from milaan_engine.reading.outline import EDGE, Edges
 from milaan_engine.reading.results import Flag, Reading
 from milaan_engine.reading.runs import PARAGRAPH_BREAK, Body, Run, sized_by_script
 from milaan_engine.reading.tricks import nearby, trick_flags
@@ -17,7 +18,7 @@ from milaan_engine.text.storable import storable
 
 # Noncharacters hold places while conversion and tidying move the offsets about.
 _HIDDEN, _LEGACY_START, _LEGACY_END = "\ufdd0", "\ufdd1", "\ufdd2"
-_MARK = re.compile(f"[{_HIDDEN}-{_LEGACY_END}]")
+_MARK = re.compile(f"[{_HIDDEN}-{_LEGACY_END}{EDGE}]")
 _CONTROL = re.compile(f"[\0-\x08\x0b-\x1f{_HIDDEN}-{_LEGACY_END}]")
 _BLANK_LINES = re.compile(r"\n(?:[^\S\n]*\n)+")
 _VISIBLE = re.compile(r"[^\s\0\u200b-\u200f\u2060\ufeff]")
@@ -58,9 +59,10 @@ def read_body(name: str, body: Body) -> Reading:
     runs = (run for run in sized_by_script(_without_running_heads(body.runs)) if run.text)
     parts: list[str] = []
     hidden: list[str] = []
+    edges = Edges()
     for (unseen, font), group in groupby(runs, _treatment):
         members = list(group)
-        text = _CONTROL.sub("", "".join(run.text for run in members))
+        text = _CONTROL.sub("", "".join(edges.text_of(members)))
         if text.isspace() or not text:
             parts.append("" if members[0].look.hidden else text)
         elif unseen:
@@ -71,15 +73,16 @@ def read_body(name: str, body: Body) -> Reading:
             parts.append(legacy.convert_run(text))
         else:
             parts.append(_LEGACY_START + text + _LEGACY_END if font else text)
-    marked = _BLANK_LINES.sub("\n\n", "".join(parts)).strip()
+    marked = _BLANK_LINES.sub("\n\n", edges.before_words("".join(parts))).strip()
     _refuse_too_long(marked)
     marked = mended(marked)
-    places: dict[str, list[int]] = {_HIDDEN: [], _LEGACY_START: [], _LEGACY_END: []}
+    places: dict[str, list[int]] = {_HIDDEN: [], _LEGACY_START: [], _LEGACY_END: [], EDGE: []}
     for count, mark in enumerate(_MARK.finditer(marked)):
         places[mark[0]].append(mark.start() - count)
     reading = Reading(name, _MARK.sub("", marked), body.metadata)
     if hidden and not (reading.text.strip() or body.pictures):
         raise MilaanError("All of its text is hidden or white.", "empty")
+    reading.outline = edges.outline(reading.text, places[EDGE])
     reading.flags = _hidden_flags(places[_HIDDEN], hidden)
     spans = zip(places[_LEGACY_START], places[_LEGACY_END], strict=True)
     reading.unchecked = [Unchecked(*span, *LEGACY_FONT) for span in spans]

@@ -92,7 +92,7 @@ class _Document:
         yield from self._runs_between(0, body + notes)
         yield from self._runs_between(after_comments, after_comments + endnotes + boxes)
         yield PARAGRAPH_BREAK
-        for text, look in self._runs_between(body + notes, body + notes + heads):
+        for text, look, _ in self._runs_between(body + notes, body + notes + heads):
             for paragraph in re.split("(\n\n)", text):
                 is_break = paragraph == "\n\n"
                 yield PARAGRAPH_BREAK if is_break else Run(paragraph, replace(look, in_margin=True))

@@ -17,10 +17,13 @@ from milaan_engine.reading.containers import (
     target_of,
 )
 from milaan_engine.reading.docx_styles import Styles, local, value
+from milaan_engine.reading.outline import WordRoles, note_label, within
 from milaan_engine.reading.runs import PAPER, PARAGRAPH_BREAK, Body, Look, Run, hex_colour
+from milaan_engine.text.outline import Role
 
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "instrText", "pPr", "rPr", "sdtPr", "rt"}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_TABLE: dict[str, Role] = {"tbl": "table", "tr": "row", "tc": "cell"}
 _PICTURE = re.compile(r"word/media/.*(?<!\.svg)(?<!\.wdp)", re.IGNORECASE)
 # How many paragraphs may lie on a picture that is set behind the text.
 _PARAGRAPHS_A_PAGE = 25
@@ -93,6 +96,7 @@ def _embedded(data: bytes, name: str) -> Body:
 class _Walker:
     def __init__(self, document: Any, styles: Any) -> None:
         self.styles = Styles(styles)
+        self.roles = WordRoles(self.styles.styles)
         background = document.find("{*}background")
         page = hex_colour(value(background, "color")) or PAPER
         is_picture = background is not None and background.find(".//{*}fill") is not None
@@ -112,12 +116,17 @@ class _Walker:
             elif tag == "r":
                 yield from self.walk(element, self.styles.of_run(look, element))
             elif tag == "p":
-                yield from self._paragraph(element, look)
+                yield from within(self.roles.of(element), look, self._paragraph(element, look))
+            elif tag in ("footnoteReference", "endnoteReference"):
+                yield from within(("mark", note_label(element)), look)
+            elif tag in ("footnote", "endnote"):
+                yield from within(("note", note_label(element)), look, self.walk(element, look))
             elif tag == "txbxContent":
                 yield PARAGRAPH_BREAK
                 yield from self.walk(element, self._in_box(element, look))
-            elif tag in ("tbl", "tc"):
-                yield from self.walk(element, self.styles.of_table(look, element))
+            elif tag in _TABLE:
+                inside = self.walk(element, self.styles.of_table(look, element))
+                yield from within((_TABLE[tag], 0), look, inside)
             elif tag in ("hdr", "ftr"):
                 yield from self.walk(element, replace(look, in_margin=True))
             elif tag == "textpath":

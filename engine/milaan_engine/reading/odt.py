@@ -7,7 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from milaan_engine.reading.containers import open_package, parse_part, parse_xml
+from milaan_engine.reading.outline import Edge, role_of_style, within
 from milaan_engine.reading.runs import PAPER, PARAGRAPH_BREAK, Body, Look, Run, hex_colour
+from milaan_engine.text.outline import Role
 
 _LEFT_OUT = {
     "tracked-changes",
@@ -19,6 +21,7 @@ _LEFT_OUT = {
     "page-number",
 }
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
+_TABLE: dict[str, Role] = {"table": "table", "table-row": "row", "table-cell": "cell"}
 _POINTS = re.compile(r"(\d+\.?\d*)pt")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
@@ -86,7 +89,9 @@ class _Walker:
         if tag in _LEFT_OUT:
             return
         if tag == "note-body":
-            self.notes += [run for child in element for run in self.walk(child, self.default)]
+            note = [run for child in element for run in self.walk(child, self.default)]
+            yield from within(("mark", len(self.notes)), look)
+            self.notes += within(("note", len(self.notes)), self.default, note)
             return
         look = self._in_style(look, _attributes(element).get("style-name"))
         if tag in ("textarea", "text") and (typed := _attributes(element).get("current-value")):
@@ -103,11 +108,21 @@ class _Walker:
         if in_paragraph and element.text:
             yield Run(_WHITE_SPACE.sub(" ", element.text), look)
         for child in element:
-            yield from self.walk(child, look, in_paragraph)
+            yield from within(self._role(child), look, self.walk(child, look, in_paragraph))
             if in_paragraph and child.tail:
                 yield Run(_WHITE_SPACE.sub(" ", child.tail), look)
         if is_paragraph:
             yield PARAGRAPH_BREAK
+
+    def _role(self, element: Any) -> Edge:
+        tag = str(element.tag).rpartition("}")[2]
+        if tag not in ("p", "h"):
+            return (_TABLE[tag], 0) if tag in _TABLE else None
+        own = _attributes(element)
+        style = self.styles.get(name := own.get("style-name", ""))
+        name += "" if style is None else _attributes(style).get("parent-style-name", "")
+        level = own.get("outline-level", "1")[:2]
+        return role_of_style(name, int(level) if tag == "h" and level.isdecimal() else None, False)
 
     def _in_style(self, look: Look, name: str | None) -> Look:
         key = (look, name)

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
+from milaan_engine.reading.bookmarks import with_bookmarks
 from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
 from milaan_engine.reading.results import Reading
 from milaan_engine.reading.text_layer import Layer, distrust_siblings
@@ -31,7 +32,8 @@ def read_pdf(name: str, data: bytes, recognised: OcrResults | None = None) -> Re
         results = {number: ocr_result(recognised, number) for number in numbers}
     except MilaanError as error:
         results = dict.fromkeys(numbers, error)
-    return join_pages(name, [_better(layer, results.get(n)) for n, layer in enumerate(layers, 1)])
+    pages = [_better(layer, results.get(n)) for n, layer in enumerate(layers, 1)]
+    return with_bookmarks(join_pages(name, pages), data)
 
 
 def read_image(name: str, data: bytes) -> Reading:

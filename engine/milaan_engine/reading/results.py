@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from milaan_engine.results import Unchecked
+from milaan_engine.text.outline import Element
 
 FlagCode = Literal["hidden-text", "invisible-characters", "look-alike-letters"]
 
@@ -57,6 +58,7 @@ class Reading:
     file: str | None = field(default=None, compare=False)
     # Set by whoever sent it and means one document by it, such as its full path or its address.
     origin: str | None = None
+    outline: list[Element] = field(default_factory=list, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field, replace
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from milaan_engine.text.outline import Role
+
 Colour = tuple[int, int, int]
 
 SMALLEST_LEGIBLE_POINTS = 3
@@ -51,6 +53,8 @@ class Look:
 class Run(NamedTuple):
     text: str
     look: Look = Look()
+    # For an edge in the outline: the role and label of what begins here.
+    opens: tuple[Role, int] | None = None
 
 
 PARAGRAPH_BREAK = Run("\n\n")
@@ -73,10 +77,11 @@ class Body:
 
 def sized_by_script(runs: Iterable[Run]) -> Iterator[Run]:
     """Part a run whose Devanagari is legible while its Latin is not, or the reverse."""
-    for text, look in runs:
+    for run in runs:
+        text, look, _ = run
         other = look.points if look.complex_points is None else look.complex_points
         if min(other, look.points) >= SMALLEST_LEGIBLE_POINTS:
-            yield Run(text, look)
+            yield run
             continue
         for place, piece in enumerate(_LATIN.split(text)):
             neither = max(other, look.points)

@@ -1,8 +1,13 @@
 """What the counting takes, and what it gives."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+NO_MATCH = -1
 
 
 class Stretch(Protocol):
@@ -64,3 +69,10 @@ class Similarity:
     excluded: list[str | None]
     left_out: dict[str, int]
     refused: list[str]
+    # For each word: whether it is counted, and the match that it counts for or `NO_MATCH`.
+    counted: NDArray[np.bool_] = field(compare=False, repr=False)
+    owners: NDArray[np.int64] = field(compare=False, repr=False)
+
+    def words_in(self, words: slice) -> tuple[int, int]:
+        """How many of these words match, and how many are counted."""
+        return int((self.owners[words] != NO_MATCH).sum()), int(self.counted[words].sum())

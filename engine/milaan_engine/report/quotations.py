@@ -6,6 +6,8 @@ from milaan_engine.results import Span
 
 # About 200 words. Anything longer is an essay in quotation marks, not a quotation.
 MAX_CHARACTERS = 1200
+# About 500 words, for one that names its source.
+MAX_CITED_CHARACTERS = 3000
 
 _LETTER = r"[\p{L}\p{M}\p{N}]"
 # A quotation may be wrapped over lines, but a blank line ends it.
@@ -14,12 +16,14 @@ _APOSTROPHE = rf"(?<={_LETTER})['’](?={_LETTER})"
 
 
 def _between(opening: str, closing: str, inside: str) -> str:
-    body = rf"(?:{_SAME_PARAGRAPH}(?:{inside})){{1,{MAX_CHARACTERS}}}+"
+    body = rf"(?:{_SAME_PARAGRAPH}(?:{inside})){{1,{MAX_CITED_CHARACTERS}}}+"
     return rf"(?<!{_LETTER}){opening}{body}{closing}"
 
 
 _QUOTATION = regex.compile(
-    "|".join(
+    # Looking for a mark first saves trying each pair at every letter.
+    "(?=[“\"«‘'])(?:"
+    + "|".join(
         [
             _between("“", '[”"]', '[^“”"]'),
             # A straight mark opens only before a word, so a stray one cannot invert the pairs.
@@ -30,9 +34,11 @@ _QUOTATION = regex.compile(
             _between(r"[‘'](?![\s\d,.।])", "[’']", rf"[^‘’']|{_APOSTROPHE}"),
         ]
     )
+    + ")"
 )
 
 
-def find_quotations(text: str) -> list[Span]:
+def find_quotations(text: str, longest: int = MAX_CHARACTERS) -> list[Span]:
     """The spans of paired quotation marks, with what lies between them."""
-    return [Span(*found.span()) for found in _QUOTATION.finditer(text)]
+    found = _QUOTATION.finditer(text, concurrent=False)
+    return [Span(*one.span()) for one in found if len(one[0]) <= longest + len("“”")]

@@ -8,9 +8,9 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from milaan_engine.report.choices import Exclusions
-from milaan_engine.report.figures import Matched, Passage, Similarity, SourceShare
-from milaan_engine.report.layout import REGION_FINDERS, Layout
+from milaan_engine.report.choices import REGIONS, Exclusions
+from milaan_engine.report.figures import NO_MATCH, Matched, Passage, Similarity, SourceShare
+from milaan_engine.report.layout import Layout, runs_of
 from milaan_engine.results import LONE_SENTENCE, MatchKind, Unchecked
 
 # Quotation marks and headings together never remove more of a text than this.
@@ -20,7 +20,6 @@ MAX_EXCLUDED_SHARE = 0.5
 GIVEN_TEXT = frozenset({"allowed text", "template"})
 # A match may run a word or two past a quotation mark. What is left then is no evidence.
 MIN_REMNANT_WORDS = 4
-NO_MATCH = -1
 KINDS: tuple[str, ...] = get_args(MatchKind)
 
 
@@ -59,7 +58,7 @@ def measure(
     ]
     live = [at for at, reason in enumerate(excluded) if reason is None]
     live.sort(key=lambda at: matches[at].excluded == LONE_SENTENCE)
-    owners = _owners(live, ranges, free)
+    owners = _owners(live, ranges, free, exclusions.min_words)
     passages = _passages(layout, owners)
 
     # Most are short, and must not vanish under a limit that is meant for counted matches.
@@ -94,6 +93,8 @@ def measure(
         excluded=excluded,
         left_out=left_out,
         refused=refused,
+        counted=counted,
+        owners=owners,
     )
 
 
@@ -116,7 +117,7 @@ def _removed_words(
     own = ~np.logical_or.reduce(list(removed.values()))
     regions = np.zeros(len(layout), dtype=bool)
     refused = []
-    for name in REGION_FINDERS:
+    for name in REGIONS:
         if not getattr(exclusions, name):
             continue
         widened = regions | (layout.region(name) & own)
@@ -154,18 +155,29 @@ def _reason_by_words(
     left = int(np.count_nonzero(free[words]))
     if _is_remnant(left, words):
         return next((reason for reason, mask in removed.items() if mask[words].any()), "match")
-    return "short" if left < min_words else None
+    return None if _long_runs(words, free, min_words) else "short"
+
+
+def _long_runs(words: slice, free: NDArray[np.bool_], min_words: int) -> list[slice]:
+    """The parts of a match that have so many counted words in a row."""
+    if min_words <= 1:
+        return [words]
+    runs = (runs_of(free[words]) + words.start).tolist()
+    return [slice(first, last) for first, last in runs if last - first >= min_words]
 
 
 def _is_remnant(left: int, words: slice) -> bool:
     return bool(left < min(MIN_REMNANT_WORDS, (words.stop - words.start) / 2))
 
 
-def _owners(ranked: list[int], ranges: list[slice], free: NDArray[np.bool_]) -> NDArray[np.int64]:
+def _owners(
+    ranked: list[int], ranges: list[slice], free: NDArray[np.bool_], min_words: int = 0
+) -> NDArray[np.int64]:
     """For each word, the first of these matches that holds it."""
     owners = np.full(len(free), NO_MATCH, dtype=np.int64)
     for at in reversed(ranked):
-        owners[ranges[at]] = at
+        for words in _long_runs(ranges[at], free, min_words):
+            owners[words] = at
     owners[~free] = NO_MATCH
     return owners
 

@@ -5,7 +5,9 @@ from typing import Any, NamedTuple
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from milaan_engine.report import Layout
 from milaan_engine.results import Match, Span, Unchecked
+from milaan_engine.text.outline import Element
 from milaan_store.base import NEVER_REUSE_IDS, Base, Spans
 from milaan_store.corpus.veils import unveiled
 from milaan_store.jobs.models import Job
@@ -102,6 +104,11 @@ class CheckContent(Base):
     size: Mapped[int] = mapped_column(default=0)
     # As in `Content.veiled`.
     veiled: Mapped[list[dict[str, Any]] | None]
+    # Each is an `Element`.
+    outline: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+
+    def layout(self) -> Layout:
+        return Layout(self.text, [Element(*element) for element in self.outline or ()])
 
     @property
     def full_text(self) -> str:

@@ -102,6 +102,7 @@ def new_content(reading: Reading) -> CheckContent:
         pages=[asdict(page) for page in reading.pages],
         flags=[asdict(flag) for flag in reading.flags],
         unread=[asdict(passage) for passage in reading.unchecked],
+        outline=list(reading.outline) or None,
     )
 
 

@@ -68,7 +68,7 @@ def summarise(check: Check, choices: dict[str, Any], classmates: Collection[int]
     """Of a check that has a report. `classmates` are the keys of the assignment's texts."""
     content, matches = check.content, check.matches
     assert content is not None
-    layout = Layout(content.text)
+    layout = content.layout()
     result = measure(layout, matches, Choices(**choices).exclusions(matches), content.unchecked)
     whole = max(result.counted_words, 1)
     matched = layout.mask([(passage.start, passage.end) for passage in result.passages])

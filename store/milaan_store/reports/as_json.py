@@ -5,12 +5,15 @@ from typing import Any
 
 from milaan_store.checks.reports import report_json
 from milaan_store.reports.building import Report
+from milaan_store.reports.chapters import chapters_of, long_runs_of
 from milaan_store.reports.choices import match_key
+from milaan_store.reports.exclusions import exclusions_of
 
 
 def report_as_json(report: Report) -> dict[str, Any]:
     """The JSON of `milaan check`, under the reviewer's exclusions and with the review."""
     result, review = report.result, report.review
+    grouping, level = report.grouping, report.ugc_level
     document = report_json(report.check, report.sources, report.matches)
     for entry, match, reason in zip(
         document["matches"], report.matches, result.excluded, strict=True
@@ -24,19 +27,39 @@ def report_as_json(report: Report) -> dict[str, Any]:
             {
                 "id": share.source,
                 "name": source.name if (source := report.sources.get(share.source)) else None,
+                "title": source and source.details.get("title"),
+                "author": source and source.author,
+                "published": source and source.details.get("published"),
                 "words": share.words,
                 "share": share.share,
                 "overlap": share.overlap,
             }
             for share in result.sources
         ],
-        "passages": [asdict(passage) for passage in result.passages],
+        "groups": grouping.shares,
+        "passages": [
+            asdict(passage) | {"group": group, "stretches": [one._asdict() for one in stretches]}
+            for passage, group, stretches in zip(
+                result.passages, grouping.groups, grouping.stretches, strict=True
+            )
+        ],
+        "chapters": [asdict(chapter) for chapter in chapters_of(report)],
+        "longest_runs": [asdict(run) for run in long_runs_of(report)],
         "lone_sentences": [asdict(passage) for passage in result.lone_sentences],
         "searched": [{"collection": name, "documents": count} for name, count in report.searched],
         "exclusions": asdict(report.choices),
+        "exclusion_record": [
+            asdict(one)
+            | {"at": one.at and one.at.isoformat(), "source_name": _name(report, one.source)}
+            for one in exclusions_of(report)
+        ],
         "left_out": result.left_out,
         "refused_exclusions": result.refused,
-        "ugc": {"similarity": report.ugc.similarity, "level": report.ugc_level},
+        "ugc": None if level is None else {"similarity": report.ugc.similarity, "level": level},
         "verdict": review.verdict if review else None,
         "note": review.note if review else "",
     }
+
+
+def _name(report: Report, key: int | None) -> str | None:
+    return report.sources[key].name if key in report.sources else None

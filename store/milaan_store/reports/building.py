@@ -12,12 +12,16 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.report import GIVEN_TEXT, UGC, Layout, Passage, Similarity, measure, ugc_level
-from milaan_engine.results import LONE_SENTENCE, Unchecked
+from milaan_engine.report.groups import Grouping, group_matches
+from milaan_engine.report.longest import CopiedRun, longest_runs
+from milaan_engine.results import LONE_SENTENCE, Span, Unchecked
 from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check, CheckContent, StoredMatch, StoredPair
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.access import readable_collections
+from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Status
+from milaan_store.newsroom.models import NEWSROOM
 from milaan_store.reports.choices import Choices
 from milaan_store.reports.models import Review
 from milaan_store.users.models import User
@@ -39,10 +43,12 @@ class Report:
     # Seen through a share link, which hides the names and unmatched words of `withheld`.
     is_shared: bool = False
     withheld: frozenset[int] = frozenset()
+    # The UGC's levels are not for news stories.
+    is_academic: bool = True
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.content.text)
+        return self.content.layout()
 
     @cached_property
     def unchecked(self) -> list[Unchecked]:
@@ -61,6 +67,21 @@ class Report:
             UGC, sources=chosen.sources, matches=chosen.matches, peers=chosen.peers
         )
         return measure(self.layout, self.matches, exclusions, self.unchecked)
+
+    @cached_property
+    def grouping(self) -> Grouping:
+        return group_matches(self.layout, self.result, self._is_borrowed)
+
+    def _is_borrowed(self, passage: int, citation: Span) -> bool:
+        """A citation that was copied with the text is the source's, and credits someone else."""
+        linked = len(_touching(self.passage_links[passage], citation))
+        return linked > 0 and 3 * linked > 2 * self.words_in(*citation)
+
+    @cached_property
+    def longest_runs(self) -> list[CopiedRun]:
+        reasons = enumerate(self.result.excluded)
+        skipped = {at for at, reason in reasons if reason in ("source", "match", *GIVEN_TEXT)}
+        return longest_runs(self.layout, self.matches, skipped)
 
     @cached_property
     def shown(self) -> list[Passage]:
@@ -99,8 +120,8 @@ class Report:
         return {key: number for number, key in enumerate(withheld, 1)}
 
     @property
-    def ugc_level(self) -> int:
-        return ugc_level(self.ugc.similarity)
+    def ugc_level(self) -> int | None:
+        return ugc_level(self.ugc.similarity) if self.is_academic else None
 
     def against(self, source: int) -> "Report":
         """The same report as if this were the only source. Template text still counts for none."""
@@ -112,10 +133,16 @@ class Report:
         return next((page["number"] for page in pages if offset < page["end"]), None)
 
 
-def _touching(spans: list[Any], passage: Passage) -> list[Any]:
+def _touching(spans: list[Any], passage: Passage | Span) -> list[Any]:
     """Of links or pairs in the order of the text, which begin with their start and end."""
     first = bisect_right(spans, passage.start, key=itemgetter(1))
     return spans[first : bisect_left(spans, passage.end, key=itemgetter(0))]
+
+
+def is_academic(session: Session, check: Check) -> bool:
+    return (
+        not check.collection_id or session.get_one(Collection, check.collection_id).kind != NEWSROOM
+    )
 
 
 def build_report(session: Session, viewer: User, check: Check) -> Report:
@@ -138,4 +165,5 @@ def build_report(session: Session, viewer: User, check: Check) -> Report:
             if counts.get(str(collection.id))
         ],
         review=review,
+        is_academic=is_academic(session, check),
     )

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from milaan_engine.report import UGC, Exclusions
+from milaan_engine.report import REGIONS, UGC, Exclusions
 from milaan_store.checks.models import StoredMatch
 
 MAX_MIN_WORDS = 1000
-REGIONS = ("quotations", "references", "acknowledgements")
 UGC_CHOICES = {name: getattr(UGC, name) for name in (*REGIONS, "min_words", "lone_sentences")}
 
 
@@ -26,13 +25,21 @@ class Choices:
     matches: list[str] = field(default_factory=list)
     # True counts them.
     lone_sentences: bool = False
+    cited_quotations: bool = False
+    front_matter: bool = False
+    equations: bool = False
+
+    def entry_keys(self) -> list[str]:
+        """A key for each exclusion that is in force."""
+        rules = [name for name in REGIONS if getattr(self, name)]
+        rules += [f"min_words:{self.min_words}"] * bool(self.min_words)
+        sources = [f"source:{source}" for source in self.sources]
+        return [*rules, *sources, *(f"match:{key}" for key in self.matches)]
 
     def exclusions(self, matches: Sequence[StoredMatch]) -> Exclusions:
         keys = set(self.matches)
         return Exclusions(
-            quotations=self.quotations,
-            references=self.references,
-            acknowledgements=self.acknowledgements,
+            **{name: getattr(self, name) for name in REGIONS},
             min_words=self.min_words,
             sources=frozenset(self.sources),
             matches=frozenset(at for at, match in enumerate(matches) if match_key(match) in keys),

@@ -62,6 +62,11 @@ class Evidence:
         return self.number <= len(self.report.result.passages)
 
     @property
+    def group(self) -> str:
+        """Of a passage that is counted."""
+        return self.report.grouping.groups[self.number - 1]
+
+    @property
     def is_lone(self) -> bool:
         return self.match.excluded == LONE_SENTENCE
 

@@ -1,6 +1,6 @@
 """Cuts a text into plain and marked pieces, never inside a cluster of letters."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Generic, NamedTuple, TypeVar
 
@@ -42,9 +42,16 @@ def mark_up(text: str, marks: Sequence[tuple[int, int, T]]) -> list[Piece[T]]:
     return [piece for block in _blocks(text, marks, [0, len(text)]) for piece in block]
 
 
-def mark_up_in_blocks(text: str, marks: Sequence[tuple[int, int, T]]) -> list[list[Piece[T]]]:
-    """The same, in blocks that end with a paragraph where there is one."""
-    edges = {0, len(text), *(block.end() for block in _BLOCK.finditer(text))}
+def mark_up_in_blocks(
+    text: str, marks: Sequence[tuple[int, int, T]], cuts: Iterable[int] = ()
+) -> list[list[Piece[T]]]:
+    """The same, in blocks that end at the cuts, and with a paragraph where there is one."""
+    edges = {
+        0,
+        len(text),
+        *(min(cut, len(text)) for cut in cuts),
+        *(block.end() for block in _BLOCK.finditer(text)),
+    }
     return list(_blocks(text, marks, sorted(edges)))
 
 

@@ -18,7 +18,7 @@ class Verdict(StrEnum):
     PLAGIARISM = "plagiarism"
 
 
-# What is shown as over 10%, where level 0 of the UGC's rules ends.
+# What is shown as over 10%.
 NEEDS_VERDICT_ABOVE = 0.105
 
 
@@ -36,6 +36,8 @@ class Review(Base):
     )
     # A `Choices`, as a dictionary.
     choices: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # By `choices.entry_keys`: when each exclusion was made, by whom and why.
+    record: Mapped[dict[str, Any] | None]
     verdict: Mapped[str | None] = mapped_column(index=True)
     note: Mapped[str] = mapped_column(default="")
     reviewed_at: Mapped[datetime | None]

@@ -7,16 +7,19 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.report import measure
+from milaan_engine.report.authors import is_among
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
-from milaan_store.base import now
+from milaan_store.base import now, storable
 from milaan_store.checks.models import Check
+from milaan_store.checks.reports import visible_sources
 from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import scrub_after_commit, upsert
 from milaan_store.reports.choices import MAX_MIN_WORDS, Choices, match_key
 from milaan_store.reports.models import Review, Verdict
 
 MAX_NOTE_LENGTH = 10_000
+MAX_REASON_LENGTH = 300
 
 
 def _review(session: Session, check: Check) -> Review:
@@ -29,13 +32,23 @@ def _review(session: Session, check: Check) -> Review:
     return session.get_one(Review, check.id, populate_existing=True)
 
 
-def choose(session: Session, check: Check, **changes: Any) -> None:
-    """Sets the given fields of `Choices`, and leaves the others."""
+def choose(
+    session: Session, check: Check, reason: str = "", *, is_own_work: bool = False, **changes: Any
+) -> None:
+    """Sets the given fields of `Choices`, and leaves the others. The reason is for what is new."""
+    _validate(reason)
     if not 0 <= changes.get("min_words", 0) <= MAX_MIN_WORDS:
         raise MilaanError(f"The shortest match has 0 to {MAX_MIN_WORDS} words.", "invalid")
     review = _review(session, check)
-    before = asdict(Choices(**review.choices))
-    review.choices = asdict(replace(Choices(**review.choices), **changes))
+    earlier = Choices(**review.choices)
+    before, chosen = asdict(earlier), replace(earlier, **changes)
+    review.choices = asdict(chosen)
+    entry = _entry(check, reason) | ({"is_own_work": True} if is_own_work else {})
+    entries = dict.fromkeys(set(chosen.entry_keys()) - set(earlier.entry_keys()), entry)
+    entries = (review.record or {}) | entries
+    review.record = {key: entries[key] for key in chosen.entry_keys() if key in entries}
+    if any(entries[key]["reason"] for key in entries.keys() - review.record.keys()):
+        scrub_after_commit(session)
     if changed := [
         f"{name}: {len(value) if isinstance(value, list) else value}"
         for name, value in review.choices.items()
@@ -44,6 +57,39 @@ def choose(session: Session, check: Check, **changes: Any) -> None:
         record(session, Action.EXCLUDE, "check", [check.id], ", ".join(changed))
     session.flush()
     apply_choices(session, check)
+
+
+def _validate(reason: str) -> None:
+    if len(reason) > MAX_REASON_LENGTH:
+        raise MilaanError(f"A reason has at most {MAX_REASON_LENGTH} characters.", "too-large")
+
+
+def _entry(check: Check, reason: str) -> dict[str, Any]:
+    """Only its owner changes a check."""
+    at = now().isoformat(timespec="seconds")
+    return {"by": check.owner.name, "at": at, "reason": " ".join(storable(reason).split())}
+
+
+def give_reason(session: Session, check: Check, key: str, reason: str) -> None:
+    """For an exclusion that is in force, by its entry's key. It keeps its time."""
+    _validate(reason)
+    review = _review(session, check)
+    if key not in Choices(**review.choices).entry_keys():
+        raise MilaanError("This report has no such exclusion.", "not-found")
+    entries, given = review.record or {}, _entry(check, reason)
+    review.record = entries | {key: entries.get(key, given) | {"reason": given["reason"]}}
+    record(session, Action.EXCLUDE, "check", [check.id], "reason")
+    scrub_after_commit(session)
+
+
+def exclude_own_work(session: Session, check: Check, author: str, reason: str = "") -> None:
+    """Leaves out every source of the report that names this person among its authors."""
+    sources = visible_sources(session, check.owner, (match.source for match in check.matches))
+    own = {key for key, source in sources.items() if is_among(author, source.author)}
+    if not own:
+        raise MilaanError("No source of this report has that author.", "not-found")
+    earlier = Choices(**_review(session, check).choices).sources
+    choose(session, check, reason, is_own_work=True, sources=sorted(own.union(earlier)))
 
 
 def exclude_source(session: Session, check: Check, source: int, excluded: bool) -> None:
@@ -66,7 +112,7 @@ def apply_choices(session: Session, check: Check) -> None:
     if review is None or check.content is None or check.similarity is None:
         return
     exclusions = Choices(**review.choices).exclusions(check.matches)
-    result = measure(check.content.text, check.matches, exclusions, check.content.unchecked)
+    result = measure(check.content.layout(), check.matches, exclusions, check.content.unchecked)
     check.similarity = result.similarity
     for kind, share in result.shares.items():
         setattr(check, kind, share)

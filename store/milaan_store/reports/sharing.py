@@ -16,7 +16,7 @@ from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.documents import text_digest
 from milaan_store.corpus.models import Collection
 from milaan_store.errors import not_found
-from milaan_store.reports.building import Report
+from milaan_store.reports.building import Report, is_academic
 from milaan_store.reports.choices import Choices
 from milaan_store.reports.models import ShareLink
 from milaan_store.users.operations import digest_of
@@ -86,6 +86,7 @@ def shared_report(session: Session, secret: str) -> Report:
         documents_searched=link.snapshot["documents_searched"],
         searched=[],
         is_shared=True,
+        is_academic=is_academic(session, link.check),
         withheld=frozenset(sources.keys() - published),
     )
 

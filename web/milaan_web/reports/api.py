@@ -33,8 +33,12 @@ class ReportSchema(Schema):
     sources = fields.List(fields.Dict())
     passages = fields.List(fields.Dict())
     lone_sentences = fields.List(fields.Dict())
+    groups = fields.Dict()
+    chapters = fields.List(fields.Dict())
+    longest_runs = fields.List(fields.Dict())
     exclusions = fields.Dict()
-    ugc = fields.Dict()
+    exclusion_record = fields.List(fields.Dict())
+    ugc = fields.Dict(allow_none=True)
 
     class Meta:
         unknown = "include"
@@ -61,6 +65,16 @@ class ExclusionsSchema(Schema):
     quotations = fields.Boolean()
     references = fields.Boolean()
     acknowledgements = fields.Boolean()
+    cited_quotations = fields.Boolean()
+    front_matter = fields.Boolean(metadata={"description": "The contents and the preface."})
+    equations = fields.Boolean()
+    own_work = fields.String(metadata={"description": "An author, whose sources are left out."})
+    reason = fields.String(metadata={"description": "Recorded for all that this call leaves out."})
+    reasons = fields.Dict(
+        fields.String(),
+        fields.String(),
+        metadata={"description": "For earlier exclusions, by their `key` in `exclusion_record`."},
+    )
     min_words = fields.Integer(validate=validators.Range(0, MAX_MIN_WORDS))
     sources = fields.List(fields.Integer(), metadata={"description": "Each a `source_id`."})
     matches = fields.List(fields.String(), metadata={"description": "Each a match's `key`."})
@@ -111,7 +125,12 @@ def change_exclusions(check_id: int, json_data: dict[str, Any]) -> Response:
     for name, values in known.items():
         if not values.issuperset(json_data.get(name, ())):
             raise MilaanError(f"{name}: one of these is not in the report", "not-found")
+    author, reasons = json_data.pop("own_work", None), json_data.pop("reasons", {})
     reviews.choose(db(), check, **(preset | json_data))
+    if author is not None:
+        reviews.exclude_own_work(db(), check, author, json_data.get("reason", ""))
+    for key, reason in reasons.items():
+        reviews.give_reason(db(), check, key, reason)
     report = report_as_json(build_report(db(), me(), check))
     db().commit()
     return jsonify(report)

@@ -11,14 +11,17 @@ from flask_babel import format_date, gettext
 from markupsafe import Markup
 from sqlalchemy.orm import Session
 
+from milaan_engine.report.groups import GROUPS
 from milaan_store.checks.models import StoredPair
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import Report
+from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.evidence import PAIR_CHARACTERS, Evidence, Sides, all_evidence
 from milaan_store.reports.excerpts import Excerpt
 from milaan_web.language import current_language
-from milaan_web.reports import explaining, wording
-from milaan_web.reports.presenting import Mark, document_blocks, passages_by_source
+from milaan_web.reports import explaining, findings, wording
+from milaan_web.reports.document import MAP_WIDTH, Pieces, document_map, sections_of
+from milaan_web.reports.presenting import Mark, passages_by_source
 
 MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html", "json": "application/json"}
 _STYLES = (
@@ -48,28 +51,53 @@ def as_json(report: Report) -> bytes:
 def as_html(session: Session, report: Report) -> bytes:
     """Needs no script and no other file."""
     styles = Markup("\n".join(path.read_text(encoding="utf-8") for path in _STYLES))
-    evidence = all_evidence(session, report)
+    evidence = _uncited_first(session, report)
     return render_template(
         "reports/export.html", report=report, evidence=evidence, styles=styles
     ).encode()
+
+
+def _uncited_first(session: Session, report: Report) -> list[Evidence]:
+    def rank(item: Evidence) -> int:
+        return GROUPS.index(item.group) if item.is_counted else len(GROUPS)
+
+    return sorted(all_evidence(session, report), key=rank)
 
 
 def printout(session: Session, report: Report) -> dict[str, Any]:
     """Every word of the PDF. The worker only lays them out."""
     result, review, marks = report.result, report.review, passages_by_source(report)
     verdict = str(wording.VERDICTS[review.verdict]) if review and review.verdict else ""
+    kinds, shares = (
+        wording.parts_of(result.similarity, result.shares),
+        wording.source_shares(report),
+    )
+    groups = wording.parts_of(result.similarity, report.grouping.shares)
+    excluded, length = findings.exclusion_lines(report), max(len(report.content.text), 1)
     return {
         "language": current_language(),
         "title": wording.title(report.check),
         "subtitle": f"{gettext('Milaan')} · {format_date(report.check.finished_at, 'long')}",
         "total": wording.percent(result.similarity),
         "shares": [
-            [kind, share, f"{wording.KINDS[kind]} {wording.percent(share)}"]
+            [kind, share, f"{wording.KINDS[kind]} {kinds[kind]}"]
             for kind, share in result.shares.items()
         ],
+        "groups": [[group, f"{wording.GROUPS[group]} {share}"] for group, share in groups.items()],
+        "chapters": [findings.chapter_row(chapter) for chapter in chapters_of(report)],
+        "map": [
+            [x / MAP_WIDTH, width / MAP_WIDTH, group] for x, width, group in document_map(report)
+        ],
+        "chapter_starts": [chapter.start / length for chapter in report.layout.chapters],
+        "runs": [
+            f"{wording.words(run.words)} · {findings.run_line(report, run)}"
+            for run in findings.long_runs(report)
+        ],
+        "excluded": excluded,
+        "before": findings.before_exclusions(report) if excluded else "",
         "lines": [wording.count(report), wording.searched(report)],
-        "ugc": [wording.ugc_level(report), wording.ugc_basis(report)],
-        "cautions": [[caution.title, caution.detail] for caution in wording.cautions(report)],
+        "ugc": [wording.ugc_level(report), wording.ugc_basis(report) * report.is_academic],
+        "cautions": [[caution.title, caution.detail] for caution in findings.cautions(report)],
         "left_out": wording.left_out(report),
         "verdict": [line for line in (verdict, review and review.note) if line],
         "disclaimer": wording.disclaimer(),
@@ -78,30 +106,43 @@ def printout(session: Session, report: Report) -> dict[str, Any]:
                 "name": wording.source_name(report, share.source),
                 "origin": wording.source_origin(report, share.source),
                 "address": wording.source_address(report, share.source) or "",
-                "share": wording.percent(share.share),
+                "share": shares[share.source],
                 "passages": [[mark.number, mark.kind] for mark in marks[share.source]],
             }
             for share in result.sources
             if share.words
         ],
         "document": [
-            [
-                [text, mark and (mark.inner_kind or mark.kind), _pill(mark) if opens else None]
-                for text, mark, opens in block
-            ]
-            for block in document_blocks(report)
+            [role, [[_marked(cell) for cell in row] for row in rows if row]]
+            for role, _, rows in sections_of(report)
         ],
-        "evidence": [_printed(report, evidence) for evidence in all_evidence(session, report)],
+        "evidence": [_printed(report, evidence) for evidence in _uncited_first(session, report)],
         "headings": {
             "similarity": gettext("Similarity"),
             "left_out": gettext("Left out"),
             "verdict": gettext("Verdict"),
+            "chapters": gettext("Chapters"),
+            "ugc": gettext("Under the UGC's rules"),
+            "runs": gettext("Longest copied runs"),
+            "excluded": gettext("Excluded by the reviewer"),
             "sources": gettext("Sources"),
             "document": gettext("This document"),
             "evidence": gettext("Passages beside their sources"),
             "lone": wording.lone_sentences(report),
         },
     }
+
+
+def _marked(pieces: Pieces) -> list[list[Any]]:
+    return [
+        [
+            text,
+            mark and (mark.inner_kind or mark.kind),
+            mark and mark.group,
+            _pill(mark) if opens else None,
+        ]
+        for text, mark, opens in pieces
+    ]
 
 
 def _pill(mark: Mark | None) -> list[Any] | None:
@@ -116,6 +157,7 @@ def _printed(report: Report, evidence: Evidence) -> dict[str, Any]:
         "kind": match.kind,
         "title": str(wording.KINDS[match.kind]) if evidence.is_counted else wording.lone_title(),
         "judgement": wording.judgement(evidence),
+        "score": wording.label_and_score(match),
         "why": explaining.why(evidence),
         "changes": wording.changes(match),
         "source": wording.source_name(report, match.source),

@@ -1,21 +1,22 @@
 """What the report's templates and its PDF need, worked out from a `Report`."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from markupsafe import Markup, escape
 
 from milaan_engine.report import Passage
+from milaan_engine.report.authors import people_in
+from milaan_engine.report.groups import GROUPS
 from milaan_engine.results import LONE_SENTENCE, Span
 from milaan_store.reports.building import Report
-from milaan_store.reports.choices import match_key
 from milaan_store.reports.evidence import source_span
 from milaan_store.reports.excerpts import Excerpt
 from milaan_store.reports.marking import Piece, mark_up_in_blocks
 from milaan_store.reports.parts import part_spans
-from milaan_web.reports import explaining, wording
+from milaan_web.reports import wording
 
 LONE = "lone"
 
@@ -29,9 +30,10 @@ class Mark(NamedTuple):
     # The kind of these very words, where it is not their passage's.
     inner_kind: str | None = None
     part: int = 1
+    group: str = GROUPS[0]
 
 
-def document_blocks(report: Report) -> list[list[Piece[Mark]]]:
+def document_blocks(report: Report, cuts: Iterable[int] = ()) -> list[list[Piece[Mark]]]:
     content, result = report.content, report.result
     titles = {code: wording.reason(code) for code in set(result.excluded) if code}
     marks = [
@@ -44,11 +46,11 @@ def document_blocks(report: Report) -> list[list[Piece[Mark]]]:
         marks.append((entry["start"], entry["end"], mark))
     for passage, mark in zip(report.shown, _passage_marks(report), strict=True):
         marks += _marks_within(report, passage, mark)
-    return _opened_once(mark_up_in_blocks(content.text, marks))
+    return _opened_once(mark_up_in_blocks(content.text, marks, cuts))
 
 
 def _marks_within(report: Report, passage: Passage, mark: Mark) -> Iterator[tuple[int, int, Mark]]:
-    """Each part opens by itself, and a pair of another kind shows its own."""
+    """Each part opens by itself, and a pair of another kind or words that are cited show so."""
     spans = part_spans(report.content.text, Span(passage.start, passage.end))
     for part, (start, end) in enumerate(spans, 1):
         yield start, end, mark._replace(part=part)
@@ -56,6 +58,12 @@ def _marks_within(report: Report, passage: Passage, mark: Mark) -> Iterator[tupl
             if mark.kind not in (pair.kind, LONE):
                 inner = mark._replace(part=part, inner_kind=pair.kind)
                 yield max(pair.start, start), min(pair.end, end), inner
+        is_counted = mark.number and mark.kind != LONE
+        for first, last, group in (
+            report.grouping.stretches[(mark.number or 0) - 1] if is_counted else ()
+        ):
+            if group != GROUPS[0] and first < end and start < last:
+                yield max(first, start), min(last, end), mark._replace(part=part, group=group)
 
 
 def _opened_once(blocks: list[list[Piece[Mark]]]) -> list[list[Piece[Mark]]]:
@@ -100,12 +108,16 @@ def block_html(block: list[Piece[Mark]], href: str, prefix: str = "p") -> Markup
             title, pill = f'title="{escape(mark.title)}"', ""
             if mark.part > 1:
                 anchor = f'{anchor} data-part="{mark.part}"'
+            style = escape(mark.inner_kind or mark.kind)
+            if mark.group != GROUPS[0]:
+                style = escape(f"{style} {mark.group}")
+                anchor = f'{anchor} title="{escape(wording.GROUPS[mark.group])}"'
             if mark.kind == LONE:
                 anchor = f"{anchor} {title}"
             elif opens:
                 pill = f'<b class="{escape(mark.kind)}" {title}>{mark.number}</b>'
             parts.append(
-                f'<a class="passage {escape(mark.inner_kind or mark.kind)}" {anchor} '
+                f'<a class="passage {style}" {anchor} '
                 f'data-passage="{mark.number}" href="{escape(href)}{mark.number}">'
                 f"{pill}{escape(text)}</a>"
             )
@@ -132,6 +144,23 @@ def passages_by_source(report: Report) -> dict[int, list[Mark]]:
     return marks
 
 
+def passages_by_group(report: Report) -> dict[str, list[Mark]]:
+    """The uncited first, and within a group the longest."""
+    marks = zip(
+        report.result.passages, report.grouping.groups, _passage_marks(report), strict=False
+    )
+    grouped: dict[str, list[Mark]] = {group: [] for group in GROUPS}
+    for _, group, mark in sorted(marks, key=lambda marked: -marked[0].words):
+        grouped[group].append(mark)
+    return {group: some for group, some in grouped.items() if some}
+
+
+def authors_of(report: Report) -> list[str]:
+    """Of the sources that still count, the best first."""
+    sources = (report.sources.get(share.source) for share in report.result.sources)
+    return list(dict.fromkeys(name for one in sources if one for name in people_in(one.author)))
+
+
 def runners_up(report: Report, number: int) -> list[int]:
     """The other sources that hold some of a passage's words, best first."""
     passage = report.shown[number - 1]
@@ -141,17 +170,3 @@ def runners_up(report: Report, number: int) -> list[int]:
         if not reason and match.start < passage.end and match.end > passage.start
     ]
     return [key for key in dict.fromkeys(sources) if key != report.matches[passage.match].source]
-
-
-def dismissed(report: Report) -> list[tuple[str, str]]:
-    """The key and the words of each match that the reviewer excluded."""
-    keys = set(report.choices.matches)
-    matches = [match for match in report.matches if match_key(match) in keys] if keys else []
-    return [(match_key(match), report.content.text[match.start : match.end]) for match in matches]
-
-
-def template_helpers() -> dict[str, Any]:
-    marking = (document_blocks, block_html, excerpt_html)
-    helpers = (*marking, passages_by_source, runners_up, dismissed, match_key)
-    modules = {"wording": wording, "explaining": explaining}
-    return modules | {helper.__name__: helper for helper in helpers}

@@ -4,6 +4,7 @@ from flask import Response, make_response, redirect, render_template, request, u
 from flask import session as cookie
 from werkzeug import Response as Redirect
 
+from milaan_engine.report import REGIONS
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import get_check
 from milaan_store.checks.reports import source_texts
@@ -11,15 +12,37 @@ from milaan_store.errors import not_found
 from milaan_store.jobs.models import Status
 from milaan_store.reports import reviews, sharing
 from milaan_store.reports.building import Report, build_report
-from milaan_store.reports.choices import REGIONS, UGC_CHOICES
+from milaan_store.reports.chapters import chapters_of
+from milaan_store.reports.choices import UGC_CHOICES, match_key
 from milaan_store.reports.evidence import Evidence, evidence_for
+from milaan_store.reports.exclusions import exclusions_of
 from milaan_web.access import public
 from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
 from milaan_web.pages import page_blueprint
-from milaan_web.reports.presenting import source_blocks, template_helpers
+from milaan_web.reports import document, explaining, findings, presenting, wording
 
-blueprint = page_blueprint("reports", **template_helpers())
+_HELPERS = (
+    chapters_of,
+    document.document_html,
+    document.document_map,
+    exclusions_of,
+    match_key,
+    presenting.authors_of,
+    presenting.block_html,
+    presenting.document_blocks,
+    presenting.excerpt_html,
+    presenting.passages_by_group,
+    presenting.passages_by_source,
+    presenting.runners_up,
+)
+blueprint = page_blueprint(
+    "reports",
+    wording=wording,
+    explaining=explaining,
+    findings=findings,
+    **{helper.__name__: helper for helper in _HELPERS},
+)
 
 
 def viewed_report(check_id: int) -> Report:
@@ -52,11 +75,12 @@ def shared(token: str) -> Response:
 def _page(report: Report, **context: object) -> str:
     """The page's script asks for a chosen passage alone."""
     chosen: Evidence | None = None
-    part = request.args.get("part", 1, type=int)
-    if (number := request.args.get("passage", type=int)) is not None:
+    part, number = request.args.get("part", 1, type=int), request.args.get("passage", type=int)
+    # An exclusion or a new search may have taken away the passage that a link names.
+    if number is not None and (wants_json() or 0 < number <= len(report.shown)):
         (chosen,) = evidence_for(db(), report, [number])
-        if not 0 < part <= len(chosen.parts):
-            raise not_found("such passage")
+        part = min(max(part, 1), len(chosen.parts))
+    context["is_gone"] = number is not None and chosen is None
     template = "reports/chosen.html" if chosen and wants_json() else "reports/report.html"
     return render_template(template, report=report, chosen=chosen, part=part, **context)
 
@@ -68,7 +92,7 @@ def pair(check_id: int) -> str:
     if key not in report.sources:
         raise not_found("such source")
     report = report.against(key)
-    blocks = source_blocks(report, source_texts(db(), [key]).get(key, ""))
+    blocks = presenting.source_blocks(report, source_texts(db(), [key]).get(key, ""))
     return render_template("reports/pair.html", report=report, key=key, source_blocks=blocks)
 
 
@@ -91,6 +115,10 @@ def exclude(check_id: int) -> Redirect:
             reviews.exclude_source(db(), check, source, excluded)
         for key in form.getlist(f"{action}_match"):
             reviews.exclude_match(db(), check, key, excluded)
+    if "author" in form:
+        reviews.exclude_own_work(db(), check, form["author"])
+    if "key" in form and not {"restore_source", "restore_match"} & form.keys():
+        reviews.give_reason(db(), check, form["key"], form.get("reason", ""))
     return _saved(check_id)
 
 

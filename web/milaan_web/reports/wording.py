@@ -1,13 +1,15 @@
 """What a report says, in the viewer's language. The page, the chat and the exports share it."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from datetime import date
+from typing import Any, TypeVar
 
-from flask_babel import format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
+from flask_babel import format_date, format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
 
 from milaan_engine.report import percent as whole_percent
+from milaan_engine.report import percents, ugc_percent
 from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.scorers import DEFAULT
 from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check, StoredMatch, StoredPair
@@ -16,6 +18,14 @@ from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
 from milaan_web.errors.explaining import translated
 
+K = TypeVar("K")
+
+GROUPS = {
+    "neither": lazy_gettext("Not cited or quoted"),
+    "quoted": lazy_gettext("Quoted, not cited"),
+    "cited": lazy_gettext("Cited, not quoted"),
+    "quoted_and_cited": lazy_gettext("Quoted and cited"),
+}
 KINDS = {
     "copied": lazy_pgettext("kind of match", "Copied"),
     "reworded": lazy_pgettext("kind of match", "Reworded"),
@@ -46,6 +56,9 @@ VERDICTS = {
 }
 REASONS = {
     "quotations": lazy_gettext("Quotations"),
+    "cited_quotations": lazy_gettext("Cited quotations"),
+    "front_matter": lazy_gettext("Contents and preface"),
+    "equations": lazy_gettext("Equations"),
     "references": lazy_gettext("References"),
     "acknowledgements": lazy_gettext("Acknowledgements"),
     "short": lazy_gettext("Short matches"),
@@ -77,6 +90,7 @@ _WARNINGS = {
 # For these the title is reason enough, and it helps more to say where.
 _SHOWN_BY_PLACE = ("invisible-characters", "look-alike-letters", "foreign", "copying-only")
 MAX_PAGES_NAMED = 20
+MAX_COLLECTIONS_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -92,6 +106,23 @@ def link_titles() -> dict[str, str]:
 
 def percent(share: float) -> str:
     return f"{whole_percent(share)}%"
+
+
+def parts_of(total: float, shares: Mapping[K, float]) -> dict[K, str]:
+    """As percentages that add up to the total as it is shown."""
+    whole = percents(list(shares.values()), total)
+    return {
+        key: "<1%" if share and not shown else f"{shown}%"
+        for (key, share), shown in zip(shares.items(), whole, strict=True)
+    }
+
+
+def source_shares(report: Report) -> dict[int, str]:
+    return parts_of(report.result.similarity, {s.source: s.share for s in report.result.sources})
+
+
+def ugc_share(share: float) -> str:
+    return f"{ugc_percent(share):g}%"
 
 
 def reason(code: str) -> str:
@@ -131,15 +162,22 @@ def source_name(report: Report, key: int) -> str:
 
 
 def source_origin(report: Report, key: int) -> str:
-    """Its outlet, author and collection, where they may be shown."""
+    """Its author, outlet, date and collection, where they may be shown."""
     source = report.sources.get(key)
     if source is None or report.is_shared:
         return ""
     if source.check_id:
         return gettext("sent with this document")
-    name = source.name if source_name(report, key) != source.name else None
-    parts = (source.details.get("outlet"), source.author, source.collection, name)
+    published = _date(source.details.get("published") or source.details.get("year") or "")
+    parts = (source.author, published, source.details.get("outlet"), source.collection)
     return " · ".join(str(part) for part in parts if part)
+
+
+def _date(written: object) -> str:
+    try:
+        return str(format_date(date.fromisoformat(str(written)[:10]), "d MMM y"))
+    except ValueError:
+        return str(written)[:30]
 
 
 def source_address(report: Report, key: int) -> str | None:
@@ -176,20 +214,23 @@ def searched(report: Report) -> str:
         return gettext("Searched no collection, only %(documents)s sent with it.", documents=total)
     if not report.searched:
         return gettext("Searched %(documents)s.", documents=total)
-    places = [f"{name} ({format_decimal(size)})" for name, size in report.searched]
-    if others := report.documents_searched - sum(size for _, size in report.searched):
+    largest = sorted(report.searched, key=lambda searched: -searched[1])[:MAX_COLLECTIONS_NAMED]
+    places = [f"{name} ({format_decimal(size)})" for name, size in largest]
+    if others := report.documents_searched - sum(size for _, size in largest):
         places.append(gettext("others (%(n)s)", n=format_decimal(others)))
     return gettext("Searched %(documents)s: %(places)s.", documents=total, places=", ".join(places))
 
 
 def ugc_level(report: Report) -> str:
-    return gettext("UGC level %(level)s", level=report.ugc_level)
+    """Empty for a news story."""
+    return gettext("UGC level %(level)s", level=report.ugc_level) if report.is_academic else ""
 
 
 def ugc_basis(report: Report) -> str:
     return gettext(
-        "%(share)s without quotations, references, acknowledgements and matches under 14 words.",
-        share=percent(report.ugc.similarity),
+        "%(share)s without cited quotations, references, contents, preface, acknowledgements, "
+        "equations and matches of up to 14 words.",
+        share=ugc_share(report.ugc.similarity),
     )
 
 
@@ -219,7 +260,7 @@ def cautions(report: Report) -> list[Caution]:
     if (scorer := report.check.scorer) != DEFAULT:
         detail = gettext("It is made for Hindi alone, and does not find translations.")
         found.append(Caution(gettext("Judged by the scorer %(name)s", name=scorer), detail))
-    for code in dict.fromkeys(report.result.refused + report.ugc.refused):
+    for code in dict.fromkeys(report.result.refused + report.ugc.refused * report.is_academic):
         detail = gettext("Leaving them out would remove more than half of the text.")
         found.append(Caution(gettext("%(what)s still count", what=reason(code)), detail))
     return found
@@ -270,7 +311,9 @@ def label_and_score(judged: StoredMatch | StoredPair) -> str:
 
 
 def judgement(evidence: Evidence) -> str:
-    parts = [label_and_score(evidence.match), words(evidence.words)]
+    parts = [str(LABELS[evidence.match.label]), words(evidence.words)]
+    if evidence.is_counted:
+        parts.insert(0, str(GROUPS[evidence.group]))
     if evidence.page:
         parts.append(gettext("page %(page)s", page=evidence.page))
     if evidence.is_class_text:

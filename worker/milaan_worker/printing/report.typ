@@ -26,10 +26,13 @@
   fill: kinds.at(kind).ink, radius: 5pt, inset: (x: 3.5pt), outset: (y: 2pt),
   text(8pt, white, weight: "bold", str(number)),
 ) }
-#let marked(kind, body) = {
-  let style = kinds.at(kind)
+#let cited = (ink: rgb("#22643a"), soft: rgb("#e3f2e6"), dash: "densely-dotted")
+#let groups = (neither: rgb("#a8322a"), quoted: rgb("#d9776e"), cited: rgb("#8f8a7e"), quoted_and_cited: rgb("#6fb287"))
+#let marked(kind, body, group: "neither") = {
+  let style = if group == "quoted_and_cited" { cited } else { kinds.at(kind) }
+  let fill = if group == "cited" { none } else if group == "quoted" { style.soft.lighten(55%) } else { style.soft }
   let stroke = (paint: style.ink, thickness: 0.8pt, dash: style.dash)
-  underline(stroke: stroke, offset: 0.32em, evade: false, highlight(fill: style.soft, body))
+  underline(stroke: stroke, offset: 0.32em, evade: false, highlight(fill: fill, body))
 }
 #let excerpt(runs, kind) = for (words, style) in runs {
   let words = words.replace("\n", " ")
@@ -54,6 +57,8 @@
     parbreak()
     report.shares.map(((kind, _, label)) => box(marked(kind, label))).join([ #h(6pt) ])
     parbreak()
+    text(9pt, report.groups.map(((group, label)) => box(marked("copied", label, group: group))).join([ #h(6pt) ]))
+    parbreak()
     small(report.lines.join(" "))
   },
   [#strong(report.ugc.at(0)) \ #small(report.ugc.at(1))],
@@ -66,6 +71,31 @@
 #for part in ("verdict", "left_out").filter(part => report.at(part) != ()) {
   heading(report.headings.at(part))
   report.at(part).join("\n")
+}
+
+#let rows(columns, align, cells) = table(
+  columns: columns, align: align, stroke: (top: rule, rest: none), inset: (x: 4pt, y: 7pt), ..cells,
+)
+
+#if report.excluded != () {
+  heading(report.headings.excluded)
+  rows((3fr, 2fr, auto), left, report.excluded.map(((what, why, who)) => (what, why, small(who))).flatten())
+  small(report.before)
+}
+
+#if report.chapters != () {
+  heading(report.headings.chapters)
+  block(width: 100%, height: 14pt, fill: rgb("#f2efe8"), {
+    for (x, width, group) in report.map { place(dx: x * 100%, rect(width: width * 100%, height: 14pt, fill: groups.at(group))) }
+    for x in report.chapter_starts { place(dx: x * 100%, dy: -2pt, line(angle: 90deg, length: 18pt, stroke: 0.6pt)) }
+  })
+  let head = ("", report.headings.similarity, report.headings.ugc).map(small)
+  rows((1fr, auto, auto), (left, right, right), head + report.chapters.flatten())
+}
+
+#if report.runs != () {
+  heading(report.headings.runs)
+  report.runs.join("\n")
 }
 
 #if report.sources != () {
@@ -84,22 +114,32 @@
 }
 
 #heading(report.headings.document)
-#for pieces in report.document {
-  par(for (words, kind, opening) in pieces {
-    if opening != none { pill(..opening) + sym.space.nobreak }
-    if kind in kinds.keys() { marked(kind, words) } else if kind == none { words } else if kind == "lone" {
-      underline(stroke: 0.4pt + muted, offset: 0.32em, evade: false, words)
-    } else {
-      text(muted, words)
-    }
-  })
+#let words-of(pieces) = for (words, kind, group, opening) in pieces {
+  if opening != none { pill(..opening) + sym.space.nobreak }
+  if kind in kinds.keys() { marked(kind, words, group: group) } else if kind == none { words } else if kind == "lone" {
+    underline(stroke: 0.4pt + muted, offset: 0.32em, evade: false, words)
+  } else {
+    text(muted, words)
+  }
+}
+#for (role, rows) in report.document.filter(((_, rows)) => rows != ()) {
+  if role == "table" {
+    let width = calc.max(..rows.map(row => row.len()))
+    let cells = rows.map(row => row.map(cell => [#words-of(cell)]) + ([],) * (width - row.len()))
+    text(9.5pt, table(columns: width, stroke: rule, inset: 6pt, ..cells.flatten()))
+    continue
+  }
+  let words = [#words-of(rows.first().first())]
+  if role in ("chapter", "heading") {
+    heading(level: if role == "chapter" { 2 } else { 3 }, text(if role == "chapter" { 12pt } else { 10.5pt }, words))
+  } else if role == "quote" { pad(x: 1cm, words) } else if role == "note" { par(text(9pt, words)) } else { par(words) }
 }
 
 #let evidence(item) = {
   block(sticky: true, above: 1.6em, below: 0.8em)[
     #pill(item.number, if item.number == none { "lone" } else { item.kind })
     #strong(item.title) #small(item.judgement) #item.changes
-    #if item.why != "" [\ #text(9.5pt, item.why)]
+    \ #text(9.5pt, item.why) #text(8pt, muted, item.score)
   ]
   set text(9.5pt)
   for (at, (ours, theirs)) in item.rows.enumerate() {

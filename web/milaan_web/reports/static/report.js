@@ -29,6 +29,12 @@ async function choose(number, part = "1", clicked = null) {
   chosen.focus({ preventScroll: true });
 }
 
+// Another tab's exclusion may have taken the passage away. The whole page then says so.
+function showFailure(error, link) {
+  if (error.status === 404) location.assign(link.getAttribute("href"));
+  else alert(error.message);
+}
+
 function close() {
   const passage = document.querySelector(".passage[aria-current]");
   byId("chosen").hidden = true;
@@ -42,7 +48,7 @@ document.addEventListener("click", (event) => {
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const { passage, part } = link.dataset;
-  if (passage) choose(passage, part, link.closest(".passage")).catch((error) => alert(error.message));
+  if (passage) choose(passage, part, link.closest(".passage")).catch((error) => showFailure(error, link));
   else close();
 });
 
@@ -62,7 +68,9 @@ async function save(action, body, parts) {
   for (const id of parts) byId(id).replaceChildren(...page.getElementById(id).childNodes);
   // Passages may have new numbers now.
   if (parts.includes("chosen")) close();
-  if (!focused.isConnected) {
+  const wanted = [...body.keys()].some((name) => name.startsWith("exclude_")) && document.querySelector("[data-wanted]");
+  if (wanted) wanted.focus();
+  else if (!focused.isConnected) {
     (byId(focused.id) ?? byId(parts.includes("sharing") ? "sharing" : "sources")).focus({ preventScroll: true });
   }
 }
@@ -83,8 +91,13 @@ document.addEventListener("submit", (event) => {
     .finally(() => (busy.ariaBusy = "false"));
 });
 
+document.addEventListener("input", (event) => {
+  const status = event.target.form?.querySelector("[data-unsaved]");
+  if (status) status.textContent = status.dataset.unsaved;
+});
+
 const opened = new URLSearchParams(location.search).get("passage");
-if (Number(opened)) {
+if (Number(opened) && !byId("chosen").hidden) {
   markCurrent(Number(opened));
   byId(`p${Number(opened)}`)?.scrollIntoView({ block: "nearest" });
 }

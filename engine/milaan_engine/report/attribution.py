@@ -1,0 +1,135 @@
+"""Which words are set off as a quotation, and which sentence each citation speaks for."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import attrgetter
+from typing import NamedTuple
+
+import regex
+
+from milaan_engine.report.citations import Citation, find_citations
+from milaan_engine.report.notes import Note
+from milaan_engine.report.quotations import MAX_CITED_CHARACTERS, find_quotations
+from milaan_engine.results import Span
+from milaan_engine.text.outline import Element
+from milaan_engine.text.sentences import split_sentences
+
+# An echo leans on a citation no further back than this.
+ECHO_CHARACTERS = 1500
+_START = attrgetter("start")
+_BREAK = regex.compile(r"\n[^\S\n]*\n\s*")
+_LEADS_IN = regex.compile(r"(?r)(?:[:ः—–,-]|\bthat|कि)\s*")
+_AFTER_A_COLON = regex.compile(
+    r"(?=[:ः—–-])(?<!\d|\n)[:ः—–-]++[^\S\n]*\n\s*(?P<block>[^\n]++(?:\n[^\n]++)*+)"
+)
+_MARKED_BLOCK = regex.compile(r"(?m)(?:^>[^\n]*+\n?)+")
+_INDENTED = regex.compile(r"(?<=\n\n)(?:(?: {4}|\t)[^\n]++(?:\n|\Z)){2,}+(?=\n|\Z)")
+_ONLY_STOPS = regex.compile(r"[\s.।”’\"'»]*")
+
+
+class Claim(NamedTuple):
+    """A citation with the sentence that it stands in or follows, and that one's paragraph."""
+
+    citation: Citation
+    sentence: Span
+    paragraph: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Attribution:
+    # Of any length, in marks or set off as a block.
+    quotations: list[Span]
+    cited_quotations: list[Span]
+    claims: list[Claim]
+
+
+def find_attribution(
+    text: str, outline: Sequence[Element], references: Sequence[Span], notes: Sequence[Note]
+) -> Attribution:
+    claims = list(_claims(text, _with_antecedents(find_citations(text, references, notes))))
+    blocks = [Span(one.start, one.end) for one in outline if one.role == "quote"]
+    blocks += [Span(*b.span()) for p in (_MARKED_BLOCK, _INDENTED) for b in p.finditer(text)]
+    # Where all is indented, nothing is set off.
+    blocks = _joined(text, sorted(blocks)) if 2 * sum(b - a for a, b in blocks) < len(text) else []
+    marked = find_quotations(text, MAX_CITED_CHARACTERS) + blocks
+    cited = [span for span in marked if _is_cited(text, span, claims)]
+    # A PDF's indents are lost, so a paragraph that a named source is said to say is a block too.
+    introduced = (Span(*found.span("block")) for found in _AFTER_A_COLON.finditer(text))
+    cited += [span for span in introduced if _is_cited(text, span, claims)]
+    return Attribution(sorted({*marked, *cited}), sorted(set(cited)), claims)
+
+
+def _joined(text: str, blocks: list[Span]) -> list[Span]:
+    """A block's paragraphs, or a poem's lines, are one quotation."""
+    joined: list[Span] = []
+    for start, end in blocks:
+        if joined and not text[joined[-1].end : start].strip():
+            start = joined.pop().start
+        joined.append(Span(start, end))
+    return joined
+
+
+def _with_antecedents(citations: list[Citation]) -> list[Citation]:
+    kept: list[Citation] = []
+    for one in citations:
+        if one.form != "echo" or (kept and one.span.start - kept[-1].span.end < ECHO_CHARACTERS):
+            kept.append(one)
+    return kept
+
+
+def _claims(text: str, citations: list[Citation]) -> Iterator[Claim]:
+    if not citations:
+        return
+    plain = _without_asides(text, citations)
+    breaks = [found.span() for found in _BREAK.finditer(plain)]
+    starts, ends = [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(text)]
+    split: dict[int, list[Span]] = {}
+    for citation in citations:
+        at = bisect_right(starts, citation.span.start) - 1
+        paragraph = Span(starts[at], ends[at])
+        if at not in split:
+            split[at] = [
+                s.moved(paragraph.start) for s in split_sentences(plain[slice(*paragraph)])
+            ]
+        if sentences := split[at]:
+            place = citation.span.start if citation.form == "aside" else citation.span.end
+            own = bisect_right(sentences, place, key=_START) - 1
+            yield Claim(citation, sentences[max(own, 0)], paragraph)
+
+
+def _without_asides(text: str, citations: list[Citation]) -> str:
+    """They hide where sentences end. One on a line of its own goes to the paragraph above."""
+    pieces, reached = [], 0
+    for (start, end), form in citations:
+        if form == "aside" and start >= reached:
+            pieces += [text[reached:start], " " * (end - start)]
+            reached = end
+    return "".join([*pieces, text[reached:]])
+
+
+def _is_cited(text: str, quotation: Span, claims: list[Claim]) -> bool:
+    if quotation.end - quotation.start > MAX_CITED_CHARACTERS:
+        return False
+    first = bisect_left(claims, quotation.start - ECHO_CHARACTERS, key=_place)
+    last = bisect_right(claims, quotation.end + ECHO_CHARACTERS, key=_place)
+    return any(_speaks_for(text, claim, quotation) for claim in claims[first:last])
+
+
+def _place(claim: Claim) -> int:
+    return claim.citation.span.start
+
+
+def _speaks_for(text: str, claim: Claim, quotation: Span) -> bool:
+    span, form = claim.citation
+    if quotation.start <= span.start < quotation.end:
+        # What a quotation cites within itself does not say where it comes from.
+        return form == "aside" and bool(_ONLY_STOPS.fullmatch(text[span.end : quotation.end]))
+    if claim.sentence.overlaps(quotation):
+        return True
+    if span.start > quotation.start or text[
+        max(claim.sentence.end, span.end) : quotation.start
+    ].strip(" \n\t.।:—–-"):
+        return False
+    is_beside = form != "aside" and claim.paragraph.overlaps(quotation)
+    return is_beside or _LEADS_IN.match(text, claim.sentence.start, quotation.start) is not None

@@ -1,0 +1,219 @@
+"""Finds the places where a writer names a source, in Hindi and English.
+
+Calling an uncited passage cited would hide it, so each form needs a sure sign: a name with a year
+or a page, a number that a reference answers, or a name with words of saying.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+import regex
+
+from milaan_engine.report import cues
+from milaan_engine.report.notes import IBID, PAGE, Note, numbered_notes
+from milaan_engine.results import Span
+from milaan_engine.text.folds import fold
+from milaan_engine.text.stop_words import is_stop_word
+from milaan_engine.text.words import written_words
+
+
+class Citation(NamedTuple):
+    """An `aside` stands apart from its sentence, as a bracket or a number does. A `lead` is part
+    of it, and an `echo` ("she goes on") leans on an earlier citation."""
+
+    span: Span
+    form: Literal["aside", "lead", "echo"]
+
+
+_YEAR = r"(?:(?:1[5-9]|20|१[५-९]|२०)\d\d[a-zक-घ]?(?:/\d{4})?|n\.d\.|forthcoming)(?![-–]?\d)"
+_ENGLISH_NAME = (
+    r"\p{Lu}[\p{L}'’.-]*+(?:,? (?:and|&|of|for|the|de|van|et al\.?|\p{Lu}[\p{L}'’.-]*+))*"
+)
+_HINDI_NAME = (
+    r"[\u0900-\u0963][\u0900-\u0963.०\u200c\u200d]*+"
+    r"(?:,? [\u0900-\u0963.\u200c\u200d]++){0,6}"
+)
+_NAME = rf"(?:{cues.SEE})?(?P<name>{_ENGLISH_NAME}|{_HINDI_NAME})"
+_BRACKETS = regex.compile(r"\(([^()\n]{1,250})\)|\[([^\[\]\n]{1,250})\]")
+_AUTHOR_YEAR = regex.compile(rf"{_NAME}[,:]? ?{_YEAR} ?(?:[,:;]|$)")
+_AUTHOR_PAGE = regex.compile(rf"{_NAME}(?:, [^\d]{{1,60}}?)?[,:]? \d{{1,3}}(?:[-–]\d{{1,3}})?$")
+_YEAR_ALONE = regex.compile(rf"{_YEAR}(?P<page> ?[,:] ?\S.*)?$")
+_SURE = regex.compile(rf"^(?:{IBID})|{PAGE}|^(?i:sources?|स्रोत|साभार|संदर्भ) ?[:ः-]|https?://|\bdoi:")
+_NUMBERS = regex.compile(r"\d{1,3}(?: ?[-–,;] ?\d{1,3})*")
+# As in "[3] shows that".
+_SUBJECT = regex.compile(r"(?<=\A|\n|[.।] )\[[^\]]+\] (?:[a-z]|ने |में |के )")
+_CUE = regex.compile(
+    rf"(?<!\w)(?:(?P<per>{cues.AS_PER})|(?P<says>{cues.SAYS})|(?P<hindi_per>{cues.HINDI_AS_PER})"
+    rf"|(?P<hindi_says>{cues.HINDI_SAYS}))(?!\w)"
+)
+_CUE_AFTER = regex.compile(
+    rf"(?:['’]s \w+)?,? (?:\w+ )?(?:{cues.SAYS})\b"
+    rf"| (?:ने|में (?:कहा|लिखा|बताया)|{cues.HINDI_AS_PER}|{cues.HINDI_SAYS})"
+)
+_NAME_BEFORE = regex.compile(
+    r"(?r)(?P<name>\p{Lu}[\p{L}'’-]+(?P<others> et al\.?)?"
+    r"|[\u0900-\u0963]+(?P<others> एवं अन्य| आदि)?) ?"
+)
+_PER_BEFORE = regex.compile(rf"(?r){cues.AS_PER} [^.]{{0,60}}")
+_NAME_AFTER = regex.compile(r" (?:the |an? )?(?:\d{4} )?(?P<name>\p{Lu}[\p{L}'’-]*)")
+_CLAUSE_BEFORE = regex.compile(r"(?r)(?:[^\n।?!.“”\"]|(?<=(?<!\w)\w{1,4})\.(?<![a-z]{3}\.)){0,90}")
+_OPENS_A_QUOTATION = regex.compile(r"(?: that| कि)?[\s,:—–-]{0,6}[“\"‘'«]")
+_ACRONYM = regex.compile(r" ?\[[^\]]*\]")
+_ARGUES = regex.compile(cues.ARGUES)
+# How far before a bare page's number its author may be named.
+_PAGE_REACH = 400
+_ENDS_A_QUOTATION = regex.compile(r"(?r)(?<=\S)[”’\"»][.।,]? ?")
+_SIGNED = regex.compile(
+    rf"(?m)(?=[—–-])(?<=[”’\"»]\s{{0,3}}|\n)[—–-]{{1,2}} ?{_NAME}(?:, [^\n]{{1,60}})?$"
+    r"(?<=[”’\"»]\s{0,3}[^\n]*|\n[—–][^\n]*)"
+    r"|^(?i:source|स्रोत|साभार) ?[:ः][^\n]{3,200}$"
+)
+_ENTRY_HEAD = regex.compile(r"[^\p{L}]*+(?P<authors>[^\n(“\"‘:\d]{1,60})")
+_AUTHOR_WORDS = 3
+
+
+def find_citations(text: str, references: Sequence[Span], notes: Sequence[Note]) -> list[Citation]:
+    """In the order of the text."""
+    listed = [text[slice(*span)] for span in (*references[1:], *(n.span for n in notes if n.cites))]
+    finder = _Finder(text, listed)
+    found = [Citation(mark, "aside") for note in notes if note.cites for mark in note.marks]
+    found += finder.in_brackets()
+    found += [Citation(Span(*line.span()), "aside") for line in _SIGNED.finditer(text)]
+    return sorted([*found, *finder.in_sentences()])
+
+
+class _Finder:
+    def __init__(self, text: str, entries: list[str]) -> None:
+        self.text = text
+        self.entries = len(entries)
+        self.numbered: set[int] | None = None
+        heads = (head["authors"] for entry in entries if (head := _ENTRY_HEAD.match(entry)))
+        # Hindi has no capitals, so the writer's own references say which words are names.
+        self.authors = {name for head in heads for name in _author_words(head)}
+
+    def in_brackets(self) -> Iterator[Citation]:
+        for found in _BRACKETS.finditer(self.text, concurrent=False):
+            inside, span = _ACRONYM.sub("", found[1] or found[2]).strip(), Span(*found.span())
+            if year := _YEAR_ALONE.match(inside):
+                if (start := self._author_before(span, bool(year["page"]))) is not None:
+                    yield Citation(Span(start, span.end), "lead")
+            elif _NUMBERS.fullmatch(inside):
+                if self._is_listed(inside) if found[2] else self._may_be_page(span):
+                    yield Citation(
+                        span, "lead" if _SUBJECT.match(self.text, span.start) else "aside"
+                    )
+            elif _SURE.search(inside) or self._names_author(inside, span):
+                yield Citation(span, "aside")
+
+    def _may_be_page(self, span: Span) -> bool:
+        """It ends a quotation, or a sentence soon after a listed author."""
+        if not self.entries:
+            return False
+        if _ENDS_A_QUOTATION.match(self.text, 0, span.start):
+            return True
+        before = self.text[max(0, span.start - _PAGE_REACH) : span.start]
+        is_last = self.text[span.end : span.end + 1] in ".।\n"
+        return is_last and not self.authors.isdisjoint(_words(before))
+
+    def _is_listed(self, numbers: str) -> bool:
+        """A number that leads nowhere came along with the text, as Wikipedia's do."""
+        if self.numbered is None:
+            found = numbered_notes(self.text).items()
+            self.numbered = {n for n, notes in found if any(note.cites for note in notes)}
+        number = int(regex.split(r"\D", numbers)[0])
+        # A word processor's own numbering is not in the text.
+        return number in self.numbered or (not self.numbered and 0 < number <= self.entries)
+
+    def _names_author(self, inside: str, span: Span) -> bool:
+        found = _AUTHOR_YEAR.match(inside) or _AUTHOR_PAGE.match(inside)
+        names = _words(found["name"] if found else inside)
+        if not names or cues.NAMES_NOBODY & {names[0], names[-1]}:
+            return False
+        if found and found.re is _AUTHOR_YEAR:
+            self.authors.update(_author_words(found["name"]))
+            return True
+        if found:
+            return names[0] in self.authors or bool(
+                _ENDS_A_QUOTATION.match(self.text, 0, span.start)
+            )
+        return self.authors.issuperset(names)
+
+    def _author_before(self, year: Span, has_page: bool) -> int | None:
+        """Where the name before a bare year starts. A book's or a battle's year cites nothing."""
+        reach = max(0, year.start - 90)
+        found = _NAME_BEFORE.match(self.text, reach, year.start)
+        if found is None:
+            return None
+        name = _words(found["name"].removesuffix("'s").removesuffix("’s"))[:1]
+        if not (
+            has_page
+            or found["others"]
+            or self.authors.intersection(name)
+            or _CUE_AFTER.match(self.text, year.end)
+            or _PER_BEFORE.match(self.text, reach, year.start)
+        ):
+            return None
+        self.authors.update(name)
+        return found.start()
+
+    def in_sentences(self) -> Iterator[Citation]:
+        for cue in _CUE.finditer(self.text, concurrent=False):
+            if cue["his"]:
+                yield Citation(Span(*cue.span()), "echo")
+            elif cue["per"] or (cue["says"] and _ENDS_A_QUOTATION.match(self.text, 0, cue.start())):
+                named = _NAME_AFTER.match(self.text, cue.end())
+                if named and fold(named["name"]) not in cues.NAMES_NOBODY - {"article", "section"}:
+                    yield Citation(Span(cue.start(), named.end()), "lead")
+            elif found := self._speaker_before(cue):
+                yield found
+
+    def _speaker_before(self, cue: regex.Match[str]) -> Citation | None:
+        before = _CLAUSE_BEFORE.match(self.text, max(0, cue.start() - 90), cue.start())
+        if not (before and (words := _words(before[0]))):
+            return None
+        # The speaker stands next to the cue, but in Hindi a book's title may come between.
+        near = (words[: words.index("ने")] if cue["hindi_says"] and "ने" in words else words)[-4:]
+        span = Span(before.end() - len(before[0].lstrip()), cue.end())
+        is_body = cue["hindi_per"] and words[-1] in cues.BODIES and _says_which(words[-4:-1])
+        if (
+            is_body
+            or not self.authors.isdisjoint(near)
+            or cues.SIGNS_OF_A_NAME.intersection(near)
+            or self._introduces_quotation(cue, before[0], words)
+        ):
+            return Citation(span, "lead")
+        return Citation(span, "echo") if cues.PRONOUNS.intersection(near) else None
+
+    def _introduces_quotation(self, cue: regex.Match[str], clause: str, words: list[str]) -> bool:
+        """Whoever is named as saying the very next words is their source."""
+        if not (_OPENS_A_QUOTATION.match(self.text, cue.end()) or _ARGUES.fullmatch(cue[0])):
+            return False
+        if cue["says"]:
+            last = written_words(clause)[-1]
+            return (
+                last[0].isupper()
+                and not is_stop_word(words[-1])
+                and words[-1] not in cues.PRONOUNS | cues.ANYONE
+            )
+        speaker = words[: words.index("ने")] if "ने" in words else words
+        is_someone = speaker and not is_stop_word(speaker[-1]) and speaker[-1] not in cues.ANYONE
+        return bool(is_someone) and not cues.PRONOUNS.intersection(words)
+
+
+def _says_which(words: list[str]) -> bool:
+    """Whether "the report" has a year or a maker, and is not just "a report"."""
+    named = [word for word in words if not is_stop_word(word)]
+    return "एक" not in words and (len(named) > 1 or any(word.isdecimal() for word in named))
+
+
+def _words(text: str) -> list[str]:
+    return [fold(word) for word in written_words(text)]
+
+
+def _author_words(names: str) -> list[str]:
+    """The surname and the given names, without initials, and not the title that follows."""
+    first, _, rest = names.partition(",")
+    words = _words(first)[:_AUTHOR_WORDS]
+    if len(words) == 1:
+        words += _words(regex.split(r"[,.]", rest)[0])[: _AUTHOR_WORDS - 1]
+    return [w for w in words if len(w) > 2 and not is_stop_word(w) and w not in cues.NAMES_NOBODY]

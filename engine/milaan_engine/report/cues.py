@@ -1,0 +1,48 @@
+"""The words with which writers name a source, in Hindi and English. The lists are model-written."""
+
+from milaan_engine.text.word_lists import folded
+
+SEE = r"(?:(?i:see(?: also)?|cf\.|e\.g\.|(?:as )?(?:qtd\.|quoted|cited) in)|देखें|देखिए|उद्धृत)[,:]? "
+# Only a person is the subject of these.
+ARGUES = r"argues|writes|wrote|contends|observes|remarks|maintains|asserts|points out"
+SAYS = (
+    r"(?:argue|state|write|note|observe|claim|suggest|explain|remark|maintain|contend|assert|report"
+    r"|conclude|describe|define|comment|propose|emphasi[sz]e|declare|provide)(?:e?d|s)?|wrote|written"
+    r"|says?|said|found|finds?|show(?:s|ed|n)?|holds?|held|point(?:s|ed)? out|puts? it|adds?|added"
+    r"|continues|goes on"
+)
+AS_PER = r"(?i:according to|in the words of|as (?:\w+ed|shown|put) by|to quote|as per)"
+_HIS = "(?P<his>उन|इन)?"
+HINDI_AS_PER = rf"{_HIS}(?:के|की) (?:अनुसार|मुताबिक़?|मतानुसार|शब्दों में|मत में|विचार में|राय में)"
+HINDI_SAYS = (
+    rf"{_HIS}का (?:\S+ )?(?:मत|कथन|मानना|कहना|विचार|तर्क|निष्कर्ष) (?:है|था|द्रष्टव्य)"
+    r"|(?:लिख|कह|मान|बता)(?:ते|ती) हैं"
+    r"|(?:लिखा|कहा|माना|बताया|पाया|दिखाया|उठाया|सुझाया|(?:स्पष्ट|सिद्ध|स्वीकार|परिभाषित) किया|तर्क दिया"
+    r"|निष्कर्ष निकाला) (?:है|था|कि|गया है)"
+    r"|(?:लिखा|कहा)(?= ?[,:—–-])"
+)
+
+# What stands before a year or a number in brackets, and is no author.
+NAMES_NOBODY = folded(
+    """january february march april may june july august september october november december
+    born died since from in until circa c ad bc table figure fig chapter section appendix equation
+    eq article act grade class phase part step n est established founded
+    जनवरी फ़रवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर जन्म मृत्यु निधन सन सन् वर्ष
+    संवत संवत् लगभग स्थापना स्थापित तालिका सारणी चित्र अध्याय परिशिष्ट धारा अनुच्छेद भाग कक्षा प्रकाशन
+    प्रकाशित"""
+)
+# Hindi has no capitals. Names that are also everyday words (राय, पाठक, लाल) are left out.
+SIGNS_OF_A_NAME = folded(
+    """dr prof professor justice डॉ डा डाक्टर डॉक्टर प्रो प्रोफ़ेसर आचार्य पं पंडित श्री श्रीमती सुश्री जी
+    महात्मा स्वामी मुंशी शर्मा वर्मा गुप्ता गुप्त सिंह कुमार मिश्र मिश्रा शुक्ल शुक्ला द्विवेदी त्रिवेदी
+    चतुर्वेदी त्रिपाठी तिवारी पांडेय पाण्डेय पांडे दुबे उपाध्याय वाजपेयी दीक्षित अवस्थी जोशी पंत भट्ट झा
+    श्रीवास्तव सक्सेना माथुर सिन्हा अग्रवाल गोयल जैन मेहता पटेल देसाई यादव चौधरी चौहान ठाकुर प्रसाद दास सेन
+    बोस घोष बनर्जी चटर्जी मुखर्जी राव रेड्डी नायर अय्यर श्रीनिवास कपूर खन्ना आहूजा कोठारी थापर ख़ान अहमद
+    अंसारी हुसैन हबीब शास्त्री भारद्वाज गांधी नेहरू आंबेडकर अंबेडकर टैगोर विवेकानंद राधाकृष्णन लोहिया
+    प्रेमचंद निराला अज्ञेय दिनकर मुक्तिबोध नगेंद्र भारतेंदु सांकृत्यायन कौटिल्य पाणिनि भरतमुनि मम्मट अरस्तू
+    प्लेटो मार्क्स वेबर दुर्खीम फ़्रायड पियाजे डीवी रूसो स्मिथ मार्शल कीन्स मैकाइवर"""
+)
+# These name a source if something before them says which.
+BODIES = folded("आयोग संगठन समिति मंत्रालय बैंक परिषद जनगणना सर्वेक्षण रिपोर्ट संविधान अधिनियम नीति")
+PRONOUNS = folded("वे वह उन्होंने उन्हीं आगे लेखक लेखिका he she they author authors")
+ANYONE = folded("किसी लोग लोगों विद्वान विद्वानों कवि मान्यता परंपरा कहावत ठीक सच one everyone nobody")

@@ -1,0 +1,12 @@
+"""A check keeps its file's headings and notes, and a review who excluded what, when and why."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    op.add_column("check_contents", sa.Column("outline", sa.JSON(none_as_null=True)))
+    op.add_column("reviews", sa.Column("record", sa.JSON(none_as_null=True)))

@@ -1,0 +1,115 @@
+import re
+from io import BytesIO
+
+import pypdfium2
+import pytest
+from tests.chat.talk import CHESS, FAIR, KITES
+from tests.reading.samples import read
+from tests.reports.theses import FILLER, TEXT, WORD, sent
+from tests.web.work import SOURCE, checked, finished, new_collection
+
+from milaan_engine.report import UGC, Layout, measure
+from milaan_store.corpus.collections import ensure_collection
+from milaan_store.corpus.documents import NewDocument, add_documents
+
+
+def pdf_text(api, check, **body):
+    export = finished(api, api.post(f"/api/v1/checks/{check}/exports", **body).json["url"])
+    assert export["status"] == "done", export
+    pages = pypdfium2.PdfDocument(BytesIO(api.get(export["file"]).data))
+    return " ".join(" ".join(page.get_textpage().get_text_range().split()) for page in pages)
+
+
+def test_a_copied_chapter_in_bare_quotation_marks_is_named_under_a_small_total(api, client):
+    new_collection(api, documents={"fair": f"{FAIR} {SOURCE}", "kites": KITES})
+    check = checked(api, TEXT)
+    report = check["report"]
+    assert report["ugc"]["level"] == 0 < report["ugc"]["similarity"]
+    levels = {chapter["title"]: chapter["ugc_level"] for chapter in report["chapters"]}
+    assert levels.pop("अध्याय 2: मेले") >= 2
+    assert levels.items() >= {"प्राक्कथन": None, "अध्याय 1: कुएँ": 0, "संदर्भ": None}.items()
+    run = report["longest_runs"][0]
+    assert (run["chapter"], run["group"]) == ("अध्याय 2: मेले", "quoted")
+    assert run["words"] == len(f"{FAIR} {SOURCE}".split())
+    assert sum(report["groups"].values()) == pytest.approx(report["similarity"])
+    assert "Above the level of the whole" in client.get(f"/reports/{check['id']}").text
+    assert "Longest copied runs" in pdf_text(api, check["id"])
+
+
+@pytest.mark.parametrize(
+    "heads",
+    [
+        ("CHAPTER I\n\nWELLS", "CHAPTER II\n\nFAIRS"),
+        ("प्रथम अध्याय : कुएँ", "द्वितीय अध्याय : मेले"),
+        ("Chapter One – Wells", "Chapter Two – Fairs"),
+        ("# Wells", "# Fairs"),
+    ],
+)
+def test_chapters_are_found_by_their_headings_and_not_in_the_contents(heads):
+    contents = "".join(f"{head.lstrip('# ')}\n\n" for head in heads)
+    synopsis = "Chapter 2 deals with fairs.\n\nअध्याय 2 में मेलों की बात है"
+    text = f"{contents}{heads[0]}\n\n{FILLER}\n\n{synopsis}\n\n{FILLER}\n\n{heads[1]}\n\n{FILLER}"
+    starts = [chapter.start for chapter in Layout(text).chapters if chapter.is_main]
+    assert starts == [text.rindex(head) for head in heads]
+
+
+def test_an_essays_introduction_is_no_preface_and_an_equation_is_no_text():
+    essay = f"भूमिका\n\n{FAIR}\n\nσ = √(Σ(x − m)² / n)\n\nउपसंहार\n\n{FILLER}"
+    assert measure(essay, [], UGC).left_out.keys() == {"equations"}
+
+
+def test_a_word_file_keeps_its_headings_tables_quotations_and_footnotes(api, client):
+    assert "\ufdd4" not in (text := read("a.docx", WORD).text) and "\n\n\n" not in text
+    new_collection(api, documents={"fair": FAIR, "pond": SOURCE})
+    check = sent(api, "thesis.docx", WORD)
+    assert [one["group"] for one in check["report"]["passages"]] == ["quoted_and_cited", "neither"]
+    assert [one["title"] for one in check["report"]["chapters"]] == ["कुएँ", "तालाब"]
+    page = client.get(f"/reports/{check['id']}").text
+    assert re.findall("<td>([^<]*)</td>", page)[:6] == ["गाँव", "", "कुएँ", "रामपुर", "&lt;b&gt;", "12"]
+    assert re.search('<h2 class="prose chapter[^>]*>तालाब</h2>', page) and "<blockquote" in page
+    html = api.get(f"/api/v1/checks/{check['id']}/report.html").text
+    assert html.index('id="e2"') < html.index('id="e1"')
+    assert "<b>" in pdf_text(api, check["id"])
+
+
+def test_own_work_goes_by_author_and_every_export_says_who_when_and_why(
+    api, client, client_for, session, admin
+):
+    papers = [
+        NewDocument(
+            "p-17", FAIR, {"author": "Rao, Meena", "title": "Fairs", "published": "2019-03-02"}
+        ),
+        NewDocument("p-18", SOURCE, {"author": "Dev Sen and Dr. Meena Rao", "title": "Ponds"}),
+        NewDocument("p-19", KITES, {"author": "Dev Sen", "title": "Kites"}),
+    ]
+    add_documents(session, ensure_collection(session, admin), papers)
+    session.commit()
+    check = checked(api, f"{FAIR}\n\n{CHESS}\n\n{SOURCE}\n\n{KITES}")["id"]
+    page = client.get(f"/reports/{check}").text
+    assert "Rao, Meena · 2 Mar 2019" in page and "p-17" not in page
+    address = f"/api/v1/checks/{check}/exclusions"
+    assert api.patch(address, json={"own_work": "M. Rao"}).status_code == 404
+    report = api.patch(address, json={"own_work": "Meena Rao", "reason": "Annexure B"}).json
+    assert [source["title"] for source in report["sources"]] == ["Kites"]
+    assert [(one["by"], one["is_own_work"]) for one in report["exclusion_record"]] == [
+        ("admin", True)
+    ] * 2
+
+    kites = report["sources"][0]["id"]
+    client.post(f"/reports/{check}/excluded", data={"exclude_source": kites})
+    assert "No reason given" in client.get(f"/reports/{check}").text
+    client.post(f"/reports/{check}/excluded", data={"key": f"source:{kites}", "reason": "Set text"})
+    html = api.get(f"/api/v1/checks/{check}/report.html").text
+    for export in (html, pdf_text(api, check)):
+        wanted = ["Fairs", "Ponds", "Kites", "own publication", "Annexure B", "Set text", "admin, "]
+        assert [words for words in wanted if words not in export] == []
+    link = api.post(f"/api/v1/checks/{check}/shares", json={}).json["url"]
+    assert not re.search("Annexure|Set text|Meena", client_for(None).get(link).text)
+    assert api.patch(address, json={"sources": []}).json["exclusion_record"] == []
+
+
+def test_a_report_names_few_of_many_collections(api, client):
+    for number in range(9):
+        new_collection(api, f"shelf {number}", {"fair": f"{FAIR} {number}"})
+    page = client.get(f"/reports/{checked(api, CHESS)['id']}").text
+    assert page.count("shelf ") == 5 and "others (4)" in page

@@ -1,0 +1,109 @@
+"""What a report says of chapters, long runs and the reviewer's exclusions."""
+
+from textwrap import shorten
+from typing import NamedTuple
+
+from flask_babel import format_datetime, gettext
+
+from milaan_store.reports.building import Report
+from milaan_store.reports.chapters import ChapterFigures, LongRun, chapters_of, long_runs_of
+from milaan_store.reports.exclusions import Exclusion, exclusions_of, similarity_before
+from milaan_web.reports import wording
+
+# In a shorter text, the similarity and the passages say it all.
+LONG_TEXT_WORDS = 1000
+ALARMING_RUN_WORDS = 100
+
+
+class Line(NamedTuple):
+    what: str
+    why: str
+    who: str
+
+
+def chapter_title(title: str | None) -> str:
+    return title or gettext("Opening pages")
+
+
+def chapter_row(chapter: ChapterFigures) -> list[str]:
+    """Its title, its similarity, and its figure and level under the UGC's exclusions."""
+    own, ugc = chapter.similarity, chapter.ugc_similarity
+    level = gettext("level %(level)s", level=chapter.ugc_level)
+    return [
+        chapter_title(chapter.title),
+        "–" if own is None else wording.percent(own),
+        "–" if ugc is None else f"{wording.ugc_share(ugc)} · {level}",
+    ]
+
+
+def long_runs(report: Report) -> list[LongRun]:
+    is_long = report.result.words >= LONG_TEXT_WORDS or report.layout.chapters
+    return long_runs_of(report) if is_long else []
+
+
+def run_line(report: Report, run: LongRun) -> str:
+    """What follows its length."""
+    parts = [wording.source_name(report, run.source), str(wording.GROUPS[run.group])]
+    if run.chapter is not None:
+        parts.append(chapter_title(run.chapter))
+    if run.page:
+        parts.append(gettext("page %(page)s", page=run.page))
+    return " · ".join(parts)
+
+
+def alarms(report: Report) -> list[wording.Caution]:
+    """What a small total would hide."""
+    found = []
+    above = [c for c in chapters_of(report) if (c.ugc_level or 0) > (report.ugc_level or 0)]
+    if above:
+        above.sort(key=lambda chapter: -(chapter.ugc_similarity or 0))
+        named = "; ".join(f"{title} ({ugc})" for title, _, ugc in map(chapter_row, above[:3]))
+        found.append(wording.Caution(gettext("Above the level of the whole"), named))
+    for run in long_runs(report):
+        if run.words >= ALARMING_RUN_WORDS and run.group != "quoted_and_cited":
+            title = gettext("%(words)s copied in a row", words=wording.words(run.words))
+            return [*found, wording.Caution(title, run_line(report, run))]
+    return found
+
+
+def cautions(report: Report) -> list[wording.Caution]:
+    return alarms(report) + wording.cautions(report)
+
+
+def exclusion_line(report: Report, one: Exclusion) -> Line:
+    who = f"{one.by}, {format_datetime(one.at, 'd MMM y, HH:mm')} UTC" if one.at else ""
+    return Line(excluded(report, one), why_excluded(one), who)
+
+
+def exclusion_lines(report: Report) -> list[Line]:
+    return [exclusion_line(report, one) for one in exclusions_of(report)]
+
+
+def excluded(report: Report, one: Exclusion) -> str:
+    if one.what == "min_words":
+        return gettext("Matches under %(n)s words", n=report.choices.min_words)
+    if one.source is None:
+        return wording.reason(one.what)
+    source = report.sources.get(one.source)
+    parts = [wording.source_name(report, one.source)]
+    if source and source.author and not (report.is_shared or source.check_id):
+        parts.append(source.author)
+    if one.start is not None:
+        opening = report.content.text[one.start : one.end][:200]
+        parts.insert(0, f"“{shorten(opening, 70, placeholder='…')}”")
+    return " · ".join([*parts, wording.words(one.words or 0)])
+
+
+def why_excluded(one: Exclusion) -> str:
+    if one.is_own_work:
+        return ". ".join(filter(None, [gettext("The writer's own publication"), one.reason]))
+    if one.lacks_reason:
+        return gettext("No reason given")
+    return one.reason or gettext("A rule for the whole text")
+
+
+def before_exclusions(report: Report) -> str:
+    return gettext(
+        "With nothing excluded, the similarity is %(share)s.",
+        share=wording.percent(similarity_before(report)),
+    )
