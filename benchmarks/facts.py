@@ -13,7 +13,7 @@ from typing import get_args
 
 import click
 import regex
-from fitting.data import HELD_OUT_FOLDS, HELD_OUT_TRANSLATIONS, records
+from fitting.data import HELD_OUT_TRANSLATIONS, PLANTED_FOLDS, records
 
 from milaan_engine.facts import changed_facts
 from milaan_engine.model.sentence import look_up_sentences
@@ -35,7 +35,7 @@ def same_meaning(data: Path, development: bool) -> dict[str, list[Pair]]:
         "DPIL P": [
             (row["a"], row["b"])
             for row in records(data / "pairs/dpil-hi.jsonl")
-            if row["label"] == "P" and (row["fold"] in HELD_OUT_FOLDS) != development
+            if row["label"] == "P" and (row["fold"] in PLANTED_FOLDS) != development
         ],
         "translations": [
             (row["hi"], row["en"])

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-# The planted set draws on these, so nothing that ships is fitted on them.
-HELD_OUT_FOLDS = (0, 1)
+# The planted set draws on these, so the fit that is measured on it leaves them out.
+PLANTED_FOLDS = (0, 1)
 HELD_OUT_TRANSLATIONS = "news-"
 
 
@@ -26,3 +26,8 @@ def rewordings() -> list[list[str]]:
     """Model-written triples: a source, its reuse, an independent sentence on the topic."""
     _, *blocks = (Path(__file__).parent / "rewordings.txt").read_text("utf-8").split("\n\n")
     return [block.splitlines() for block in blocks]
+
+
+def is_fitted_pan_document(name: str) -> bool:
+    """Of PAN's suspicious documents, the odd ones are left to measure on."""
+    return int(name[-1]) % 2 == 0

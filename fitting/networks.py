@@ -1,14 +1,17 @@
-"""Small scikit-learn networks, averaged over seeds into one."""
+"""Small scikit-learn models: networks, averaged over seeds into one, and kernel machines."""
 
 import warnings
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.kernel_approximation import Nystroem
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.neural_network import MLPClassifier, MLPRegressor
 
-from milaan_engine.fitted.network import Network
+from milaan_engine.fitted.network import KernelMachine, Network
 
 _LINEAR_PENALTY = 3
+_LANDMARKS = 700
 
 
 def fit_network(
@@ -50,4 +53,28 @@ def fit_network(
         linear=models[-1].coefs_[0] * linear
         if linear
         else np.zeros((len(mean), deep[0].n_outputs_)),
+    )
+
+
+def fit_kernel_machine(
+    features: np.ndarray, targets: np.ndarray, weights: np.ndarray, *, width: float, penalty: float
+) -> KernelMachine:
+    """A classifier for integer targets, else a regressor. `width` is a mean squared distance."""
+    mean = np.average(features, 0, weights)
+    spread = np.sqrt(np.average((features - mean) ** 2, 0, weights))
+    # A feature that never varies here must not set a later pair far from everything.
+    scale = np.where(spread > 1e-6, spread, 1) * np.sqrt(width * features.shape[1])
+    points = (features - mean) / scale
+    kernel = Nystroem(gamma=1, n_components=min(_LANDMARKS, len(points)), random_state=0).fit(
+        points
+    )
+    is_label = targets.dtype.kind == "i"
+    model = LogisticRegression(C=1 / penalty, max_iter=500) if is_label else Ridge(penalty)
+    model.fit(kernel.transform(points), targets, sample_weight=weights)
+    return KernelMachine(
+        mean=mean,
+        scale=scale,
+        landmarks=kernel.components_,
+        output=kernel.normalization_.T @ np.atleast_2d(model.coef_).T,
+        output_bias=np.atleast_1d(model.intercept_),
     )

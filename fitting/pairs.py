@@ -12,7 +12,6 @@ from fitting.data import records, rewordings, translations
 from milaan_engine.model.sentence import look_up_sentences
 from milaan_engine.scorers.default.features import word_features
 from milaan_engine.scorers.default.judge import align, encode
-from milaan_engine.search.query import Query
 from milaan_engine.text.words import count_words
 
 SEMREL_FOLDS = 6
@@ -67,8 +66,7 @@ def _translation_pairs(rows: list[dict[str, str]]) -> Iterator[Pair]:
 
 
 def _vectors(sentences: list[str]) -> np.ndarray:
-    ends = np.cumsum([len(sentence) for sentence in sentences]).tolist()
-    return Query("".join(sentences), list(zip([0, *ends], ends, strict=False))).vectors
+    return np.array([sentence.vector for sentence in look_up_sentences(sentences)])
 
 
 def pair_features(pairs: list[Pair]) -> tuple[np.ndarray, np.ndarray]:

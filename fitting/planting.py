@@ -4,12 +4,12 @@ They share no article, pair or translation with the planted set that the benchma
 """
 
 import random
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from fitting.data import HELD_OUT_FOLDS, records, rewordings, translations
+from fitting.data import PLANTED_FOLDS, records, rewordings, translations
+from fitting.hosts import Host, Part
 from milaan_engine.text.language import language_of
 from milaan_engine.text.sentences import split_sentences
 
@@ -28,29 +28,12 @@ class Plant:
     source: str
 
 
-@dataclass(frozen=True)
-class Stretch:
-    start: int
-    end: int
-    kind: str
-    source: int | None
-
-
-@dataclass(frozen=True)
-class Host:
-    text: str
-    stretches: list[Stretch]
-
-    def at(self, offset: int) -> Stretch:
-        return self.stretches[bisect_right(self.stretches, offset, key=lambda s: s.start) - 1]
-
-
 def plant(data: Path, seed: int = 0) -> tuple[list[str], list[Host]]:
     """The corpus, whose positions are its keys, and the hosts."""
     chance = random.Random(seed)
     measured = {row["id"] for row in records(data / "planted/corpus.jsonl")}
     corpus: list[str] = []
-    hosts: dict[str, list[list[tuple[str, str, int | None]]]] = {}
+    hosts: dict[str, list[list[Part]]] = {}
     spare: list[str] = []
     for language, name in (("hi", "wikipedia-hi"), ("en", "books-en")):
         rows = records(data / f"corpora/{name}.jsonl.xz")
@@ -59,7 +42,7 @@ def plant(data: Path, seed: int = 0) -> tuple[list[str], list[Host]]:
         count = _HOSTS[language]
         long = [text for text in texts[: 20 * count] if len(text) > 2_000]
         hosts[language] = [
-            [(sentence, "original", None) for sentence in _sentences(text)[:_HOST_SENTENCES]]
+            [Part(sentence, "original", None) for sentence in _sentences(text)[:_HOST_SENTENCES]]
             for text in long[:count]
         ]
         spare += long[count : count + _EDITED * count // _HOSTS["hi"]]
@@ -68,9 +51,9 @@ def plant(data: Path, seed: int = 0) -> tuple[list[str], list[Host]]:
 
     for item in (*_from_pairs(data, chance), *_edited(spare, chance)):
         host = chance.choice(hosts[item.language])
-        host.insert(chance.randrange(len(host) + 1), (item.text, item.kind, len(corpus)))
+        host.insert(chance.randrange(len(host) + 1), Part(item.text, item.kind, len(corpus)))
         corpus.append(item.source)
-    return corpus, [_host(parts) for own in hosts.values() for parts in own]
+    return corpus, [Host.of("planted", parts) for own in hosts.values() for parts in own]
 
 
 def _language(text: str) -> str:
@@ -84,7 +67,7 @@ def _sentences(text: str) -> list[str]:
 def _from_pairs(data: Path, chance: random.Random) -> Iterator[Plant]:
     kinds = {"P": "paraphrased", "SP": "shortened", "NP": "same-story"}
     for row in records(data / "pairs/dpil-hi.jsonl"):
-        if row["fold"] not in HELD_OUT_FOLDS:
+        if row["fold"] not in PLANTED_FOLDS:
             text, source = sorted((row["a"], row["b"]), key=len)
             if row["label"] != "SP" and chance.random() < 0.5:
                 text, source = source, text
@@ -108,24 +91,19 @@ def _from_pairs(data: Path, chance: random.Random) -> Iterator[Plant]:
 
 
 def _edited(texts: list[str], chance: random.Random) -> Iterator[Plant]:
-    """Passages with words dropped or replaced, and phrases swapped."""
     for source in texts:
-        sentences, vocabulary = _sentences(source), source.split()
+        sentences = _sentences(source)
         at = chance.randrange(len(sentences))
-        edited = []
-        for sentence in sentences[at : at + chance.choice([1, 2, 3])]:
-            *words, last = sentence.split()
-            rate = chance.uniform(0.05, 0.3)
-            words = [chance.choice(vocabulary) if chance.random() < rate else w for w in words]
-            words = [word.strip("।.") for word in words if chance.random() > 0.08]
-            cut = chance.randrange(len(words) + 1)
-            edited.append(" ".join([*words[cut:], *words[:cut], last]))
-        yield Plant("edited", _language(source), " ".join(edited), source)
+        taken = sentences[at : at + chance.choice([1, 2, 3])]
+        text = " ".join(edit(sentence, source, chance) for sentence in taken)
+        yield Plant("edited", _language(source), text, source)
 
 
-def _host(parts: list[tuple[str, str, int | None]]) -> Host:
-    stretches, start = [], 0
-    for text, kind, source in parts:
-        stretches.append(Stretch(start, start + len(text), kind, source))
-        start += len(text) + 2
-    return Host("\n\n".join(text for text, _, _ in parts), stretches)
+def edit(sentence: str, source: str, chance: random.Random) -> str:
+    """With words dropped or replaced by others of the source, and phrases swapped."""
+    *words, last = sentence.split()
+    rate, vocabulary = chance.uniform(0.05, 0.3), source.split()
+    words = [chance.choice(vocabulary) if chance.random() < rate else word for word in words]
+    words = [word.strip("।.") for word in words if chance.random() > 0.08]
+    cut = chance.randrange(len(words) + 1)
+    return " ".join([*words[cut:], *words[:cut], last])

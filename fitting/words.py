@@ -17,8 +17,8 @@ from milaan_engine.model.distil import encode_common_words
 from milaan_engine.model.encoder import Labse
 from milaan_engine.model.frequencies import RAREST, STEPS, hashes
 from milaan_engine.model.lexicon import DIMENSIONS, Lexicon
+from milaan_engine.model.pieces import unit
 from milaan_engine.model.setup import LABSE, published_weights
-from milaan_engine.search.analysis import sentence_vectors
 from milaan_engine.text.folds import fold
 from milaan_engine.text.sentences import split_sentences
 from milaan_engine.text.words import WORD
@@ -84,7 +84,7 @@ def fit_whitening(data: Path) -> None:
         centres[number] /= pulls.sum()
     bounds = np.cumsum([0, *map(len, sentences)])
     variances, axes = np.linalg.eigh(
-        np.cov(sentence_vectors(Lexicon(centres, same).look_up(words), bounds).T)
+        np.cov(unit(Lexicon(centres, same).look_up(words).sums(bounds)).T)
     )
     whitening = (axes / variances ** (_SENTENCE_WHITENING / 2)).astype(np.float32)
     fitted.save("whitening", {"centres": centres, "whitening": whitening})

@@ -11,19 +11,13 @@ from pkgutil import resolve_name
 
 import click
 from benchmarks.peers.milaan import measure_milaan
+from benchmarks.peers.peer import PEERS
 from benchmarks.peers.tables import tables
 from benchmarks.planted_set import PlantedSet
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGE = DOCS / "accuracy.md"
 OPENING, CLOSING = "<!-- peers -->", "<!-- /peers -->"
-PEERS = {
-    "copydetect": "fingerprints:Copydetect",
-    "minhash": "minhash:SentenceMinHash",
-    "semhash": "semantic_hashing:Semhash",
-    "labse": "labse:Labse",
-    "labse-runs": "labse:LabseWithRuns",
-}
 TOOLS = ["milaan", *PEERS]
 
 

@@ -25,8 +25,15 @@ class Copydetect(Peer):
         hits = []
         for name, own in self.add(submissions, setting).items():
             for source, theirs in index.items():
-                _, _, (slices, _) = compare_files(own, theirs)
-                hits += [
-                    Hit(name, start, end, source, end - start) for start, end in slices.T.tolist()
-                ]
+                _, _, (slices, source_slices) = compare_files(own, theirs)
+                for start, end in slices.T.tolist():
+                    copy = own.raw_code[start:end]
+                    there = _origin(copy, theirs.raw_code, source_slices.T.tolist(), setting.size)
+                    hits.append(Hit(name, start, end, source, *there, end - start))
         return hits
+
+
+def _origin(copy: str, source: str, slices: list[list[int]], size: int) -> list[int]:
+    """copydetect does not pair its slices. This is the source's that has the most of the copy."""
+    pieces = [copy[at : at + size] for at in range(0, len(copy) - size + 1, size // 4)]
+    return max(slices, key=lambda span: sum(source.find(piece, *span) >= 0 for piece in pieces))

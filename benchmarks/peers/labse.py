@@ -11,7 +11,10 @@ from sentence_transformers.util import dot_score, semantic_search
 
 from milaan_engine.text.words import Word, split_words
 
-Runs = dict[tuple[str, ...], list[tuple[str, int]]]
+
+class Runs(NamedTuple):
+    places: dict[tuple[str, ...], list[tuple[str, int]]]
+    words: dict[str, list[Word]]
 
 
 class Index(NamedTuple):
@@ -26,8 +29,8 @@ class Labse(Peer):
     model = "sentence-transformers/LaBSE"
     scans = True
 
-    def __init__(self) -> None:
-        self._encoder = CachedEncoder(self.model)
+    def __init__(self, encoder: type[CachedEncoder] = CachedEncoder) -> None:
+        self._encoder = encoder(self.model)
 
     def add(self, corpus: Texts, setting: Setting) -> Index:
         return self._encoded(corpus)
@@ -36,7 +39,7 @@ class Labse(Peer):
         own = self._encoded(submissions)
         found = semantic_search(own.vectors, index.vectors, top_k=1, score_function=dot_score)
         return [
-            sentence.hit(index.sentences[nearest["corpus_id"]].document, nearest["score"])
+            sentence.hit(index.sentences[nearest["corpus_id"]], nearest["score"])
             for sentence, [nearest] in zip(own.sentences, found, strict=True)
             if nearest["score"] >= setting.threshold
         ]
@@ -52,10 +55,10 @@ class LabseWithRuns(Labse):
     sizes = range(6, 11)
 
     def add(self, corpus: Texts, setting: Setting) -> tuple[Index, Runs]:
-        runs: Runs = defaultdict(list)
-        for source, text in corpus.items():
-            for at, run in enumerate(_runs(split_words(text), setting.size)):
-                runs[run].append((source, at))
+        runs = Runs(defaultdict(list), {name: split_words(text) for name, text in corpus.items()})
+        for source, words in runs.words.items():
+            for at, run in enumerate(_runs(words, setting.size)):
+                runs.places[run].append((source, at))
         return super().add(corpus, setting), runs
 
     def check(self, index: tuple[Index, Runs], submissions: Texts, setting: Setting) -> list[Hit]:
@@ -76,7 +79,7 @@ def _copied(name: str, words: list[Word], runs: Runs, size: int) -> list[Hit]:
     shared = {
         (at, source, there)
         for at, run in enumerate(_runs(words, size))
-        for source, there in runs.get(run, ())
+        for source, there in runs.places.get(run, ())
     }
     hits = []
     for at, source, there in sorted(shared):
@@ -85,5 +88,10 @@ def _copied(name: str, words: list[Word], runs: Runs, size: int) -> list[Hit]:
             while (at + steps, source, there + steps) in shared:
                 steps += 1
             length = size + steps - 1
-            hits.append(Hit(name, words[at].start, words[at + length - 1].end, source, length))
+            theirs = _span(runs.words[source], there, length)
+            hits.append(Hit(name, *_span(words, at, length), source, *theirs, length))
     return hits
+
+
+def _span(words: list[Word], first: int, length: int) -> tuple[int, int]:
+    return words[first].start, words[first + length - 1].end

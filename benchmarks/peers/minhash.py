@@ -40,7 +40,7 @@ class SentenceMinHash(Peer):
             near = [(own.jaccard(index.hashes[other]), other) for other in index.buckets.query(own)]
             score, nearest = max(near, default=(0, 0))
             if score >= setting.threshold:
-                hits.append(sentence.hit(index.sentences[nearest].document, score))
+                hits.append(sentence.hit(index.sentences[nearest], score))
         return hits
 
 

@@ -7,6 +7,13 @@ from typing import Any, NamedTuple
 from milaan_engine.text.sentences import split_sentences
 
 Texts = dict[str, str]
+PEERS = {
+    "copydetect": "fingerprints:Copydetect",
+    "minhash": "minhash:SentenceMinHash",
+    "semhash": "semantic_hashing:Semhash",
+    "labse": "labse:Labse",
+    "labse-runs": "labse:LabseWithRuns",
+}
 
 
 class Setting(NamedTuple):
@@ -21,6 +28,8 @@ class Hit(NamedTuple):
     start: int
     end: int
     source: str
+    source_start: int
+    source_end: int
     score: float
 
 
@@ -30,8 +39,9 @@ class Sentence(NamedTuple):
     end: int
     text: str
 
-    def hit(self, source: str, score: float) -> Hit:
-        return Hit(self.document, self.start, self.end, source, score)
+    def hit(self, source: "Sentence", score: float) -> Hit:
+        there = source.document, source.start, source.end
+        return Hit(self.document, self.start, self.end, *there, score)
 
 
 def sentences_of(texts: Texts) -> list[Sentence]:

@@ -11,8 +11,8 @@ class Semhash(Peer):
     thresholds = hundredths(70, 99)
     model = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
-    def __init__(self) -> None:
-        self._encoder = CachedEncoder(self.model)
+    def __init__(self, encoder: type[CachedEncoder] = CachedEncoder) -> None:
+        self._encoder = encoder(self.model)
 
     def to_encode(self, sentences: list[str]) -> list[str]:
         return list(dict.fromkeys(sentences))
@@ -24,6 +24,6 @@ class Semhash(Peer):
     def check(self, index: SemHash, submissions: Texts, setting: Setting) -> list[Hit]:
         records = [sentence._asdict() for sentence in sentences_of(submissions)]
         return [
-            Sentence(**found.record).hit(found.duplicate_of["document"], found.score)
+            Sentence(**found.record).hit(Sentence(**found.duplicate_of), found.score)
             for found in index.deduplicate(records, setting.threshold).filtered
         ]

@@ -41,6 +41,10 @@ class Link:
     b: Span
     kind: LinkKind
 
+    @property
+    def is_verbatim(self) -> bool:
+        return self.kind in ("same", "spelling")
+
 
 @dataclass(slots=True)
 class Comparison:
@@ -52,8 +56,23 @@ class Comparison:
     changes: list[Change] = field(default_factory=list)
 
 
+class _Placed:
+    start: int
+    end: int
+    source_start: int
+    source_end: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+    @property
+    def source_span(self) -> Span:
+        return Span(self.source_start, self.source_end)
+
+
 @dataclass(slots=True)
-class SentencePair:
+class SentencePair(_Placed):
     """A part of a passage beside its counterpart: two aligned sentences, or a copied run."""
 
     start: int
@@ -68,7 +87,7 @@ class SentencePair:
 
 
 @dataclass(slots=True)
-class Match:
+class Match(_Placed):
     """A reused passage. `source` is the key under which the source was indexed.
 
     `pairs` are in the order of the text and do not overlap there; a sentence with no one

@@ -5,7 +5,6 @@ from tests.classes.room import OWN, QUESTION, Room, add_source, attached, moodle
 from tests.servers import on_both_databases
 from tests.texts import CHESS, LOOM, RIVER
 
-from milaan_worker import checking
 from milaan_worker.foreground import work_until
 from milaan_worker.tasks import classes
 from milaan_worker.tasks.classes import notice_deletions
@@ -49,7 +48,7 @@ def test_the_result_is_the_same_in_any_order_of_upload(api):
 def test_in_a_crowd_the_order_of_upload_decides_nothing_and_any_two_can_be_compared(
     api, monkeypatch
 ):
-    monkeypatch.setattr(checking, "PEERS_KEPT", 2)
+    monkeypatch.setattr("milaan_engine.search.scope.PEERS_KEPT", 2)
     crowd = {name: f"{name} लिखित\n{RIVER}" for name in ("Asha", "Bela", "Chetan", "Dev", "Esha")}
     outcomes = []
     for names in (list(crowd), list(crowd)[::-1]):

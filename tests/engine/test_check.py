@@ -3,11 +3,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tests.engine.matching import matches_in
 
-from milaan_engine.check import Scope, check
 from milaan_engine.errors import MilaanError
-from milaan_engine.search.analysis import analyse
-from milaan_engine.search.index import Index
+from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.text.words import word_spans
 
 ESSAY = (Path(__file__).parent.parent / "files/essay.txt").read_text("utf-8")
@@ -22,13 +21,8 @@ SENTENCE = "छत पर गिरने वाली बूँदें अब
 
 
 def matches(text, sources=SOURCES):
-    index = Index()
-    index.add(enumerate(analyse(sources)))
-    scope = Scope(index, index.keys())
-    (findings,) = check([text], [[scope]], lambda keys: {key: sources[key] for key in keys})
-    if isinstance(findings, MilaanError):
-        raise findings
-    return [match for match in findings.matches if not match.excluded]
+    """Those that the report shows, counted or not."""
+    return [match for match in matches_in(text, sources) if match.excluded in (None, LONE_SENTENCE)]
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from milaan_engine.document import read_documents
 from milaan_engine.search import postings
 from milaan_engine.search.analysis import Analysis, analyse
 from milaan_engine.search.index import Index
-from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Scope, Searcher
-from milaan_engine.text.sentences import split_sentences
 from milaan_engine.text.words import WORD
 
 WORDS = WORD.findall((Path(__file__).parent.parent / "files/essay.txt").read_text("utf-8"))
@@ -27,12 +26,12 @@ def analysed(keys, sentences=3):
 
 
 def found(index, key, allowed=None):
-    """The sources that come up by runs, and those that come up by sentence."""
-    text = made_up(key)
-    query = Query(text, split_sentences(text))
+    """The sources that come up by runs, by sentence and by window."""
+    (document,) = read_documents([made_up(key)])
     searcher = Searcher(Scope(index, index.keys() if allowed is None else np.array(allowed)))
-    sentences = searcher.sentences(query, np.ones(len(query.spans), bool))
-    return {run.key for run in searcher.runs(query)}, {s.key for s in sentences[0]}
+    wanted = np.ones(len(document), bool)
+    sentences, windows = searcher.sentences(document, wanted), searcher.windows(document, wanted)
+    return [{hit.key for hit in hits} for hits in (searcher.runs(document), sentences[0], windows)]
 
 
 def test_an_analysis_survives_being_stored():
@@ -58,10 +57,14 @@ def test_removing_erases_the_bytes_for_every_process(tmp_path):
     index, other = Index(tmp_path), Index(tmp_path)
     documents = analysed([1, 2, 3])
     index.add(documents)
-    vector = documents[1][1].vectors[0].tobytes()
-    assert any(vector in path.read_bytes() for path in tmp_path.rglob("*.npy"))
+    vectors = [documents[1][1].vectors[0].tobytes(), documents[1][1].window_vectors[0].tobytes()]
+
+    def on_disk():
+        return [any(v in path.read_bytes() for path in tmp_path.rglob("*.npy")) for v in vectors]
+
+    assert on_disk() == [True, True]
     other.remove([2])
-    assert not any(vector in path.read_bytes() for path in tmp_path.rglob("*.npy"))
+    assert on_disk() == [False, False]
     assert 2 not in set.union(*found(index, 2, allowed=[1, 2, 3]))
     assert all(3 in way for way in found(index, 3))
 
@@ -69,7 +72,7 @@ def test_removing_erases_the_bytes_for_every_process(tmp_path):
 def test_a_damaged_segment_drops_out(tmp_path):
     index = Index(tmp_path)
     index.add(analysed([1]))
-    (vectors,) = tmp_path.rglob("vectors.npy")
+    (vectors,) = tmp_path.rglob("sentences.vectors.npy")
     index.add(analysed([2]))
     vectors.write_bytes(bytes(vectors.stat().st_size))
     assert index.keys().tolist() == [2]
@@ -79,15 +82,16 @@ def test_forbidden_copies_do_not_crowd_out_the_allowed_one():
     index = Index()
     ((_, analysis),) = analysed([7])
     index.add((key, analysis) for key in range(500))
-    assert found(index, 7, allowed=[499]) == ({499}, {499})
+    assert found(index, 7, allowed=[499]) == [{499}] * 3
 
 
 @pytest.mark.parametrize("allowed", [None, [5]])
 def test_a_clustered_segment_is_searched(allowed):
     index = Index()
     index.add(analysed(range(300), sentences=80))
-    assert len(index.segments[0].centroids) > 8
-    assert all(5 in way for way in found(index, 5, allowed))
+    assert len(index.segments[0].sentences.centroids) > 8
+    by_runs, by_sentence, by_window = found(index, 5, allowed)
+    assert 5 in by_runs & by_sentence and by_window
 
 
 @given(

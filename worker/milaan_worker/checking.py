@@ -31,8 +31,6 @@ from milaan_worker.scopes import Plan, plan_search
 
 # A batch for the engine: larger is no faster, and takes more memory.
 BATCH_CHARACTERS = 100_000
-# How many sources a passage keeps among classmates, where a whole row may share it.
-PEERS_KEPT = 12
 TRIES = 3
 
 
@@ -155,11 +153,11 @@ def _scopes(subject: Subject, plan: Plan, classmates: Classmates | None) -> list
         if not scope.are_peers:
             scopes.append(Scope(index, scope.keys))
         elif classmates and (aliases := classmates.aliases_of(scope.keys)) is not None:
-            scopes.append(Scope(classmates.index, aliases, PEERS_KEPT))
+            scopes.append(Scope(classmates.index, aliases, are_peers=True))
         else:
-            scopes.append(Scope(index, scope.keys, PEERS_KEPT))
+            scopes.append(Scope(index, scope.keys, are_peers=True))
     if subject.peers and len(subject.peer_keys):
-        scopes.append(Scope(subject.peers.index, subject.peer_keys, PEERS_KEPT))
+        scopes.append(Scope(subject.peers.index, subject.peer_keys, are_peers=True))
     return scopes
 
 

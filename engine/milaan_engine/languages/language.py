@@ -75,6 +75,10 @@ class Language:
     # A pattern for what carries a sentence on after a closing quotation mark.
     speech_tag: str
 
+    # What stands before a name, a class or a date at the top of an essay.
+    form_labels: str
+    # With a date, one of these makes a fact that every textbook states in the same words.
+    life_events: str
     stock_phrases: tuple[Path, ...]
     synonyms: Path
 

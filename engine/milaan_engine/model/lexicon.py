@@ -8,12 +8,13 @@ from threading import Lock
 import numpy as np
 
 from milaan_engine import fitted
-from milaan_engine.languages.hindi import is_devanagari
+from milaan_engine.languages import language_of_word
 from milaan_engine.model.frequencies import RAREST, hashes, rarity
 from milaan_engine.model.pieces import unit
 from milaan_engine.model.setup import ensure_model
 from milaan_engine.model.word_vectors import PieceVectors, Senses
 from milaan_engine.text.folds import fold
+from milaan_engine.text.language import marks_romanised
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.stems import stem
 from milaan_engine.text.stop_words import is_stop_word
@@ -31,7 +32,8 @@ TRAITS = np.dtype(
         ("weight", "f4"),  # 1 for the rarest words
         ("consonants", "u1"),  # the length of the sound key
         ("stop", "?"),
-        ("devanagari", "?"),
+        ("language", "u1"),
+        ("romanised", "?"),  # a function word of Hindi in Latin letters
         ("number", "?"),
     ]
 )
@@ -45,6 +47,15 @@ class Entries:
     rows: np.ndarray
     table: np.ndarray
 
+    @classmethod
+    def chained(cls, parts: Sequence["Entries"]) -> "Entries":
+        """Of parts of one look-up. Joining bytes is far quicker than numpy's joining of records."""
+        traits = np.frombuffer(b"".join(part.traits.tobytes() for part in parts), TRAITS)
+        return cls(traits, np.concatenate([part.rows for part in parts]), parts[0].table)
+
+    def __getitem__(self, words: slice | np.ndarray) -> "Entries":
+        return Entries(self.traits[words], self.rows[words], self.table)
+
     @property
     def vectors(self) -> np.ndarray:
         return self.table.take(self.rows, axis=0)
@@ -57,6 +68,13 @@ class Entries:
     @property
     def vector(self) -> np.ndarray:
         return unit(self.pulls @ self.vectors)
+
+    def sums(self, bounds: np.ndarray) -> np.ndarray:
+        """The weighted vectors of the words between consecutive bounds, added up."""
+        from scipy.sparse import csr_array
+
+        shape = (len(bounds) - 1, len(self.table))
+        return csr_array((self.pulls, self.rows, bounds), shape) @ self.table
 
 
 class Lexicon:
@@ -96,7 +114,8 @@ class Lexicon:
         traits["sound"] = hashes(sounds)
         traits["consonants"] = [min(len(sound), 255) for sound in sounds]
         traits["stop"] = [is_stop_word(folded) for folded in folds]
-        traits["devanagari"] = [is_devanagari(folded) for folded in folds]
+        traits["language"] = [language_of_word(folded).number for folded in folds]
+        traits["romanised"] = [marks_romanised(word) for word in words]
         traits["number"] = [folded[0].isdigit() for folded in folds]
         weights = np.sqrt(np.clip((rarity(traits["fold"]) - 7) / (RAREST - 7), 0.02, 1))
         traits["weight"] = np.where(traits["stop"], _STOP_WEIGHT, weights)
@@ -104,7 +123,7 @@ class Lexicon:
         traits["stem"][traits["stop"]] = ~traits["fold"][traits["stop"]]
         vectors = self._pieces.compose(folds)
         self._senses.draw(vectors, traits)
-        vectors -= self._centres[traits["devanagari"].astype(int)]
+        vectors -= self._centres[traits["language"]]
         self._vectors[rows] = unit(vectors @ self._whitening)
         self._rows.update(zip(words, range(rows.start, rows.stop), strict=True))
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, pairwise
-from typing import Any
 
 import numpy as np
 
+from milaan_engine.languages import ENGLISH, LANGUAGES, Language
 from milaan_engine.model.lexicon import Entries, load_lexicon
 from milaan_engine.model.romanised import in_devanagari
 from milaan_engine.results import Span
@@ -16,7 +16,10 @@ from milaan_engine.text.folds import fold
 from milaan_engine.text.language import is_romanised
 from milaan_engine.text.numbers import may_begin_number, read_numbers
 from milaan_engine.text.sentences import split_sentences
-from milaan_engine.text.words import WORD, Word, word_spans
+from milaan_engine.text.words import Word, word_spans, written_words
+
+# Other languages borrow many English words; English hardly any in their scripts.
+_VOTES = np.array([0.499 if language is ENGLISH else 1 for language in LANGUAGES])
 
 
 @dataclass(eq=False)
@@ -55,8 +58,9 @@ class Sentence:
         return self.entries.vector
 
     @cached_property
-    def devanagari(self) -> bool:
-        return is_mostly_devanagari(np.count_nonzero(self.traits["devanagari"]), len(self.words))
+    def language(self) -> Language:
+        counts = np.bincount(self.traits["language"], minlength=len(LANGUAGES))
+        return LANGUAGES[(counts * _VOTES).argmax()]
 
     @cached_property
     def parts(self) -> list[slice]:
@@ -83,22 +87,30 @@ class Sentence:
         return bisect_left(self.spans, (offset, 0))
 
 
-def is_mostly_devanagari(devanagari: Any, words: Any) -> Any:
-    # Hindi borrows many English words; English hardly any in Devanagari.
-    return 3 * devanagari >= words
+def main_languages(traits: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+    """The number of the language of the words between consecutive bounds."""
+    counts = np.zeros((len(traits) + 1, len(LANGUAGES)), np.int32)
+    counts[np.arange(1, len(counts)), traits["language"]] = 1
+    counts = np.diff(counts.cumsum(axis=0, dtype=np.int32)[bounds], axis=0)
+    return (counts * _VOTES).argmax(axis=1).astype(np.uint8)
 
 
-def look_up_sentences(texts: Sequence[str], *, read_romanised: bool = True) -> list[Sentence]:
-    words = [WORD.findall(text) for text in texts]
-    for own in words:
-        if read_romanised and is_romanised(own):
-            own[:] = map(in_devanagari, own)
-    entries = load_lexicon().look_up(list(chain.from_iterable(words)))
-    sentences, first = [], 0
-    for text, own in zip(texts, words, strict=True):
-        part = slice(first, first + len(own))
-        sentences.append(
-            Sentence(text, own, Entries(entries.traits[part], entries.rows[part], entries.table))
-        )
-        first = part.stop
-    return sentences
+def as_read(words: list[str], typed: Entries, bounds: np.ndarray) -> tuple[list[str], Entries]:
+    """With the sentences of romanised Hindi in Devanagari."""
+    marks = np.diff(np.append(0, typed.traits["romanised"].cumsum())[bounds])
+    parts = (slice(*bounds[number : number + 2]) for number in np.flatnonzero(marks > 1))
+    romanised = [part for part in parts if is_romanised(words[part])]
+    if not romanised:
+        return words, typed
+    words = words.copy()
+    for part in romanised:
+        words[part] = map(in_devanagari, words[part])
+    return words, load_lexicon().look_up(words)
+
+
+def look_up_sentences(texts: Sequence[str]) -> list[Sentence]:
+    each = [written_words(text) for text in texts]
+    words, bounds = list(chain.from_iterable(each)), np.cumsum([0, *map(len, each)])
+    words, entries = as_read(words, load_lexicon().look_up(words), bounds)
+    parts = (slice(*cut) for cut in pairwise(bounds.tolist()))
+    return [Sentence(t, words[part], entries[part]) for t, part in zip(texts, parts, strict=True)]

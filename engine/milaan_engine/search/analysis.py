@@ -1,26 +1,37 @@
-"""The analysed form of a document: what is stored, indexed and searched with."""
+"""What is stored and indexed of a document: offsets, hashes and vectors, and no text."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 
 from milaan_engine import fitted
-from milaan_engine.model.lexicon import DIMENSIONS, Entries, load_lexicon
+from milaan_engine.document import Document, read_documents
+from milaan_engine.languages import LANGUAGES
+from milaan_engine.model.lexicon import DIMENSIONS
 from milaan_engine.model.pieces import unit
-from milaan_engine.model.sentence import is_mostly_devanagari
+from milaan_engine.model.sentence import main_languages
 from milaan_engine.model.setup import model_version
-from milaan_engine.text.sentences import split_sentences
-from milaan_engine.text.words import WORD
 
 # Every second run of five words is indexed, so any six copied words are found.
-RUN_WORDS = 5
 RUN_STEP = 2
 VECTOR_SCALE = 400
 _SOUND_CONSONANTS = 3
-# Raise this when words, sentences, folds or stems change.
-_FORMAT = 2
+# Raise this when words, sentences, windows, folds or stems change.
+_FORMAT = 3
+
+# In the order of the stored bytes: each field's type, and the shape of one row.
+_LAYOUT: dict[str, tuple[str, tuple[int, ...]]] = {
+    "spans": ("<i4", (2,)),
+    "term_counts": ("<u4", ()),
+    "terms": ("<u4", ()),
+    "runs": ("<u4", ()),
+    "window_sizes": ("<u4", ()),
+    "vectors": ("i1", (DIMENSIONS,)),
+    "window_vectors": ("i1", (DIMENSIONS,)),
+    "languages": ("u1", ()),
+    "window_languages": ("u1", ()),
+}
 
 
 def analysis_version() -> str:
@@ -29,106 +40,90 @@ def analysis_version() -> str:
 
 @dataclass(frozen=True, slots=True)
 class Analysis:
+    # A sentence each.
     spans: np.ndarray
     vectors: np.ndarray
-    devanagari: np.ndarray
+    languages: np.ndarray
     term_counts: np.ndarray
+    # A window each; its size is in sentences.
+    window_sizes: np.ndarray
+    window_vectors: np.ndarray
+    window_languages: np.ndarray
     terms: np.ndarray
     runs: np.ndarray
 
     def to_bytes(self) -> bytes:
-        sizes = np.array([len(self.spans), len(self.terms)], "<u4")
-        parts = (self.spans, self.term_counts, self.terms, self.vectors, self.devanagari, self.runs)
+        parts = [np.asarray(getattr(self, name), dtype) for name, (dtype, _) in _LAYOUT.items()]
+        sizes = np.array([part.size for part in parts], "<u4")
         return b"".join(part.tobytes() for part in (sizes, *parts))
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Analysis":
-        at = 0
-
-        def take(dtype: str, count: int) -> np.ndarray:
-            nonlocal at
-            part = np.frombuffer(data, dtype, count, at)
-            at += part.nbytes
-            return part
-
-        sentences, terms = take("<u4", 2).tolist()
-        return cls(
-            spans=take("<i4", 2 * sentences).reshape(-1, 2),
-            term_counts=take("<u4", sentences),
-            terms=take("<u4", terms),
-            vectors=take("i1", DIMENSIONS * sentences).reshape(-1, DIMENSIONS),
-            devanagari=take("?", sentences),
-            runs=take("<u4", -1),
-        )
+        sizes = np.frombuffer(data, "<u4", len(_LAYOUT))
+        parts, at = {}, sizes.nbytes
+        for (name, (dtype, row)), size in zip(_LAYOUT.items(), sizes.tolist(), strict=True):
+            parts[name] = np.frombuffer(data, dtype, size, at).reshape(-1, *row)
+            at += parts[name].nbytes
+        return cls(**parts)
 
 
 def analyse(texts: Sequence[str]) -> list[Analysis]:
-    spans = [split_sentences(text) for text in texts]
-    words = [
-        WORD.findall(text[start:end])
-        for text, sentences in zip(texts, spans, strict=True)
-        for start, end in sentences
-    ]
-    entries = load_lexicon().look_up(list(chain.from_iterable(words)))
-    bounds = np.cumsum([0, *map(len, words)])
-    scaled = np.rint(sentence_vectors(entries, bounds) * VECTOR_SCALE)
-    vectors = np.clip(scaled, -127, 127).astype(np.int8)
-    devanagari = mostly_devanagari(entries.traits, bounds)
-    owners, terms, _ = sentence_terms(entries.traits, bounds)
-    term_bounds = np.searchsorted(owners, np.arange(len(words) + 1))
+    return analyses_of(read_documents(texts))
 
-    analyses, first = [], 0
-    for sentences in spans:
-        last = first + len(sentences)
+
+def analyses_of(documents: Sequence[Document]) -> list[Analysis]:
+    """All in one pass, since most documents are too short for numpy to pay."""
+    if not documents:
+        return []
+    whole = Document.chained(documents)
+    sentences = np.cumsum([0, *map(len, documents)])
+    windows = np.cumsum([0, *(len(document.windows) - 1 for document in documents)])
+    starts = [d.windows[:-1] + first for d, first in zip(documents, sentences, strict=False)]
+    window_bounds = np.concatenate([*starts, [len(whole)]])
+    sizes = np.diff(window_bounds)
+    vectors = _packed(whole.vectors)
+    window_vectors = _packed(unit(whole.entries.sums(whole.bounds[window_bounds])))
+    window_languages = main_languages(whole.traits, whole.bounds[window_bounds])
+    owners, terms, _ = terms_of(whole.traits, whole.bounds)
+    term_bounds = np.searchsorted(owners, np.arange(len(whole) + 1))
+    term_counts = np.diff(term_bounds)
+    analyses = []
+    for number, document in enumerate(documents):
+        own, own_windows = (slice(*at[number : number + 2]) for at in (sentences, windows))
         analyses.append(
             Analysis(
-                spans=np.array(sentences, "<i4").reshape(-1, 2),
-                vectors=vectors[first:last],
-                devanagari=devanagari[first:last],
-                term_counts=np.diff(term_bounds[first : last + 1]).astype("<u4"),
-                terms=terms[term_bounds[first] : term_bounds[last]],
-                runs=run_hashes(entries.traits["fold"][bounds[first] : bounds[last]])[::RUN_STEP],
+                spans=np.array(document.spans, "<i4").reshape(-1, 2),
+                vectors=vectors[own],
+                languages=whole.languages[own],
+                term_counts=term_counts[own],
+                window_sizes=sizes[own_windows],
+                window_vectors=window_vectors[own_windows],
+                window_languages=window_languages[own_windows],
+                terms=terms[term_bounds[own.start] : term_bounds[own.stop]],
+                runs=document.runs[::RUN_STEP],
             )
         )
-        first = last
     return analyses
 
 
-def sentence_vectors(entries: Entries, bounds: np.ndarray) -> np.ndarray:
-    """Unit vectors of the sentences whose words lie between consecutive bounds."""
-    from scipy.sparse import csr_array
-
-    shape = (len(bounds) - 1, len(entries.table))
-    weights = csr_array((entries.pulls, entries.rows, bounds), shape)
-    return unit(weights @ entries.table)
+def _packed(vectors: np.ndarray) -> np.ndarray:
+    return np.clip(np.rint(vectors * VECTOR_SCALE), -127, 127).astype(np.int8)
 
 
-def mostly_devanagari(traits: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    running = np.concatenate([[0], np.cumsum(traits["devanagari"])])
-    return is_mostly_devanagari(np.diff(running[bounds]), np.diff(bounds))
-
-
-def sentence_terms(
+def terms_of(
     traits: np.ndarray, bounds: np.ndarray, *, asking: bool = False
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each sentence's distinct stems and sounds: sentence numbers, terms and weights.
+    """The distinct stems and sounds between consecutive bounds: owners, terms and weights.
 
-    A sound is filed under its script and asked for under the other one.
+    A sound is filed under its language and asked for under the others.
     """
     owners = np.repeat(np.arange(len(bounds) - 1, dtype=np.uint64), np.diff(bounds)) << 32
     content = ~traits["stop"]
     sounding = content & (traits["consonants"] >= _SOUND_CONSONANTS)
-    sounds = traits["sound"] + 1 + (traits["devanagari"] ^ asking)
-    pairs = np.concatenate([(owners | traits["stem"])[content], (owners | sounds)[sounding]])
-    weights = np.concatenate([traits["weight"][content], traits["weight"][sounding]])
-    pairs, first = np.unique(pairs, return_index=True)
-    return (pairs >> 32).astype(np.int64), pairs.astype("<u4"), weights[first]
-
-
-def run_hashes(folds: np.ndarray) -> np.ndarray:
-    """A hash of the run of words that starts at each position."""
-    count = max(0, len(folds) - RUN_WORDS + 1)
-    mixed = np.zeros(count, np.uint64)
-    for offset in range(RUN_WORDS):
-        mixed = (mixed + folds[offset : offset + count]) * np.uint64(0x9E3779B97F4A7C15)
-    return (mixed >> 32).astype("<u4")
+    pairs, weights = [(owners | traits["stem"])[content]], [traits["weight"][content]]
+    for step in range(1, len(LANGUAGES)) if asking else [0]:
+        sounds = traits["sound"] + 1 + (traits["language"] + step) % len(LANGUAGES)
+        pairs.append((owners | sounds)[sounding])
+        weights.append(traits["weight"][sounding])
+    distinct, first = np.unique(np.concatenate(pairs), return_index=True)
+    return (distinct >> 32).astype(np.int64), distinct.astype("<u4"), np.concatenate(weights)[first]

@@ -29,12 +29,22 @@ def ranges(postings: np.ndarray, hashes: np.ndarray) -> tuple[np.ndarray, np.nda
     return starts, np.searchsorted(postings, lowest | _ERASED, side="right") - starts
 
 
+def spread(starts: np.ndarray, lengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For every place in the ranges, the number of its range and the place."""
+    numbers = np.repeat(np.arange(len(starts)), lengths)
+    return numbers, np.arange(len(numbers)) + (starts - (lengths.cumsum() - lengths))[numbers]
+
+
+def ranks(groups: np.ndarray) -> np.ndarray:
+    """Each item's place in its group. Groups are sorted."""
+    return np.arange(len(groups)) - np.searchsorted(groups, groups)
+
+
 def gather(
     postings: np.ndarray, starts: np.ndarray, lengths: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """For every posting in the ranges, the number of its range and its row."""
-    asked = np.repeat(np.arange(len(starts)), lengths)
-    places = np.arange(len(asked)) + (starts - (lengths.cumsum() - lengths))[asked]
+    asked, places = spread(starts, lengths)
     rows = postings[places].astype(np.uint32)
     live = rows != _ERASED
     return asked[live], rows[live].astype(np.int64)
@@ -52,8 +62,7 @@ def erase(postings: np.ndarray, doomed_rows: np.ndarray) -> None:
 def best_per_query(queries: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
     """Positions of each query's best scores."""
     order = np.lexsort((-scores, queries))
-    grouped = queries[order]
-    return order[np.arange(len(order)) - np.searchsorted(grouped, grouped) < count]
+    return order[ranks(queries[order]) < count]
 
 
 def blocks(lengths: np.ndarray, groups: np.ndarray) -> list[slice]:

@@ -2,15 +2,16 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, is_dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
 from milaan_engine.search import postings
 from milaan_engine.search.analysis import Analysis
-from milaan_engine.search.clusters import cluster
+from milaan_engine.search.vector_lists import VectorLists
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,16 +20,13 @@ class Segment:
     keys: np.ndarray
     alive: np.ndarray
     sentence_bounds: np.ndarray
+    window_bounds: np.ndarray
     run_bounds: np.ndarray
     # A sentence each.
     spans: np.ndarray
-    # A sentence each, in the order of the clusters; `vector_rows` says which sentence.
-    vectors: np.ndarray
-    vector_rows: np.ndarray
-    # A cluster each. No cluster mixes scripts.
-    centroids: np.ndarray
-    cluster_devanagari: np.ndarray
-    cluster_bounds: np.ndarray
+    sentence_windows: np.ndarray
+    sentences: VectorLists
+    windows: VectorLists
     # Postings.
     terms: np.ndarray
     runs: np.ndarray
@@ -38,73 +36,94 @@ class Segment:
         def joined(name: str) -> np.ndarray:
             return np.concatenate([getattr(analysis, name) for _, analysis in documents])
 
-        vectors, devanagari, runs = joined("vectors"), joined("devanagari"), joined("runs")
-        latin_centroids, latin_clusters = cluster(vectors[~devanagari])
-        hindi_centroids, hindi_clusters = cluster(vectors[devanagari])
-        clusters = np.empty(len(vectors), np.int64)
-        clusters[~devanagari] = latin_clusters
-        clusters[devanagari] = hindi_clusters + len(latin_centroids)
-        order = np.argsort(clusters, kind="stable")
-        count = len(latin_centroids) + len(hindi_centroids)
-        term_rows = np.repeat(np.arange(len(vectors), dtype=np.uint32), joined("term_counts"))
+        def bounds(name: str) -> np.ndarray:
+            return np.cumsum([0, *(len(getattr(analysis, name)) for _, analysis in documents)])
+
+        def numbered(name: str) -> np.ndarray:
+            counts = joined(name)
+            return np.repeat(np.arange(len(counts), dtype=np.uint32), counts)
+
+        run_bounds = bounds("runs")
         return cls(
             keys=np.array([key for key, _ in documents], np.int64),
             alive=np.ones(len(documents), bool),
-            sentence_bounds=np.cumsum([0, *(len(analysis.spans) for _, analysis in documents)]),
-            run_bounds=np.cumsum([0, *(len(analysis.runs) for _, analysis in documents)]),
+            sentence_bounds=bounds("spans"),
+            window_bounds=bounds("window_sizes"),
+            run_bounds=run_bounds,
             spans=joined("spans"),
-            vectors=vectors[order],
-            vector_rows=order.astype(np.int32),
-            centroids=np.concatenate([latin_centroids, hindi_centroids]),
-            cluster_devanagari=np.arange(count) >= len(latin_centroids),
-            cluster_bounds=np.searchsorted(clusters[order], np.arange(count + 1)),
-            terms=postings.build(joined("terms"), term_rows),
-            runs=postings.build(runs, np.arange(len(runs), dtype=np.uint32)),
+            sentence_windows=numbered("window_sizes"),
+            sentences=VectorLists.build(joined("vectors"), joined("languages")),
+            windows=VectorLists.build(joined("window_vectors"), joined("window_languages")),
+            terms=postings.build(joined("terms"), numbered("term_counts")),
+            runs=postings.build(joined("runs"), np.arange(run_bounds[-1], dtype=np.uint32)),
         )
 
     @classmethod
     def load(cls, folder: Path, mode: Literal["r", "r+"] = "r") -> "Segment":
-        paths = {field.name: folder / f"{field.name}.npy" for field in fields(cls)}
-        return cls(**{name: np.asarray(np.load(path, mode)) for name, path in paths.items()})
+        def load(kind: Any, name: str) -> Any:
+            if is_dataclass(kind) and isinstance(kind, type):
+                return kind(*(load(part.type, f"{name}{part.name}.") for part in fields(kind)))
+            return np.asarray(np.load(folder / f"{name}npy", mode))
+
+        return load(cls, "")
 
     def save(self, folder: Path) -> None:
-        folder.mkdir()
-        for field in fields(self):
-            with (folder / f"{field.name}.npy").open("wb") as file:
-                np.save(file, getattr(self, field.name))
+        def save(value: Any, name: str) -> None:
+            if is_dataclass(value):
+                for part in fields(value):
+                    save(getattr(value, part.name), f"{name}{part.name}.")
+                return
+            with (folder / f"{name}npy").open("wb") as file:
+                np.save(file, value)
                 file.flush()
                 os.fsync(file.fileno())
 
+        folder.mkdir()
+        save(self, "")
+
+    @cached_property
+    def window_starts(self) -> np.ndarray:
+        """Window w has the sentences `window_starts[w]` to `window_starts[w + 1]`."""
+        return np.flatnonzero(np.diff(self.sentence_windows, prepend=-1, append=-1))
+
     def per_sentence(self, per_document: np.ndarray) -> np.ndarray:
         return np.repeat(per_document, np.diff(self.sentence_bounds))
+
+    def per_window(self, per_document: np.ndarray) -> np.ndarray:
+        return np.repeat(per_document, np.diff(self.window_bounds))
 
     def live_sentences(self) -> int:
         return int(np.diff(self.sentence_bounds)[self.alive].sum())
 
     def erase(self, doomed: np.ndarray) -> None:
-        """Overwrite all that was derived from the marked documents."""
+        """Overwrite all that was derived from the marked documents' words."""
         sentences = self.per_sentence(doomed)
         self.alive[doomed] = False
         self.spans[sentences] = 0
-        self.vectors[sentences[self.vector_rows]] = 0
+        self.sentences.erase(sentences)
+        self.windows.erase(self.per_window(doomed))
         postings.erase(self.terms, sentences)
         postings.erase(self.runs, np.repeat(doomed, np.diff(self.run_bounds)))
 
     def documents(self) -> Iterator[tuple[int, Analysis]]:
         """The live documents as they were added, for merging."""
-        places = np.argsort(self.vector_rows)
-        devanagari = np.repeat(self.cluster_devanagari, np.diff(self.cluster_bounds))
+        vectors, languages = self.sentences.by_row()
+        window_vectors, window_languages = self.windows.by_row()
         terms, term_rows = postings.invert(self.terms)
-        term_bounds = np.searchsorted(term_rows, np.arange(len(places) + 1, dtype=np.uint64))
+        term_bounds = np.searchsorted(term_rows, np.arange(len(vectors) + 1, dtype=np.uint64))
         runs, run_rows = postings.invert(self.runs)
         run_bounds = np.searchsorted(run_rows, self.run_bounds.astype(np.uint64))
         for document in np.flatnonzero(self.alive):
             first, last = self.sentence_bounds[document : document + 2]
+            windows = slice(*self.window_bounds[document : document + 2])
             analysis = Analysis(
                 spans=self.spans[first:last],
-                vectors=self.vectors[places[first:last]],
-                devanagari=devanagari[places[first:last]],
-                term_counts=np.diff(term_bounds[first : last + 1]).astype(np.uint32),
+                vectors=vectors[first:last],
+                languages=languages[first:last],
+                term_counts=np.diff(term_bounds[first : last + 1]),
+                window_sizes=np.diff(self.window_starts[windows.start : windows.stop + 1]),
+                window_vectors=window_vectors[windows],
+                window_languages=window_languages[windows],
                 terms=terms[term_bounds[first] : term_bounds[last]],
                 runs=runs[run_bounds[document] : run_bounds[document + 1]],
             )

@@ -100,10 +100,10 @@ def _votes(
 
 def _by_vector(sketches: Sequence[Sketch]) -> Pairs:
     vectors = np.array([sketch.vector for sketch in sketches])
-    devanagari = np.array([sketch.devanagari for sketch in sketches])
+    languages = np.array([sketch.language for sketch in sketches])
     parts = [_NO_PAIRS]
-    for script in (True, False):
-        ours, theirs = np.flatnonzero(devanagari == script), np.flatnonzero(devanagari != script)
+    for language in np.unique(languages):
+        ours, theirs = np.flatnonzero(languages == language), np.flatnonzero(languages != language)
         for at in range(0, len(ours), _BLOCK):
             later = ours[at : at + _BLOCK]
             low, high = np.searchsorted(theirs, later[[0, -1]])

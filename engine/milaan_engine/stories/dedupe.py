@@ -8,16 +8,16 @@ from functools import lru_cache
 
 import numpy as np
 
+from milaan_engine.document import Document, read_documents
 from milaan_engine.stories.boilerplate import LEAST_STORIES, find_boilerplate, marked
 from milaan_engine.stories.candidates import find_candidates
 from milaan_engine.stories.clusters import Place, Tie, arrange
 from milaan_engine.stories.kinds import Coverage, Relation
-from milaan_engine.stories.profile import Profile, profile
 from milaan_engine.stories.relation import relate
 from milaan_engine.stories.sketch import Sketch
 
 _BATCH = 200
-_CACHED_PROFILES = 2_000
+_CACHED_DOCUMENTS = 2_000
 
 # Told the stage, and how many stories are through it.
 Progress = Callable[[str, int], None]
@@ -73,12 +73,12 @@ class _Archive:
         self.stories = stories
         self.relations: dict[tuple[int, int], Relation] = {}
         self.dropped_for: dict[int, int] = {}
-        self._profile = lru_cache(_CACHED_PROFILES)(self._profile_anew)
+        self._document = lru_cache(_CACHED_DOCUMENTS)(self._read)
 
         sketches: list[Sketch] = []
         for at in range(0, len(stories), _BATCH):
             progress("Analysing", at)
-            sketches += map(Sketch.of, profile([s.text for s in stories[at : at + _BATCH]]))
+            sketches += map(Sketch.of, read_documents([s.text for s in stories[at : at + _BATCH]]))
         progress("Finding candidates", 0)
         self._boilerplate = _boilerplate(stories, sketches)
         self._candidates = find_candidates(sketches, self._boilerplate)
@@ -134,14 +134,14 @@ class _Archive:
             whole = Coverage(words, words, words, words, len(lengths))
             return Relation("duplicate", whole, whole, adds=False)
         return relate(
-            self._profile(earlier),
-            self._profile(later),
+            self._document(earlier),
+            self._document(later),
             (self._boilerplate[earlier], self._boilerplate[later]),
             same_outlet=first.outlet == second.outlet,
         )
 
-    def _profile_anew(self, story: int) -> Profile:
-        return profile([self.stories[story].text])[0]
+    def _read(self, story: int) -> Document:
+        return read_documents([self.stories[story].text])[0]
 
 
 def _boilerplate(stories: list[Story], sketches: list[Sketch]) -> list[np.ndarray]:

@@ -3,14 +3,14 @@
 import numpy as np
 import regex
 
+from milaan_engine.document import Document
 from milaan_engine.facts import changed_facts
 from milaan_engine.facts.denials import NEGATORS
 from milaan_engine.model.frequencies import hashes
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Span
 from milaan_engine.stories.kinds import ChangedFact
-from milaan_engine.stories.matching import SentencePair, Side
-from milaan_engine.stories.profile import Profile
+from milaan_engine.stories.matching import Counterparts, Side
 from milaan_engine.text.word_lists import folded
 
 # A first line that ends without a full stop, and a place before the first words: लखनऊ :
@@ -22,20 +22,22 @@ _IDLE = hashes(folded("कि ही भी तो और व एवं तथ�
 _RARE = 0.85
 
 
-def changed_in(earlier: Profile, later: Profile, pair: SentencePair) -> ChangedFact | None:
+def changed_in(earlier: Document, later: Document, pair: Counterparts) -> ChangedFact | None:
     alignment = pair.alignment
     changes = changed_facts(alignment.a.text, alignment.b.text, alignment.links())
     if "name" not in changes and _rare_word_gave_way(alignment.a, alignment.b):
         changes.append("name")
     if not changes:
         return None
-    same = np.array([(x, y) for x, y in pair.links if pair.spellings[x, y]], int).reshape(-1, 2)
+    same = np.array([link for link in alignment.pairs if alignment.spellings[link]], int)
+    ours, theirs = same.reshape(-1, 2).T
+    there, here = earlier.span(pair.earlier.start, pair.earlier.stop), later.spans[pair.later]
     return ChangedFact(
         changes,
-        earlier.spans[pair.i],
-        later.spans[pair.j],
-        _other_words(earlier, pair.i, same[:, 0], alignment.translated),
-        _other_words(later, pair.j, same[:, 1], alignment.translated),
+        there,
+        here,
+        _other_words(alignment.a, there.start, ours, alignment.translated),
+        _other_words(alignment.b, here.start, theirs, alignment.translated),
     )
 
 
@@ -55,31 +57,32 @@ def _rare_word_gave_way(a: Sentence, b: Sentence) -> bool:
     )
 
 
-def _other_words(story: Profile, number: int, same: np.ndarray, translated: bool) -> list[Span]:
-    differs = np.ones(story.lengths[number], bool)
+def _other_words(sentence: Sentence, start: int, same: np.ndarray, translated: bool) -> list[Span]:
+    differs = np.ones(len(sentence.words), bool)
     differs[same] = False
     if translated:
-        differs &= story.traits["number"][story.part(number)]
-    return list(map(Span._make, story.word_spans[story.part(number)][differs].tolist()))
+        differs &= sentence.traits["number"]
+    return [sentence.spans[at].moved(start) for at in np.flatnonzero(differs)]
 
 
 def _negators(sentence: Sentence) -> int:
     return sum(word in NEGATORS or word.endswith("n't") for word in sentence.folds)
 
 
-def says_more(earlier: Side, later: Side, pairs: list[SentencePair], *, same_outlet: bool) -> bool:
+def says_more(earlier: Side, later: Side, pairs: list[Counterparts], *, same_outlet: bool) -> bool:
     """Whether the later story has a word that is not in the same place in the earlier.
 
     A headline, a dateline, an agency's credit and another outlet's boilerplate do not count.
     """
     story = later.story
-    own = ~later.verbatim & ~story.credits & ~np.isin(story.traits["fold"], _IDLE)
+    verbatim = later.copied | later.twinned[story.owners]
+    own = ~verbatim & ~later.credits & ~np.isin(story.traits["fold"], _IDLE)
     if not same_outlet:
         own &= ~later.boilerplate[story.owners]
     for pair in pairs:
         # Not merely a near spelling: रामपुर and रायपुर are two places.
-        same = [y for x, y in pair.links if pair.spellings[x, y] == 1]
-        own[story.bounds[pair.j] + np.array(same, int)] = False
+        same = [y for x, y in pair.alignment.pairs if pair.alignment.spellings[x, y] == 1]
+        own[story.bounds[pair.later] + np.array(same, int)] = False
     if any(_negators(pair.alignment.a) != _negators(pair.alignment.b) for pair in pairs):
         return True
     if not own.any():

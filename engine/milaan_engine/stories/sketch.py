@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from milaan_engine.stories.profile import Profile
+from milaan_engine.document import Document
+from milaan_engine.stories.matching import language_of
 
 # Chosen by its hash, so that two stories keep the same ones of the runs that they share.
 _RUN_SAMPLE = 3
@@ -20,7 +21,7 @@ class Outline:
     stem_counts: np.ndarray
 
     @classmethod
-    def of(cls, story: Profile) -> "Outline":
+    def of(cls, story: Document) -> "Outline":
         content = ~story.traits["stop"]
         counts = story.per_sentence(content.astype(np.int32))
         return cls(story.prints, story.lengths, story.traits["stem"][content], counts)
@@ -33,14 +34,14 @@ class Sketch:
     # The sentence in which each of the runs starts.
     run_owners: np.ndarray
     vector: np.ndarray
-    devanagari: bool
+    language: int
 
     @classmethod
-    def of(cls, story: Profile) -> "Sketch":
+    def of(cls, story: Document) -> "Sketch":
         sampled = np.flatnonzero(story.runs % _RUN_SAMPLE == 0)
         owners = story.owners[sampled].astype(np.int32)
         vector = story.entries.vector.astype(np.float16)
-        return cls(Outline.of(story), story.runs[sampled], owners, vector, story.devanagari)
+        return cls(Outline.of(story), story.runs[sampled], owners, vector, language_of(story))
 
     def own_runs(self, boilerplate: np.ndarray) -> np.ndarray:
         return np.unique(self.runs[~boilerplate[self.run_owners]])

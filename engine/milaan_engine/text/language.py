@@ -86,6 +86,10 @@ def language_of(text: str) -> Language:
     return other or ("hindi" if 2 * devanagari >= len(words) else "english")
 
 
+def marks_romanised(word: str) -> bool:
+    return word.lower() in _ROMANISED
+
+
 def is_romanised(words: Sequence[str]) -> bool:
     """Of one sentence, which may be too short for `language_of` to be sure."""
     lower = [word.lower() for word in words]

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from milaan_engine.document import RUN_WORDS, run_hashes
 from milaan_engine.report import Layout
 from milaan_engine.report.similarity import GIVEN_TEXT
 from milaan_engine.results import Span
-from milaan_engine.search.analysis import RUN_WORDS, run_hashes
 from milaan_engine.text.words import split_words
 from milaan_store.classes.summaries import long_runs
 

@@ -8,10 +8,10 @@ from functools import cache
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from milaan_engine.document import Document, read_documents
 from milaan_engine.reading import Reading
 from milaan_engine.results import Unchecked
 from milaan_engine.stories.boilerplate import LEAST_STORIES, find_boilerplate
-from milaan_engine.stories.profile import Profile, profile
 from milaan_engine.stories.sketch import Outline
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import MAX_TEXT_LENGTH, CheckOptions, submit_reading
@@ -47,12 +47,12 @@ def take_in(attempt: Attempt[Intake]) -> None:
             _submit(session, session.get_one(Collection, collection_id), dict(some), priority)
 
 
-def profiles_of(session: Session, story_ids: Sequence[int]) -> list[tuple[Story, Profile]]:
+def read_stories(session: Session, story_ids: Sequence[int]) -> list[tuple[Story, Document]]:
     """Leaves out what has been deleted."""
     query = select(Story, Content.text).join(Content, Content.key == Story.key)
     rows = [r for ids in chunks(story_ids) for r in session.execute(query.where(Story.id.in_(ids)))]
-    profiles = profile([text for _, text in rows])
-    return [(story, own) for (story, _), own in zip(rows, profiles, strict=True)]
+    documents = read_documents([text for _, text in rows])
+    return [(story, own) for (story, _), own in zip(rows, documents, strict=True)]
 
 
 def still_there(session: Session, stories: Sequence[Story]) -> set[int]:
@@ -66,7 +66,7 @@ def still_there(session: Session, stories: Sequence[Story]) -> set[int]:
 def _store_sentences(attempt: Attempt[Intake], story_ids: list[int]) -> dict[str, set[int]]:
     """Returns their prints, by outlet."""
     with transaction() as session:
-        stories = profiles_of(session, story_ids)
+        stories = read_stories(session, story_ids)
     prints = defaultdict(set)
     with attempt.step() as (session, _):
         take_turns(session, attempt.job.collection_id)
@@ -96,8 +96,8 @@ def _find_boilerplate(attempt: Attempt[Intake], prints: dict[str, set[int]]) -> 
 
         @cache
         def outline(story_id: int) -> Outline:
-            found = profiles_of(session, [story_id])
-            return Outline.of(found[0][1] if found else profile([""])[0])
+            found = read_stories(session, [story_id])
+            return Outline.of(found[0][1] if found else read_documents([""])[0])
 
         for outlet, own in prints.items():
             held = holders(session, collection_id, outlet, own)

@@ -6,8 +6,8 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from milaan_engine.document import Document
 from milaan_engine.stories.kinds import Relation
-from milaan_engine.stories.profile import Profile
 from milaan_engine.stories.relation import relate
 from milaan_store.checks.models import StoredMatch
 from milaan_store.db import transaction
@@ -19,20 +19,20 @@ from milaan_store.newsroom.models import Placing, Story
 from milaan_store.newsroom.pairs import partners_of
 from milaan_store.webhooks.events import announce_duplicates
 from milaan_worker.attempt import Attempt
-from milaan_worker.newsroom.intake import profiles_of, still_there
+from milaan_worker.newsroom.intake import read_stories, still_there
 
 CANDIDATES = 12
 
 
 def place(attempt: Attempt[Placing]) -> None:
     with transaction() as session:
-        found = profiles_of(session, [attempt.job.story_id])
+        found = read_stories(session, [attempt.job.story_id])
         if not found:
             return
         story = found[0][0]
         pairs = [
             _compare(session, *sorted([found[0], other], key=lambda each: each[0].rank))
-            for other in profiles_of(session, _candidates(session, story))
+            for other in read_stories(session, _candidates(session, story))
         ]
     with attempt.finish() as (session, job):
         take_turns(session, story.collection_id)
@@ -59,14 +59,14 @@ def _candidates(session: Session, story: Story) -> list[int]:
 
 
 def _compare(
-    session: Session, earlier: tuple[Story, Profile], later: tuple[Story, Profile]
+    session: Session, earlier: tuple[Story, Document], later: tuple[Story, Document]
 ) -> tuple[Story, Story, Relation | None]:
     boilerplate = _boilerplate(session, *earlier), _boilerplate(session, *later)
     same_outlet = earlier[0].outlet == later[0].outlet
     return earlier[0], later[0], relate(earlier[1], later[1], boilerplate, same_outlet=same_outlet)
 
 
-def _boilerplate(session: Session, story: Story, own: Profile) -> np.ndarray:
+def _boilerplate(session: Session, story: Story, own: Document) -> np.ndarray:
     spans = set(boilerplate_spans(session, story.id))
     return np.array([span in spans for span in own.spans], bool)
 

@@ -50,6 +50,11 @@ ENGLISH = Language(
     abbreviations="""mr mrs ms dr prof sr jr st rs vs vol pp fig smt shri lt col gen capt rev hon mt
     approx jan feb aug sept oct nov dec""",
     speech_tag="[a-z]",
+    form_labels="""
+        name class roll no number section date subject school college university teacher student id
+        course semester session department topic title assignment by to email phone mobile year naam
+    """,
+    life_events="born birth died death",
     stock_phrases=(_FOLDER / "formulas.txt", _FOLDER / "sayings.txt"),
     synonyms=_FOLDER / "synonyms.txt",
 )

@@ -62,6 +62,12 @@ HINDI = Language(
     abbreviations=_ABBREVIATIONS,
     closing_words=romanised.CLOSING_WORDS,
     speech_tag=r"(?:\S+ ){0,3}?\S*ने (?:\S+ ){0,2}?(?:पूछा|कहा)\s?[।|.]|कहकर|कहते",
+    form_labels="""
+        नाम कक्षा वर्ग अनुक्रमांक क्रमांक रोल नंबर नं संख्या दिनांक तारीख तिथि विषय विद्यालय स्कूल कॉलेज
+        महाविद्यालय विश्वविद्यालय शिक्षक शिक्षिका अध्यापक अध्यापिका छात्र छात्रा विद्यार्थी सत्र विभाग
+        शीर्षक प्रस्तुतकर्ता मोबाइल सेक्शन पता वर्ष
+    """,
+    life_events="जन्म जन्मे जन्मी पैदा निधन देहांत देहावसान स्वर्गवास मृत्यु",
     stock_phrases=(_FOLDER / "formulas.txt", _FOLDER / "sayings.txt"),
     synonyms=_FOLDER / "synonyms.txt",
 )

@@ -5,11 +5,11 @@ from itertools import compress
 
 import numpy as np
 
+from milaan_engine.align.words import Alignment
 from milaan_engine.errors import MilaanError
 from milaan_engine.facts import changed_facts
 from milaan_engine.model.sentence import Sentence, look_up_sentences
 from milaan_engine.results import Comparison, Link
-from milaan_engine.scorers.default.alignment import Alignment
 from milaan_engine.scorers.default.features import word_features
 from milaan_engine.scorers.default.judge import LABELS, Judge, align, encode, load_judge
 

@@ -12,13 +12,16 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
+from milaan_engine.align.words import Alignment
+from milaan_engine.languages import HINDI
 from milaan_engine.model.encoder import Encoding
 from milaan_engine.model.sentence import Sentence
-from milaan_engine.scorers.default.alignment import Alignment
 from milaan_engine.text.word_lists import folded
 
 # One of these closes most clauses.
 _AUXILIARIES = folded("है हैं था थे थी थीं is are was were has have had will")
+# The place among the word features of whether both sentences are in Hindi.
+IN_HINDI = 1
 _RARE = 0.8
 # The best window is searched in quadratic time, so only this many letters are.
 _WINDOW_LETTERS = 400
@@ -32,7 +35,7 @@ def word_features(alignment: Alignment) -> list[float]:
         linked_a[i] = linked_b[j] = alignment.similarities.item(i, j)
     features = [
         float(alignment.translated),
-        float(a.devanagari and b.devanagari),
+        float(a.language == b.language == HINDI),
         log(a.mass / b.mass),
         log(len(a.words) / len(b.words)),
         log1p(sum(map(mul, a.weights.tolist(), linked_a))),

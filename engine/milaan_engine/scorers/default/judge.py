@@ -1,17 +1,18 @@
 """From an alignment to label probabilities and a score. Only doubtful pairs are encoded."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
+from typing import get_type_hints
 
 import numpy as np
 
-from milaan_engine.fitted.network import Network
+from milaan_engine.align.words import Alignment
+from milaan_engine.fitted.network import KernelMachine, Network, softmax
 from milaan_engine.model.encoder import Encoder, load_labse, load_minilm
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Label
-from milaan_engine.scorers.default.alignment import Alignment
-from milaan_engine.scorers.default.features import encoder_features
+from milaan_engine.scorers.default.features import IN_HINDI, encoder_features
 from milaan_engine.text.folds import clean
 
 LABELS: tuple[Label, ...] = ("P", "SP", "NP")
@@ -26,6 +27,9 @@ class Judge:
     word_score: Network
     encoder_label: Network
     encoder_score: Network
+    # Fitted on Hindi alone, and heard beside the networks, which have learnt from all languages.
+    hindi_label: KernelMachine
+    hindi_score: KernelMachine
 
     def doubts(self, words: np.ndarray) -> np.ndarray:
         same, part, _ = self.word_label.probabilities(words).T
@@ -39,12 +43,16 @@ class Judge:
             both = np.hstack([words[doubtful], encoded])
             probabilities[doubtful] = self.encoder_label.probabilities(both)
             scores[doubtful] = self.encoder_score(both)
+            is_hindi = words[:, IN_HINDI] > 0
+            heard, both = doubtful & is_hindi, both[is_hindi[doubtful]]
+            probabilities[heard] = (probabilities[heard] + softmax(self.hindi_label(both))) / 2
+            scores[heard] = (scores[heard] + self.hindi_score(both)) / 2
         return probabilities, np.clip(scores[:, 0], 0, 5)
 
 
 @cache
 def load_judge() -> Judge:
-    return Judge(*(Network.load(field.name) for field in fields(Judge)))
+    return Judge(*(kind.load(name) for name, kind in get_type_hints(Judge).items()))
 
 
 def align(a: Sentence, b: Sentence) -> Alignment:

@@ -11,6 +11,8 @@ from milaan_engine.model.lexicon import Entries
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Link, LinkKind
 
+# Unrelated words are this alike.
+_CHANCE = 0.15
 _INFLECTION = 0.95
 _NEAR_SPELLING = 0.78
 _LINKED = 0.38
@@ -22,14 +24,26 @@ _SAME_SOUND = np.array([0, 0, 0.45, 0.7, 0.85], np.float32)
 
 def word_similarities(a: Entries, b: Entries) -> np.ndarray:
     """How alike each word of `a` is to each word of `b`, from 0 to 1."""
-    rows, columns = a.traits[:, None], b.traits
-    alike = (a.vectors @ b.vectors.T).clip(0, 0.9)
-    alike[rows["number"] & columns["number"]] = 0
-    sounding = (rows["sound"] == columns["sound"]) & (rows["devanagari"] != columns["devanagari"])
-    alike = np.maximum(alike, sounding * _SAME_SOUND.take(rows["consonants"], mode="clip"))
-    alike[rows["stem"] == columns["stem"]] = _INFLECTION
-    alike[rows["fold"] == columns["fold"]] = 1
+
+    def equal(trait: str) -> np.ndarray:
+        return a.traits[trait].copy()[:, None] == b.traits[trait].copy()
+
+    alike = a.vectors @ b.vectors.T
+    alike.clip(0, 0.9, out=alike)
+    if (numbers := a.traits["number"]).any():
+        alike[numbers] *= ~b.traits["number"]
+    rows, columns = np.divmod(np.flatnonzero(equal("sound")), len(b.rows))
+    ours, theirs = a.traits.take(rows), b.traits.take(columns)
+    sounds = _SAME_SOUND.take(ours["consonants"], mode="clip")
+    sounds *= ours["language"] != theirs["language"]
+    alike[rows, columns] = np.maximum(alike[rows, columns], sounds)
+    alike[equal("stem")] = _INFLECTION
+    alike[equal("fold")] = 1
     return alike
+
+
+def above_chance(alike: np.ndarray, chance: float = _CHANCE) -> np.ndarray:
+    return np.maximum(alike - chance, 0) / (1 - chance)
 
 
 @dataclass(eq=False)
@@ -41,7 +55,7 @@ class Alignment:
 
     @property
     def translated(self) -> bool:
-        return self.a.devanagari != self.b.devanagari
+        return self.a.language != self.b.language
 
     @cached_property
     def spellings(self) -> np.ndarray:
@@ -101,7 +115,7 @@ class Alignment:
             return same_fold_kind(a.typed(i), b.typed(j))
         if a.traits["stem"][i] == b.traits["stem"][j]:
             return "inflection"
-        crosses = a.traits["devanagari"][i] != b.traits["devanagari"][j]
+        crosses = a.traits["language"][i] != b.traits["language"][j]
         if self.spellings[i, j] and not (crosses and self.translated):
             return "spelling"
         return "translation" if crosses else "synonym"

@@ -4,8 +4,8 @@ from itertools import compress
 
 import numpy as np
 
-from milaan_engine.checking.leads import Lead
 from milaan_engine.fitted.network import Network
+from milaan_engine.judge.leads import Lead
 from milaan_engine.model.encoder import load_labse
 from milaan_engine.scorers.default.features import word_features
 from milaan_engine.scorers.default.judge import encode_with, load_judge
@@ -14,6 +14,8 @@ from milaan_engine.scorers.default.judge import encode_with, load_judge
 HOPEFUL = -4.0
 # And between which it is worth LaBSE's time.
 _DOUBTFUL = (-0.9, 1.2)
+# And from which it goes to the scorer; chosen on `fitting.planting`'s documents.
+_LIKELY = 0.0
 
 
 def reuse_odds(leads: list[Lead]) -> np.ndarray:
@@ -27,8 +29,12 @@ def reuse_odds(leads: list[Lead]) -> np.ndarray:
     return odds
 
 
+def are_likely(leads: list[Lead]) -> np.ndarray:
+    return settled_odds(leads) >= _LIKELY
+
+
 def settled_odds(leads: list[Lead]) -> np.ndarray:
-    """The same, with LaBSE's view of the doubtful ones."""
+    """The same odds, with LaBSE's view of the doubtful ones."""
     odds = reuse_odds(leads)
     if (doubtful := (odds > _DOUBTFUL[0]) & (odds < _DOUBTFUL[1])).any():
         features = settling_features(list(compress(leads, doubtful)), odds[doubtful])
@@ -37,7 +43,7 @@ def settled_odds(leads: list[Lead]) -> np.ndarray:
 
 
 def context_features(leads: list[Lead]) -> np.ndarray:
-    return np.array([lead.context for lead in leads])
+    return np.array([list(lead.context.values()) for lead in leads])
 
 
 def screen_features(leads: list[Lead]) -> np.ndarray:

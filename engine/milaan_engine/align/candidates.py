@@ -6,15 +6,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from milaan_engine.checking.sources import Sources
-from milaan_engine.model.lexicon import TRAITS, Entries
+from milaan_engine.align.cover import fit
+from milaan_engine.align.words import above_chance, word_similarities
+from milaan_engine.document import Document
+from milaan_engine.model.lexicon import Entries
 from milaan_engine.model.sentence import Sentence, look_up_sentences
-from milaan_engine.scorers.default.alignment import word_similarities
-from milaan_engine.search.query import Query
 from milaan_engine.search.scope import Searcher, SourceSentence
+from milaan_engine.search.sources import Sources
 
-# Unrelated words are this alike.
-_CHANCE = 0.15
 # The neighbours of a hit this good become candidates for the sentence's neighbours.
 _SURE = 0.45
 _SURE_TRANSLATION = 0.35
@@ -35,21 +34,21 @@ class Candidate:
 
 
 def find_candidates(
-    query: Query, wanted: np.ndarray, searcher: Searcher, sources: Sources
+    document: Document, wanted: np.ndarray, searcher: Searcher, sources: Sources
 ) -> dict[int, list[Candidate]]:
     """By sentence number, best first."""
-    found = searcher.sentences(query, wanted)
-    candidates = _ranked(query, found, searcher, sources)
+    found = searcher.sentences(document, wanted)
+    candidates = _ranked(document, found, searcher, sources)
     neighbours = defaultdict(set)
     for number, (best, *_) in candidates.items():
         for place, _ in best.places:
             count = len(searcher.sentence_spans(place.key))
-            for step, there, length in _beside(query.sentences[number], best):
+            for step, there, length in _beside(document.sentence(number), best):
                 near, asker = SourceSentence(place.key, place.number + there, length), number + step
                 inside = 0 <= near.number <= count - length and 0 <= asker < len(wanted)
                 if inside and wanted[asker] and near not in found[asker]:
                     neighbours[asker].add(near)
-    for number, more in _ranked(query, neighbours, searcher, sources).items():
+    for number, more in _ranked(document, neighbours, searcher, sources).items():
         candidates[number] = sorted(candidates.get(number, []) + more, key=lambda c: -c.fit)
     return {number: list(_distinct(ranked)) for number, ranked in candidates.items()}
 
@@ -65,17 +64,17 @@ def _distinct(ranked: list[Candidate]) -> Iterator[Candidate]:
 
 
 def _beside(sentence: Sentence, best: Candidate) -> Iterator[tuple[int, int, int]]:
-    """What else a hit suggests: a step in the query, a step in the source, and a length."""
+    """What else a hit suggests: a step in the document, a step in the source, and a length."""
     if best.fit >= _HALF and sentence.mass >= _LONGER * best.sentence.mass:
         yield from ((0, -1, 2), (0, 0, 2))
-    translated = sentence.devanagari != best.sentence.devanagari
+    translated = sentence.language != best.sentence.language
     if best.fit >= (_SURE_TRANSLATION if translated else _SURE):
         # The source stands still where its sentence was split in two.
         yield from ((-1, -1, 1), (-1, 0, 1), (1, 0, 1), (1, 1, 1))
 
 
 def _ranked(
-    query: Query, found: dict[int, set[SourceSentence]], searcher: Searcher, sources: Sources
+    document: Document, found: dict[int, set[SourceSentence]], searcher: Searcher, sources: Sources
 ) -> dict[int, list[Candidate]]:
     texts, starts = {}, {}
     for text, places in sources.each(set().union(*found.values()), lambda place: place.key):
@@ -86,7 +85,7 @@ def _ranked(
             if end:
                 texts[place], starts[place] = text[start:end], start
     distinct = list(set(texts.values()))
-    sentences = dict(zip(distinct, look_up_sentences(distinct, read_romanised=False), strict=True))
+    sentences = dict(zip(distinct, look_up_sentences(distinct), strict=True))
     ranked = {}
     for number, asked in found.items():
         wordings: dict[str, Candidate] = {}
@@ -94,26 +93,20 @@ def _ranked(
             candidate = wordings.setdefault(texts[place], Candidate(sentences[texts[place]]))
             candidate.places.append((place, starts[place]))
         if wordings:
-            ranked[number] = _rank(query.sentences[number], list(wordings.values()))
+            ranked[number] = _rank(document.sentence(number), list(wordings.values()))
     return ranked
 
 
 def _rank(sentence: Sentence, candidates: list[Candidate]) -> list[Candidate]:
     """Align the sentence with all its candidates in one matrix."""
     parts = [candidate.sentence.entries for candidate in candidates]
-    rows = np.concatenate([part.rows for part in parts])
-    traits = np.frombuffer(b"".join(part.traits.tobytes() for part in parts), TRAITS)
+    entries = Entries.chained(parts)
     starts = np.cumsum([0, *(len(part.rows) for part in parts[:-1])])
-    alike = word_similarities(sentence.entries, Entries(traits, rows, parts[0].table))
-    alike = np.maximum(alike - _CHANCE, 0) / (1 - _CHANCE)
+    alike = above_chance(word_similarities(sentence.entries, entries))
+    weights = entries.traits["weight"]
     here = sentence.weights @ np.maximum.reduceat(alike, starts, axis=1)
-    there = np.add.reduceat(traits["weight"] * alike.max(axis=0), starts)
-    masses = np.add.reduceat(traits["weight"], starts)
-    shared = np.minimum(here, there)
-    # Between containment and equality; the 1 keeps two-word sentences from fitting everything.
-    sizes = 0.7 * np.minimum(masses, sentence.mass) + 0.3 * np.maximum(masses, sentence.mass) + 1
-    for candidate, mass, fit in zip(
-        candidates, shared.tolist(), (shared / sizes).tolist(), strict=True
-    ):
-        candidate.mass, candidate.fit = mass, fit
+    shared = np.minimum(here, np.add.reduceat(weights * alike.max(axis=0), starts))
+    fits = fit(shared, sentence.mass, np.add.reduceat(weights, starts))
+    for candidate, mass, own in zip(candidates, shared.tolist(), fits.tolist(), strict=True):
+        candidate.mass, candidate.fit = mass, own
     return sorted(candidates, key=lambda candidate: -candidate.fit)

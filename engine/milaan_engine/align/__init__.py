@@ -1,0 +1,1 @@
+"""Word links between a text and a source, and the passages that they make."""

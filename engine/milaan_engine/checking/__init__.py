@@ -1,1 +1,0 @@
-"""The steps of a check between the search and the report."""

@@ -1,0 +1,95 @@
+"""All that can be found out about a text without a transformer: copies, passages and leads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from milaan_engine.align.candidates import find_candidates
+from milaan_engine.align.copies import Copy, find_copies
+from milaan_engine.align.pairs import LEAST_WORDS
+from milaan_engine.align.passages import Passage
+from milaan_engine.align.regions import Region, find_regions, with_more_source
+from milaan_engine.document import Document, read_documents
+from milaan_engine.errors import MilaanError
+from milaan_engine.judge.leads import Lead, find_leads
+from milaan_engine.judge.passages import load_passage_judge
+from milaan_engine.results import Span, Unchecked
+from milaan_engine.search.scope import Scope, Searcher
+from milaan_engine.search.sources import Sources
+from milaan_engine.text.language import is_romanised, unjudged_passages
+from milaan_engine.text.words import written_words
+
+# Sentences whose candidates are held in memory together.
+_STRETCH = 1_000
+
+
+@dataclass(eq=False)
+class Evidence:
+    document: Document
+    unchecked: list[Unchecked]
+    # The keys of the text's peers.
+    peers: np.ndarray
+    copies: list[Copy] = field(default_factory=list)
+    # A list for each scope.
+    proposals: list[list[Passage]] = field(default_factory=list)
+    leads: list[Lead] = field(default_factory=list)
+
+
+def gather(text: str, scopes: Sequence[Scope], sources: Sources) -> Evidence:
+    (document,) = read_documents([text])
+    unchecked = unjudged_passages(text, document.spans)
+    _require_checkable(document.spans, unchecked)
+    peers = [scope.allowed for scope in scopes if scope.are_peers]
+    evidence = Evidence(document, unchecked, np.concatenate([np.empty(0, np.int64), *peers]))
+    judged = _judged_sentences(document, unchecked)
+    for searcher in map(Searcher, scopes):
+        copies = find_copies(document, searcher, sources)
+        evidence.copies += copies
+        wanted = judged & ~wholly_copied(document, copies)
+        regions = find_regions(document, wanted, searcher, sources)
+        evidence.proposals.append([p for region in regions for p in _proposals(region, searcher)])
+        for at in range(0, len(document), _STRETCH):
+            stretch = np.zeros_like(wanted)
+            stretch[at : at + _STRETCH] = wanted[at : at + _STRETCH]
+            candidates = find_candidates(document, stretch, searcher, sources)
+            evidence.leads += find_leads(document, candidates, copies)
+    return evidence
+
+
+def _proposals(region: Region, searcher: Searcher) -> list[Passage]:
+    judge = load_passage_judge()
+    proposals = judge.propose(region)
+    if any(proposal.condenses for proposal in proposals):
+        wider = with_more_source(region, searcher)
+        if len(wider.source) > len(region.source):
+            return judge.propose(wider) or proposals
+    return proposals
+
+
+def wholly_copied(document: Document, copies: list[Copy]) -> np.ndarray:
+    """For each sentence, whether one of the copies holds it."""
+    copied = np.zeros(len(document), bool)
+    for copy in copies:
+        first = np.searchsorted(document.bounds, copy.first)
+        copied[first : np.searchsorted(document.bounds, copy.last, side="right") - 1] = True
+    return copied
+
+
+def _judged_sentences(document: Document, unchecked: list[Unchecked]) -> np.ndarray:
+    """Those that could be rewordings: prose, in a language that Milaan judges."""
+    judged = document.per_sentence(document.prose.astype(np.int32)) >= LEAST_WORDS
+    starts = [span.start for span in document.spans]
+    for passage in unchecked:
+        for number in range(*np.searchsorted(starts, [passage.start, passage.end])):
+            judged[number] &= is_romanised(written_words(document.sentence(number).text))
+    return judged
+
+
+def _require_checkable(spans: list[Span], unchecked: list[Unchecked]) -> None:
+    if not spans:
+        raise MilaanError("the text has no words", "empty")
+    unread = [passage for passage in unchecked if passage.code != "copying-only"]
+    if 2 * sum(p.end - p.start for p in unread) > sum(end - start for start, end in spans):
+        longest = max(unread, key=lambda passage: passage.end - passage.start)
+        raise MilaanError(longest.reason, longest.code)

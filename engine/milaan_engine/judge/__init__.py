@@ -1,0 +1,1 @@
+"""Is this reuse? Fitted networks over named features."""
