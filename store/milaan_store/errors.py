@@ -5,7 +5,7 @@ import errno
 from sqlalchemy.exc import DatabaseError, InterfaceError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 
 # PostgreSQL's classes of error: connection, login, no such database, deadlock, resources,
 # shutdown, input and output.
@@ -14,7 +14,14 @@ _UNAVAILABLE = ("08", "28", "3D", "40", "53", "57", "58")
 
 def not_found(what: str) -> MilaanError:
     """Also for what exists but may not be read, so that its existence is not revealed."""
-    return MilaanError(f"There is no {what}.", "not-found")
+    return MilaanError(Worded("There is no {what}.", what=what), "not-found")
+
+
+def outage_for_members(error: BaseException) -> MilaanError | None:
+    """Without the driver's words, which may name the database's host."""
+    cause = outage(error)
+    is_database = cause and cause.code == "database"
+    return MilaanError("The database is not answering.", "database") if is_database else cause
 
 
 def outage(error: BaseException) -> MilaanError | None:

@@ -1,6 +1,7 @@
 """The one way in which Milaan calls an address that a user gave it."""
 
 import socket
+import ssl
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
@@ -18,7 +19,7 @@ from urllib3.exceptions import HTTPError
 from urllib3.util import Url, parse_url
 
 from milaan_engine import settings
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 
 MAX_BYTES = 20_000_000
 MAX_SECONDS = 30.0
@@ -81,7 +82,10 @@ def download(
                 url = urljoin(url, location.encode("latin-1").decode(errors="replace"))
                 continue
             if response.status >= 300 and response.status != 304:
-                raise MilaanError(f"{target.host} answered {response.status}.", "http-status")
+                raise MilaanError(
+                    Worded("{host} answered {status}.", host=target.host, status=response.status),
+                    "http-status",
+                )
             _copy(response, file, max_bytes, between)
             return Answer(url, response.status, {k.lower(): v for k, v in response.headers.items()})
     raise MilaanError("The address redirects too many times.", "redirects")
@@ -128,9 +132,19 @@ def _exchange(
                 yield response
     except (OSError, HTTPError, HTTPException, ValueError) as error:
         _time_left(deadline)
-        raise MilaanError(f"{target.host} could not be reached: {error}", "unreachable") from None
+        raise MilaanError(
+            Worded(_why_unreachable(error), host=target.host), "unreachable"
+        ) from None
     # A cut connection looks like the end of a body that stated no length.
     _time_left(deadline)
+
+
+def _why_unreachable(error: Exception) -> str:
+    if isinstance(error, socket.gaierror):
+        return "{host} could not be reached: there is no site of that name."
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return "{host} could not be reached: its certificate is not to be trusted."
+    return "{host} could not be reached, or broke off its answer."
 
 
 def _connect(target: Url, deadline: float) -> HTTPConnection:
@@ -138,7 +152,11 @@ def _connect(target: Url, deadline: float) -> HTTPConnection:
     host = str(target.host).strip("[]")
     port = target.port or (443 if target.scheme == "https" else 80)
     failure: Exception = MilaanError(
-        f"{host} is a private address; an administrator can allow it with {SETTING}.",
+        Worded(
+            "{host} is a private address; an administrator can allow it with {setting}.",
+            host=host,
+            setting=SETTING,
+        ),
         "private-address",
     )
     found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
@@ -189,7 +207,9 @@ def _copy(
     for block in response.stream(2**16):
         size += len(block)
         if size > max_bytes:
-            raise MilaanError(f"The download is over {max_bytes / 1e6:g} MB.", "too-large")
+            raise MilaanError(
+                Worded("The download is over {size:g} MB.", size=max_bytes / 1000000.0), "too-large"
+            )
         file.write(block)
         if time.monotonic() - called_at > 1:
             between()

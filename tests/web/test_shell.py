@@ -2,6 +2,7 @@
 
 import pytest
 
+from milaan_engine.errors import Worded
 from milaan_web.errors.explaining import explain
 from milaan_web.limits import MAX_ANONYMOUS_BYTES
 
@@ -25,9 +26,18 @@ def test_an_error_gives_its_cause_in_hindi_and_keeps_its_detail(api):
 @pytest.mark.parametrize(
     ("message", "hindi"),
     [
-        ("Page 3 was not read. The picture is blank.", "पृष्ठ 3 नहीं पढ़ा गया। तस्वीर कोरी है।"),
-        ("{0} 5%.txt: The file is empty.", "{0} 5%.txt: फ़ाइल ख़ाली है।"),
-        ("a.txt: Something new.", "इसमें कोई पाठ नहीं है। (a.txt: Something new.)"),
+        (
+            Worded("Page {number} was not read. {cause}", number=3, cause="The picture is blank."),
+            "पृष्ठ 3 नहीं पढ़ा गया। तस्वीर कोरी है।",
+        ),
+        (
+            Worded("{name}: {cause}", name="{0} 5%.txt", cause="The file is empty."),
+            "{0} 5%.txt: फ़ाइल ख़ाली है।",
+        ),
+        (
+            Worded("{name}: {cause}", name="a.txt", cause="Something new."),
+            "इसमें कोई पाठ नहीं है। (a.txt: Something new.)",
+        ),
     ],
 )
 def test_a_detail_in_hindi_keeps_its_names_and_figures(app, message, hindi):

@@ -6,7 +6,7 @@ from apiflask import Schema
 from flask import request
 from marshmallow import EXCLUDE, ValidationError
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 
 
 def filters_in_address(schema: type[Schema]) -> dict[str, Any]:
@@ -16,4 +16,6 @@ def filters_in_address(schema: type[Schema]) -> dict[str, Any]:
         return schema().load(given, unknown=EXCLUDE)
     except ValidationError as error:
         names = ", ".join(error.messages_dict)
-        raise MilaanError(f"This filter is not valid: {names}.", "invalid") from None
+        raise MilaanError(
+            Worded("This filter is not valid: {names}.", names=names), "invalid"
+        ) from None

@@ -12,7 +12,7 @@ from celery.worker import state
 from celery.worker.request import Request
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.settings import current
 from milaan_store import db
 from milaan_store.jobs import leases
@@ -25,7 +25,10 @@ class JobRequest(Request):
         if not soft:
             self.end(
                 MilaanError(
-                    f"It took over the limit of {timeout:,.0f} seconds, and was stopped.",
+                    Worded(
+                        "It took over the limit of {seconds:,.0f} seconds, and was stopped.",
+                        seconds=timeout,
+                    ),
                     "time-limit",
                 )
             )
@@ -58,7 +61,7 @@ def enforce_memory_limit() -> None:
     limit = current().task_memory_mb
     for request in list(state.active_requests):
         if isinstance(request, JobRequest) and _megabytes(request.worker_pid) > limit:
-            message = f"It needed over the limit of {limit:,} MB of memory, and was stopped."
+            message = Worded("It needed over {most:,} MB of memory, and was stopped.", most=limit)
             request.end(MilaanError(message, "memory-limit"))
 
 

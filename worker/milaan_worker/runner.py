@@ -11,7 +11,7 @@ from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_store.base import now
 from milaan_store.db import transaction
-from milaan_store.errors import outage
+from milaan_store.errors import outage_for_members
 from milaan_store.jobs import lanes, leases
 from milaan_store.jobs.lanes import Head
 from milaan_store.jobs.models import Job, job_kinds
@@ -93,7 +93,7 @@ def _settle(attempt: Attempt[Any], error: Exception, *, alone: bool) -> None:
     """If even this cannot be written, the lease runs out and the sweeper takes the job back."""
     if isinstance(error, LostClaim):
         attempt.defer(0)
-    elif cause := outage(error):
+    elif cause := outage_for_members(error):
         if now() - attempt.job.created_at < OUTAGE_PATIENCE:
             attempt.defer(OUTAGE_PAUSE_SECONDS, cause)
         else:
@@ -105,7 +105,7 @@ def _settle(attempt: Attempt[Any], error: Exception, *, alone: bool) -> None:
     elif isinstance(error, MemoryError) and alone:
         attempt.fail(MilaanError("The worker had too little memory for it.", "memory-limit"))
     else:
-        message = f"Milaan itself failed ({type(error).__name__}); the worker's log has details."
+        message = "Milaan itself failed; the worker's log has details."
         attempt.try_later(MilaanError(message, "internal"), 0)
 
 

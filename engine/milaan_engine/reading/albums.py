@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading.pages import add_page
+from milaan_engine.reading.pages import add_page, partly_read
 from milaan_engine.reading.results import Failure, Page, Reading
 from milaan_engine.results import Unchecked
 
@@ -50,7 +50,7 @@ def as_one(photos: Sequence[Reading | Failure]) -> Sequence[Reading | Failure]:
         unsure = [start + place for place in photo.pages[0].unsure]
         essay.pages[-1] = Page(number, start, len(essay.text), True, unsure)
         for one in photo.unchecked:
-            reason = one.reason.replace("Page 1", f"Picture {number}")
+            reason = partly_read(0, number).reason if one.code == "partly-read-page" else one.reason
             essay.unchecked.append(
                 Unchecked(start + one.start, start + one.end, one.code, reason, number)
             )

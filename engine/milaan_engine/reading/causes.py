@@ -22,6 +22,6 @@ def encrypted() -> MilaanError:
     return MilaanError("It is protected by a password. Save a copy without one.", "encrypted")
 
 
-def damaged(error: Exception) -> MilaanError:
-    cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
-    return MilaanError(f"It is damaged or cut off ({cause}).", "damaged")
+def damaged() -> MilaanError:
+    """The library's own words would mean nothing to the reader, and may quote the file."""
+    return MilaanError("It is damaged or cut off. Save it again.", "damaged")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import mean
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.results import TableRow
 from milaan_engine.results import Unchecked
 
@@ -66,9 +66,11 @@ class Columns:
 
     def doubts(self, row: TableRow, end: int) -> list[Unchecked]:
         headings = list(row.cells)
-        reason = 'The column "{}" has the same text in most rows, and was taken for the question.'
+        reason = (
+            'The column "{name}" has the same text in most rows, and was taken for the question.'
+        )
         return [
-            Unchecked(end, end, "unread-column", reason.format(headings[place]))
+            Unchecked(end, end, "unread-column", Worded(reason, name=headings[place]))
             for place in self.doubtful
         ]
 

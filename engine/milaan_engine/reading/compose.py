@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import legacy, limits
 from milaan_engine.reading.doubts import shared_length
 from milaan_engine.reading.gibberish import LEGACY_FONT, gibberish_in
@@ -120,7 +120,11 @@ def finish(reading: Reading) -> Reading:
 def hidden_flag(span: tuple[int, int], hidden: Iterable[str]) -> Flag:
     quoted = storable(" ".join(" ".join(hidden).split()))
     quoted = quoted if len(quoted) <= 200 else f"{quoted[:200]}…"
-    return Flag(*span, "hidden-text", f"Hidden or white text, left out of the check: {quoted}")
+    return Flag(
+        *span,
+        "hidden-text",
+        Worded("Hidden or white text, left out of the check: {words}", words=quoted),
+    )
 
 
 def _treatment(run: Run) -> tuple[bool, str]:
@@ -161,4 +165,4 @@ def _note_gibberish(reading: Reading) -> None:
 
 def _refuse_too_long(text: str) -> None:
     if len(text) > limits.TEXT_CHARACTERS:
-        raise limits.exceeded(f"{limits.TEXT_CHARACTERS:,} characters in one document")
+        raise limits.exceeded("{most:,} characters in one document", limits.TEXT_CHARACTERS)

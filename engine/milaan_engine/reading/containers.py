@@ -11,7 +11,7 @@ from milaan_engine.reading.causes import encrypted
 
 
 def open_zip(file: io.BufferedIOBase) -> zipfile.ZipFile:
-    too_many = limits.exceeded(f"{limits.ZIP_ENTRIES:,} entries in a ZIP")
+    too_many = limits.exceeded("{most:,} entries in a ZIP", limits.ZIP_ENTRIES)
     # zipfile parses the whole directory on opening, so look at its declared size first.
     file.seek(max(file.seek(0, io.SEEK_END) - 70_000, 0))
     directory_bytes = int.from_bytes(file.read().rpartition(b"PK\5\6")[2][8:12], "little")

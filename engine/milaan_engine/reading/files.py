@@ -39,7 +39,7 @@ class _Job:
 
     def deeper(self) -> "_Job":
         if self.depth >= limits.ZIP_DEPTH:
-            raise limits.exceeded(f"{limits.ZIP_DEPTH} archives inside one another")
+            raise limits.exceeded("{most:,} archives inside one another", limits.ZIP_DEPTH)
         return _Job(self.budget, self.depth + 1, of_one=self.of_one)
 
 
@@ -84,8 +84,8 @@ def _read(name: str, file: io.BufferedReader, job: _Job) -> Results:
             yield result
     except MilaanError as error:
         yield Failure(name, error.code, error.message)
-    except DAMAGE as error:
-        damage = damaged(error)
+    except DAMAGE:
+        damage = damaged()
         yield Failure(name, damage.code, damage.message)
 
 
@@ -137,7 +137,7 @@ def _read_whole(name: str, data: bytes, kind: str, job: _Job) -> Iterable[Readin
 
 
 def _whole(file: io.BufferedReader) -> bytes:
-    too_large = limits.exceeded(f"{limits.FILE_BYTES // limits.MB} MB for one file")
+    too_large = limits.exceeded("{most:,} MB for one file", limits.FILE_BYTES // limits.MB)
     if file.seekable():
         if file.seek(0, io.SEEK_END) > limits.FILE_BYTES:
             raise too_large
@@ -159,7 +159,7 @@ def _read_zip(name: str, file: io.BufferedReader, job: _Job) -> Results:
         try:
             stream = archive.open_entry(bundle, entries[path], job.budget)
         except (MilaanError, *DAMAGE) as error:
-            cause = error if isinstance(error, MilaanError) else damaged(error)
+            cause = error if isinstance(error, MilaanError) else damaged()
             yield Failure(f"{name}/{path}", cause.code, cause.message)
         else:
             yield from _read(f"{name}/{path}", stream, replace(inner, of_one=of_one))

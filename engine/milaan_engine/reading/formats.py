@@ -4,7 +4,7 @@ import io
 import re
 from pathlib import PurePosixPath
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.causes import encrypted
 from milaan_engine.reading.containers import open_zip
 
@@ -78,7 +78,9 @@ def ole_format(data: bytes) -> str:
             return "doc"
         if container.exists("Workbook"):
             return "workbook"
-    raise MilaanError(f"{_REMEDIES['other office']} It may also be cut off.", "unsupported")
+    raise MilaanError(
+        Worded("{cause} It may also be cut off.", cause=_REMEDIES["other office"]), "unsupported"
+    )
 
 
 def _by_name(suffix: str, head: bytes) -> str:
@@ -90,7 +92,9 @@ def _by_name(suffix: str, head: bytes) -> str:
     if _HTML.match(head) or (suffix == "doc" and re.match(rb"\s*<(?!\?xml)", head)):
         return "html"
     if _BINARY_SUFFIX.fullmatch(suffix):
-        raise MilaanError(f"It is damaged, or not really a {suffix.upper()} file.", "damaged")
+        raise MilaanError(
+            Worded("It is damaged, or not really a {kind} file.", kind=suffix.upper()), "damaged"
+        )
     return "gdoc" if suffix in ("gdoc", "gsheet") else "text"
 
 

@@ -88,7 +88,7 @@ def _refuse_deep_nesting(root: Any) -> None:
     for _ in range(limits.NESTING):
         level = [child for element in level for child in element]
     if level:
-        raise limits.exceeded(f"{limits.NESTING} levels of nesting")
+        raise limits.exceeded("{most:,} levels of nesting", limits.NESTING)
 
 
 def _set_aside_special_text(element: Any, look: Look, sheet: Stylesheet, runs: list[Run]) -> None:

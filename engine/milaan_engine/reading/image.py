@@ -29,7 +29,7 @@ def count_frames(data: bytes) -> int:
     for frame in range(frames):
         picture.seek(frame)
         if picture.width * picture.height > limits.PIXELS:
-            raise limits.exceeded(f"{limits.PIXELS // 1_000_000} million pixels")
+            raise limits.exceeded("{most:,} million pixels", limits.PIXELS // 1_000_000)
     return frames
 
 

@@ -16,7 +16,7 @@ from multiprocessing.connection import Connection, Pipe
 from queue import Empty, LifoQueue
 from typing import Any, TypeVar
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import limits
 from milaan_engine.reading.causes import damaged
 
@@ -65,7 +65,10 @@ class _Child:
             raise ReaderLost(
                 "The reader crashed on it: it is damaged, or needs too much memory.", "crashed"
             ) from error
-        raise ReaderLost(f"Reading it took over {seconds} seconds, and was stopped.", "timeout")
+        raise ReaderLost(
+            Worded("Reading it took over {seconds} seconds, and was stopped.", seconds=seconds),
+            "timeout",
+        )
 
     def stop(self) -> None:
         self.process.kill()
@@ -133,9 +136,11 @@ def _answer(
     except MilaanError as error:
         pipe.send(("end", error))
     except MemoryError:
-        pipe.send(("end", limits.exceeded(f"{memory // limits.MB:,} MB of memory for one file")))
-    except Exception as error:
-        pipe.send(("end", damaged(error)))
+        pipe.send(
+            ("end", limits.exceeded("{most:,} MB of memory for one file", memory // limits.MB))
+        )
+    except Exception:
+        pipe.send(("end", damaged()))
     signal.alarm(0)
 
 

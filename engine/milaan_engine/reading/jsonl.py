@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from typing import IO, Any
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import limits
 from milaan_engine.reading.compose import read_field
 from milaan_engine.reading.plain import decode
@@ -27,7 +27,11 @@ def read_jsonl(name: str, file: io.BufferedReader) -> Iterator[Reading | Failure
         except MilaanError as error:
             broken += 1
             if broken > limits.BROKEN_LINES_IN_A_ROW:
-                message = f"Reading stopped at line {number}, after {broken} broken lines in a row."
+                message = Worded(
+                    "Reading stopped at line {number}, after {count} broken lines in a row.",
+                    number=number,
+                    count=broken,
+                )
                 raise MilaanError(message, "damaged") from error
             yield Failure(f"{name}:{number}", error.code, error.message)
         else:
@@ -51,7 +55,7 @@ def _lines(file: io.BufferedReader) -> Iterator[bytes]:
     source: IO[Any] = io.TextIOWrapper(file, "utf-16") if is_utf16 else file
     while line := source.readline(limits.RECORD_BYTES):
         if len(line) == limits.RECORD_BYTES:
-            raise limits.exceeded(f"{limits.RECORD_BYTES // limits.MB} MB on one line")
+            raise limits.exceeded("{most:,} MB on one line", limits.RECORD_BYTES // limits.MB)
         yield from (line.encode() if is_utf16 else line).splitlines()
 
 
@@ -59,8 +63,7 @@ def _parse(data: bytes) -> Any:
     try:
         return _DECODER.decode(decode(data))
     except (ValueError, RecursionError) as error:
-        cause = error.msg if isinstance(error, json.JSONDecodeError) else "too deep or too long"
-        raise MilaanError(f"It is not valid JSON ({cause}).", "damaged") from error
+        raise MilaanError("It is not valid JSON.", "damaged") from error
 
 
 def _read_records(place: str, parsed: Any) -> Iterator[Reading | Failure]:

@@ -1,6 +1,6 @@
 """How much Milaan reads before it refuses. docs/files.md lists these for users."""
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 
 MB = 1024 * 1024
 
@@ -24,8 +24,9 @@ READER_SECONDS = 120
 READER_MEMORY = 3_072 * MB
 
 
-def exceeded(limit: str) -> MilaanError:
-    return MilaanError(f"It is over the limit of {limit}.", "too-large")
+def exceeded(wording: str, most: int) -> MilaanError:
+    limit = Worded(wording, most=most)
+    return MilaanError(Worded("It is over the limit of {limit}.", limit=limit), "too-large")
 
 
 def unpacking_allowance(packed_bytes: int, most: int) -> int:
@@ -35,8 +36,8 @@ def unpacking_allowance(packed_bytes: int, most: int) -> int:
 
 def refuse_pages(count: int) -> None:
     if count > PAGES:
-        raise exceeded(f"{PAGES:,} pages")
+        raise exceeded("{most:,} pages", PAGES)
 
 
 def unpacks_too_far(allowance: int) -> MilaanError:
-    return exceeded(f"{allowance // MB:,} MB unpacked for a file of its size")
+    return exceeded("{most:,} MB unpacked for a file of its size", allowance // MB)

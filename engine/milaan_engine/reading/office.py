@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import image, isolation, limits
 from milaan_engine.reading.compose import finish, read_body
 from milaan_engine.reading.doc import doc_body
@@ -56,10 +56,12 @@ def read_office(name: str, data: bytes, kind: str) -> Reading:
     for number, result in results.items():
         add_page(reading, number, result if isinstance(result, MilaanError) else unwrap(result))
         if isinstance(result, str) and result.endswith(PARTLY_READ):
-            reading.unchecked.append(partly_read(f"Picture {number}", len(reading.text), number))
+            reading.unchecked.append(partly_read(len(reading.text), number))
     errors = [result for result in results.values() if isinstance(result, MilaanError)]
     if errors and len(reading.text.split()) < _FEWEST_WORDS:
-        raise MilaanError(f"Its content is in pictures. {errors[0].message}", errors[0].code)
+        raise MilaanError(
+            Worded("Its content is in pictures. {cause}", cause=errors[0].message), errors[0].code
+        )
     reading.flags = [flag for flag in reading.flags if flag.code == "hidden-text"]
     return finish(reading)
 

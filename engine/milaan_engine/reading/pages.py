@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import accumulate
 from typing import NamedTuple
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.compose import LONGEST_HEAD, finish, hidden_flag
 from milaan_engine.reading.results import Page, Reading
 from milaan_engine.results import Unchecked
@@ -41,8 +41,11 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
     unread = [page.text for page in pages if isinstance(page.text, MilaanError)]
     read = sum(1 for page in pages if isinstance(page.text, str) and page.text)
     if len(unread) > read:
-        count = f"{len(unread)} of {len(pages)} pages could not be read. " * (len(pages) > 1)
-        raise MilaanError(count + unread[0].message, unread[0].code)
+        cause = unread[0].message
+        if len(pages) > 1:
+            wording = "{count} of {total} pages could not be read. {cause}"
+            cause = Worded(wording, count=len(unread), total=len(pages), cause=cause)
+        raise MilaanError(cause, unread[0].code)
     reading = Reading(name, "")
     parts: list[str] = []
     length = 0
@@ -57,10 +60,12 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
             parts.append(body)
         reading.pages.append(Page(number, start, length, page.ocr, [start + at for at in doubts]))
         if isinstance(page.text, MilaanError):
-            reason = f"Page {number} was not read. {page.text.message}"
+            reason = Worded(
+                "Page {number} was not read. {cause}", number=number, cause=page.text.message
+            )
             reading.unchecked.append(Unchecked(start, start, "unread-page", reason, number))
         elif page.text.endswith(PARTLY_READ):
-            reading.unchecked.append(partly_read(f"Page {number}", length, number))
+            reading.unchecked.append(partly_read(length, number, is_page=True))
         if page.hidden:
             reading.flags.append(hidden_flag((start, length), page.hidden))
     reading.text = "".join(parts)
@@ -71,7 +76,7 @@ def add_page(reading: Reading, number: int, text: str | MilaanError) -> Page:
     """Put a picture's text at the end, or say there why it was not read."""
     end = len(reading.text)
     if isinstance(text, MilaanError):
-        reason = f"Picture {number} was not read. {text.message}"
+        reason = Worded("Picture {number} was not read. {cause}", number=number, cause=text.message)
         reading.unchecked.append(Unchecked(end, end, "unread-page", reason, number))
         return Page(number, end, end)
     text, doubts = _without_marks(text)
@@ -89,9 +94,14 @@ def _without_marks(text: str) -> tuple[str, list[int]]:
     return "".join(pieces), list(accumulate(map(len, pieces[:-1])))
 
 
-def partly_read(label: str, place: int, number: int) -> Unchecked:
-    reason = f"{label} was read only in part. The rest is handwritten, blurred or a picture."
-    return Unchecked(place, place, "partly-read-page", reason, number)
+def partly_read(place: int, number: int, *, is_page: bool = False) -> Unchecked:
+    wording = (
+        "Page {number} was read only in part. The rest is handwritten, blurred or a picture."
+        if is_page
+        else "Picture {number} was read only in part. "
+        "The rest is handwritten, blurred or a picture."
+    )
+    return Unchecked(place, place, "partly-read-page", Worded(wording, number=number), number)
 
 
 def unwrap(text: str) -> str:

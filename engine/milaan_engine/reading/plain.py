@@ -3,7 +3,7 @@
 import codecs
 import re
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 
 _WIDE_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _DEVANAGARI_IN_UTF8 = re.compile(rb"(\xe0[\xa4\xa5].){2}")
@@ -24,7 +24,7 @@ def decode(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError as error:
             if _DEVANAGARI_IN_UTF8.search(data):
-                message = f"Its UTF-8 is damaged or cut off at byte {error.start:,}."
+                message = Worded("Its UTF-8 is damaged or cut off at byte {at:,}.", at=error.start)
                 raise MilaanError(message, "damaged") from error
             text = _as_windows_1252(data)
     return text.replace("\r\n", "\n").replace("\r", "\n")

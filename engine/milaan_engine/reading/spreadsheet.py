@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import isolation, limits
 from milaan_engine.reading.containers import open_package
 from milaan_engine.reading.plain import decode
@@ -42,11 +42,12 @@ def read_csv(name: str, data: bytes) -> Iterator[Reading | Failure]:
         for row in enumerate(reader, 1):
             rows.append(row)
             _refuse_rows(len(rows))
-    except csv.Error as error:
+    except csv.Error:
         # After a stray quotation mark, no one can tell where the next row starts.
-        message = (
-            f"Row {len(rows) + 1} is cut off or has a stray quotation mark ({error}), "
-            "so it and the rows after it were not read."
+        message = Worded(
+            "Row {number} is cut off or has a stray quotation mark, "
+            "so it and the rows after it were not read.",
+            number=len(rows) + 1,
         )
         with suppress(MilaanError):
             yield from read_table(name, rows)
@@ -103,4 +104,4 @@ def _as_text(cell: object) -> str:
 
 def _refuse_rows(count: int) -> None:
     if count > limits.ROWS:
-        raise limits.exceeded(f"{limits.ROWS:,} rows")
+        raise limits.exceeded("{most:,} rows", limits.ROWS)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from statistics import mean
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.columns import SAMPLE_ROWS, choose_columns
 from milaan_engine.reading.compose import read_field
 from milaan_engine.reading.results import Failure, Reading, TableRow
@@ -57,7 +57,9 @@ def read_table(name: str, rows: Sequence[Row]) -> Iterator[Reading | Failure]:
         row = _as_it_stood(name, number, header, cells, texts)
         try:
             if header and "".join(cells[len(header) :]).strip():
-                raise MilaanError(f"Row {number} has more cells than the header.", "damaged")
+                raise MilaanError(
+                    Worded("Row {number} has more cells than the header.", number=number), "damaged"
+                )
             answers = [cells[column].strip() for column in texts if column < len(cells)]
             reading = read_field(row_name, "\n\n".join(filter(None, answers)))
             reading.unchecked += columns.doubts(row, len(reading.text))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from importlib.util import find_spec
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.scorers import DEFAULT
 
 # Options come in groups. A name takes at most one from each; a group's first is its default.
@@ -44,14 +44,21 @@ def parse_name(name: str) -> ScorerName:
     system, *given = name.split(":")
     if system not in OPTIONS:
         raise MilaanError(
-            f"There is no scorer {system[:40]!r}. Choose from {', '.join(OPTIONS)}.",
+            Worded(
+                "There is no scorer {name!r}. Choose from {choices}.",
+                name=system[:40],
+                choices=", ".join(OPTIONS),
+            ),
             "unknown-scorer",
         )
     groups = OPTIONS[system]
     chosen = [next((option for option in given if option in group), None) for group in groups]
     if sum(option is not None for option in chosen) != len(given):
         allowed = "; ".join("one of " + ", ".join(group) for group in groups) or "no options"
-        raise MilaanError(f"The scorer {system} takes {allowed}.", "unknown-scorer")
+        raise MilaanError(
+            Worded("The scorer {system} takes {allowed}.", system=system, allowed=allowed),
+            "unknown-scorer",
+        )
     if system == "bits" and chosen[0] is None and chosen[2] == "task1":
         chosen[0] = "logistic"  # The paper's best for two labels.
     return ScorerName(

@@ -7,7 +7,7 @@ from typing import Any
 
 from dateutil import parser
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 
 # A time that names no zone is taken to be Indian.
 IST = timezone(timedelta(hours=5, minutes=30))
@@ -36,7 +36,9 @@ def published_time(metadata: dict[str, Any]) -> datetime | None:
         time = time.replace(tzinfo=IST) if time.utcoffset() is None else time
         if 1700 < time.year < 3000:
             return time
-    raise MilaanError(f"{written!r} is not a time such as 2024-03-09T14:30+05:30.", "bad-time")
+    raise MilaanError(
+        Worded("{time!r} is not a time such as 2024-03-09T14:30+05:30.", time=written), "bad-time"
+    )
 
 
 def _parse(written: str) -> datetime:

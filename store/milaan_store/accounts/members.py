@@ -5,7 +5,7 @@ import unicodedata
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.accounts import tickets
 from milaan_store.accounts.passwords import set_password
 from milaan_store.accounts.tickets import Purpose
@@ -31,13 +31,14 @@ def _valid_name(name: str) -> str:
     name = normal_name(name)
     if not (0 < len(name) <= MAX_NAME_LENGTH and name.isprintable()):
         raise MilaanError(
-            f"A user name has 1 to {MAX_NAME_LENGTH} printable characters.", "invalid"
+            Worded("A user name has 1 to {most} printable characters.", most=MAX_NAME_LENGTH),
+            "invalid",
         )
     return name
 
 
 def _taken(name: str) -> MilaanError:
-    return MilaanError(f"There is already a member named {name!r}.", "conflict")
+    return MilaanError(Worded("There is already a member named {name!r}.", name=name), "conflict")
 
 
 def all_members() -> Select[User]:

@@ -6,7 +6,7 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.accounts import tickets
 from milaan_store.accounts.tokens import revoke_all_tokens
 from milaan_store.audit.models import Action
@@ -33,7 +33,9 @@ def _decoy() -> str:
 def set_password(session: Session, user: User, password: str, *, keep_tokens: bool = False) -> None:
     """Also ends the user's sign-ins and password links, and the tokens of an earlier password."""
     if not MIN_LENGTH <= len(password) <= MAX_LENGTH:
-        message = f"A password has {MIN_LENGTH} to {MAX_LENGTH} characters."
+        message = Worded(
+            "A password has {least} to {most} characters.", least=MIN_LENGTH, most=MAX_LENGTH
+        )
         raise MilaanError(message, "password-length")
     record(session, Action.SET_PASSWORD, "user", [user.id])
     if user.password_hash and not keep_tokens:

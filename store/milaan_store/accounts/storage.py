@@ -3,7 +3,7 @@
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.settings import current
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
@@ -27,7 +27,7 @@ def limit_mb(user: User) -> int | None:
 def set_limit(session: Session, user: User, megabytes: int | None) -> None:
     """None is the default. A limit below what is stored deletes nothing."""
     if megabytes is not None and not 0 < megabytes <= MAX_MB:
-        raise MilaanError(f"A storage limit is 1 to {MAX_MB:,} MB.", "invalid")
+        raise MilaanError(Worded("A storage limit is 1 to {most:,} MB.", most=MAX_MB), "invalid")
     if megabytes != user.storage_mb:
         limit = f"{megabytes} MB" if megabytes else "the default"
         record(session, Action.SET_STORAGE, "user", [user.id], limit)
@@ -59,7 +59,10 @@ def require_room(session: Session, user: User, size: int, *, with_files: bool = 
     used = stored_bytes if with_files else _text_bytes
     if limit and size > 0 and used(session, user) + size > limit * MB:
         raise MilaanError(
-            f"This would pass the account's storage limit of {limit:,} MB. "
-            "Delete something, or ask an administrator for more.",
+            Worded(
+                "This would pass the account's storage limit of {limit:,} MB. Delete something,"
+                " or ask an administrator for more.",
+                limit=limit,
+            ),
             "storage-limit",
         )

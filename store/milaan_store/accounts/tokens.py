@@ -3,7 +3,7 @@
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.lookup import by_id
@@ -20,7 +20,9 @@ def tokens_of(user: User) -> Select[ApiToken]:
 def add_token(session: Session, user: User, name: str) -> tuple[ApiToken, str]:
     """The row, and the secret that is not stored."""
     if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
-        raise MilaanError(f"A token's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
+        raise MilaanError(
+            Worded("A token's name has 1 to {most} characters.", most=MAX_NAME_LENGTH), "invalid"
+        )
     secret = create_token(session, user, name.strip())
     token = session.scalars(tokens_of(user).filter_by(digest=digest_of(secret))).one()
     record(session, Action.CREATE, "token", [token.id])

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.jobs.models import Job
+from milaan_store.worded import WordedJson
 
 
 class Conversation(Base):
@@ -43,7 +44,7 @@ class Turn(Base):
     said: Mapped[str | None]
     request: Mapped[str]
     # Ids and numbers that the answer needs.
-    arguments: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    arguments: Mapped[dict[str, Any]] = mapped_column(WordedJson, default=dict)
     # The request is still to be carried out, once its checks have finished.
     waiting: Mapped[bool] = mapped_column(default=False)
     idempotency_key: Mapped[str | None] = mapped_column(index=True)

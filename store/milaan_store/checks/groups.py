@@ -7,7 +7,7 @@ from uuid import uuid4
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Reading
 from milaan_store.base import now
 from milaan_store.checks.models import Check, CheckContent
@@ -52,7 +52,9 @@ def take_readings(
     if not outcomes:
         return MilaanError("There is no document in it.", "empty")
     if len(outcomes) > MAX_DOCUMENTS:
-        return MilaanError(f"One check takes at most {MAX_DOCUMENTS:,} documents.", "too-large")
+        return MilaanError(
+            Worded("One check takes at most {most:,} documents.", most=MAX_DOCUMENTS), "too-large"
+        )
     first, *others = outcomes
     problem = _fill(check, first)
     if problem and not others:

@@ -13,6 +13,7 @@ from milaan_store.corpus.veils import unveiled
 from milaan_store.jobs.models import Job
 from milaan_store.references import key_of_check
 from milaan_store.users.models import User
+from milaan_store.worded import WordedJson
 
 # The code of a flag that is no trick: most of the writer's class has these words.
 CLASS_TEXT = "class-text"
@@ -92,10 +93,10 @@ class CheckContent(Base):
     )
     details: Mapped[dict[str, Any]] = mapped_column(default=dict)
     pages: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
-    flags: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    flags: Mapped[list[dict[str, Any]]] = mapped_column(WordedJson, default=list)
     # What could not be read, and what could not be judged: each an `Unchecked` as a dictionary.
-    unread: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
-    unjudged: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    unread: Mapped[list[dict[str, Any]]] = mapped_column(WordedJson, default=list)
+    unjudged: Mapped[list[dict[str, Any]]] = mapped_column(WordedJson, default=list)
     # How many documents were searched, by collection id.
     searched: Mapped[dict[str, Any]] = mapped_column(default=dict)
     sentences: Mapped[list[Span]] = mapped_column(Spans, deferred=True)

@@ -8,7 +8,7 @@ from typing import IO
 from sqlalchemy import ColumnElement, delete, or_, select, update
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Reading, read_text
 from milaan_engine.scorers import names as scorer_names
 from milaan_engine.text.sentences import split_sentences
@@ -93,7 +93,9 @@ def give_content(check: Check, content: CheckContent) -> None:
 
 def new_content(reading: Reading) -> CheckContent:
     if len(reading.text) > MAX_TEXT_LENGTH:
-        raise MilaanError(f"A check takes at most {MAX_TEXT_LENGTH:,} characters.", "too-large")
+        raise MilaanError(
+            Worded("A check takes at most {most:,} characters.", most=MAX_TEXT_LENGTH), "too-large"
+        )
     return CheckContent(
         text=storable(reading.text),
         size=byte_size(reading.text),
@@ -166,7 +168,7 @@ def keep_check(
     """Add the checked text to the corpus under the check's name, as any `NewDocument` is added."""
     content = check.content
     if content is None:
-        raise MilaanError(f"{check.name} has not been read.", "unread")
+        raise MilaanError(Worded("{name} has not been read.", name=check.name), "unread")
     if check.collection_id is not None:
         # Its report would be deleted with the copy, which would also keep a name that is hidden.
         raise MilaanError("A submission or a story is in the corpus already.", "conflict")

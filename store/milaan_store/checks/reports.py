@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.audit.recording import note_excerpts
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.operations import may_read_check
@@ -84,7 +84,7 @@ def report_json(
     """With all the check's matches, unless some are given."""
     content, matches = check.content, check.matches if matches is None else matches
     if content is None or check.similarity is None:
-        raise MilaanError(f"{check.name} has no report", "no-report")
+        raise MilaanError(Worded("{name} has no report", name=check.name), "no-report")
     return {
         "id": check.id,
         "document": check.name,

@@ -8,7 +8,7 @@ from typing import Any
 
 import regex
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Flag, Page, Reading
 from milaan_engine.reading.compose import read_field
 from milaan_engine.reading.results import TableRow
@@ -58,7 +58,9 @@ def prepare(outcomes: Sequence[Reading | Failure]) -> list[Arrival]:
 
 def refuse_too_many(count: int) -> None:
     if count > MAX_DOCUMENTS:
-        raise MilaanError(f"An assignment takes at most {MAX_DOCUMENTS:,} files.", "too-large")
+        raise MilaanError(
+            Worded("An assignment takes at most {most:,} files.", most=MAX_DOCUMENTS), "too-large"
+        )
 
 
 def outcome_of(check: Check) -> Reading | Failure:

@@ -10,7 +10,7 @@ from typing import IO
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.base import storable
 from milaan_store.checks.models import Check
 from milaan_store.classes.arrivals import PACKED
@@ -66,7 +66,9 @@ def assignment_named(
     collection = collection_named(session, user, name)
     found = session.scalar(select(Assignment.id).filter_by(collection_id=collection.id))
     if found is None:
-        raise MilaanError(f"{name!r} is a collection, not an assignment.", "conflict")
+        raise MilaanError(
+            Worded("{name!r} is a collection, not an assignment.", name=name), "conflict"
+        )
     return get_assignment(session, user, found, to_change=to_change)
 
 

@@ -9,7 +9,7 @@ from typing import IO
 import regex
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.causes import DAMAGE, damaged
 from milaan_engine.reading.spreadsheet import plain_rows
 from milaan_store.base import storable
@@ -55,7 +55,7 @@ def _read(file: IO[bytes]) -> list[Listed]:
     try:
         rows = [[storable(cell.strip()) for cell in row] for row in plain_rows(data) if any(row)]
     except (csv.Error, *DAMAGE) as error:
-        raise damaged(error) from error
+        raise damaged() from error
     known = [sum(map(is_heading, row)) for row in rows[:10]]
     header = rows[known.index(max(known))] if any(known) else []
     body = [row for row in rows[rows.index(header) if header else 0 :] if row != header]
@@ -71,7 +71,9 @@ def _read(file: IO[bytes]) -> list[Listed]:
         if (name := columns.name_in(row)) and not _TOTAL.fullmatch(name)
     ]
     if len(listed) > MAX_DOCUMENTS:
-        raise MilaanError(f"A class list has at most {MAX_DOCUMENTS:,} students.", "too-large")
+        raise MilaanError(
+            Worded("A class list has at most {most:,} students.", most=MAX_DOCUMENTS), "too-large"
+        )
     return listed
 
 

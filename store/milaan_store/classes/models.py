@@ -9,6 +9,7 @@ from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Job
+from milaan_store.worded import WordedText
 
 
 def _owned_by(column: str) -> Any:
@@ -152,7 +153,7 @@ class ReceiptLine(Base):
     path: Mapped[str]
     outcome: Mapped[str]
     error_code: Mapped[str | None]
-    error: Mapped[str | None]
+    error: Mapped[str | None] = mapped_column(WordedText)
     # A `TableRow`, as a dictionary.
     row: Mapped[dict[str, Any] | None] = mapped_column(deferred=True)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.classes.arrivals import Arrival
 from milaan_store.classes.models import Assignment
 from milaan_store.classes.roster import begin_change, update_roster
@@ -22,7 +22,9 @@ def set_template(session: Session, assignment: Assignment, arrivals: Sequence[Ar
     for arrival in arrivals:
         name, content = file_of(arrival.path), arrival.content
         if isinstance(content, MilaanError):
-            raise MilaanError(f"{name}: {content.message}", content.code)
+            raise MilaanError(
+                Worded("{name}: {cause}", name=name, cause=content.message), content.code
+            )
         documents.append(NewDocument(TEMPLATE_PREFIX + name, content.text))
     begin_change(session, assignment)
     remove_documents(session, assignment.collection, assignment.template_ids)

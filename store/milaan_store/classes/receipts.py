@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session, joinedload
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.results import TableRow
 from milaan_store.classes import intake
 from milaan_store.classes.arrivals import Arrival, outcome_of, prepare, with_answers
@@ -100,7 +100,9 @@ def choose_columns(
     table = _table(hand_in, number)
     for heading in filter(None, (*columns.name, columns.number, *columns.answers)):
         if heading not in table["headings"]:
-            raise MilaanError(f"The table has no column {heading!r}.", "invalid")
+            raise MilaanError(
+                Worded("The table has no column {heading!r}.", heading=heading), "invalid"
+            )
     if bool(columns.answers) != bool(table["columns"]["answers"]):
         raise MilaanError("Choose the column or columns that hold the answer.", "invalid")
     begin_change(session, assignment)

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import regex
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.words import split_words
 from milaan_store.base import storable
@@ -19,7 +19,9 @@ _PART = regex.compile(r"\d+|[\p{L}\p{M}]+")
 def valid_student(name: str) -> str:
     name = " ".join(storable(name).split())
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise MilaanError(f"A student's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
+        raise MilaanError(
+            Worded("A student's name has 1 to {most} characters.", most=MAX_NAME_LENGTH), "invalid"
+        )
     return name
 
 

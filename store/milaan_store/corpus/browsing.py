@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session, joinedload
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.corpus.access import may_read
 from milaan_store.corpus.models import Collection, Content, Document, Share
 from milaan_store.users.models import User
@@ -39,7 +39,9 @@ def documents_of(session: Session, collection: Collection, query: str = "") -> S
     """With a query, the first `MAX_FOUND` that have it in their name, author or text."""
     documents = select(Document).where(Document.collection_id == collection.id)
     if len(query) > MAX_QUERY_LENGTH:
-        raise MilaanError(f"A search has at most {MAX_QUERY_LENGTH} characters.", "invalid")
+        raise MilaanError(
+            Worded("A search has at most {most} characters.", most=MAX_QUERY_LENGTH), "invalid"
+        )
     if not query.strip():
         return documents.order_by(Document.name)
     found = documents.join(Content).with_only_columns(Document.id)

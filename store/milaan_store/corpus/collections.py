@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.corpus.models import Collection, Document, Share
@@ -20,12 +20,17 @@ MAX_NAME_LENGTH = 200
 
 def _valid_name(name: str) -> str:
     if not 0 < len(name.strip()) <= MAX_NAME_LENGTH:
-        raise MilaanError(f"A collection's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
+        raise MilaanError(
+            Worded("A collection's name has 1 to {most} characters.", most=MAX_NAME_LENGTH),
+            "invalid",
+        )
     return name.strip()
 
 
 def _taken(name: str) -> MilaanError:
-    return MilaanError(f"You already have a collection named {name!r}.", "conflict")
+    return MilaanError(
+        Worded("You already have a collection named {name!r}.", name=name), "conflict"
+    )
 
 
 def _insert(session: Session, owner: User, name: str, kind: str) -> int | None:

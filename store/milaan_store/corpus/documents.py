@@ -9,7 +9,7 @@ from typing import Any, Literal
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Reading
 from milaan_engine.results import Span
 from milaan_engine.text.sentences import split_sentences
@@ -66,7 +66,9 @@ def text_digest(text: str) -> str:
 
 def validate_name(name: str) -> None:
     if not 0 < len(name) <= MAX_NAME_LENGTH:
-        raise MilaanError(f"A document's name has 1 to {MAX_NAME_LENGTH} characters.", "invalid")
+        raise MilaanError(
+            Worded("A document's name has 1 to {most} characters.", most=MAX_NAME_LENGTH), "invalid"
+        )
 
 
 def refuse_assignment(collection: Collection) -> None:

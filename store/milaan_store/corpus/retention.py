@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.base import now
@@ -21,7 +21,9 @@ ERASED_AT_ONCE = 500
 
 def _cutoff(days: int) -> datetime:
     if not 0 < days <= MAX_DAYS:
-        raise MilaanError(f"A retention period is 1 to {MAX_DAYS:,} days.", "invalid")
+        raise MilaanError(
+            Worded("A retention period is 1 to {most:,} days.", most=MAX_DAYS), "invalid"
+        )
     return now() - timedelta(days=days)
 
 
@@ -45,7 +47,10 @@ def set_retention(
         return
     if (older := count_older(session, collection, days)) and not confirmed:
         raise MilaanError(
-            f"{older:,} of its documents are older than that and would be erased: confirm it.",
+            Worded(
+                "{older:,} of its documents are older than that and would be erased: confirm it.",
+                older=older,
+            ),
             "conflict",
         )
     collection.retention_days = days

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Job
+from milaan_store.worded import WordedJson
 
 
 class Import(Job):
@@ -32,8 +33,8 @@ class Import(Job):
     unchanged: Mapped[int] = mapped_column(default=0)
     failed: Mapped[int] = mapped_column(default=0)
     # The first few, each with name, code and message. Warnings are documents read only in part.
-    failures: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
-    warnings: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
+    failures: Mapped[list[dict[str, Any]]] = mapped_column(WordedJson, default=list)
+    warnings: Mapped[list[dict[str, Any]]] = mapped_column(WordedJson, default=list)
 
     collection: Mapped[Collection] = relationship()
 

@@ -11,7 +11,7 @@ from uuid import uuid4
 from sqlalchemy import ColumnElement, and_, delete, or_, select, update
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store import settings
 from milaan_store.base import now
 from milaan_store.db import upsert
@@ -174,9 +174,10 @@ def _take_back(session: Session, kind: type[Job], held: Claims, *, died: bool) -
         return
     lost = and_(kind.id.in_(held), kind.claim.in_(set(held.values())))
     if died:
-        message = (
-            f"Gave up after {kind.max_attempts} attempts: each time the worker crashed or was "
-            "killed at this document, perhaps for lack of memory."
+        message = Worded(
+            "Gave up after {count} attempts: each time the worker crashed or was "
+            "killed at this document, perhaps for lack of memory.",
+            count=kind.max_attempts,
         )
         is_spent = and_(lost, kind.attempts >= kind.max_attempts)
         _fail(session, kind, is_spent, MilaanError(message, "worker-died"))

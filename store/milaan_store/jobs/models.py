@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from sqlalchemy.orm import Mapped, mapped_column
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, all_tables, now
+from milaan_store.worded import WordedText
 
 
 class Status(StrEnum):
@@ -46,7 +47,7 @@ class Job(Base):
     stage: Mapped[str | None]
     progress: Mapped[int] = mapped_column(default=0)
     total: Mapped[int | None]
-    error: Mapped[str | None]
+    error: Mapped[str | None] = mapped_column(WordedText)
     error_code: Mapped[str | None]
     created_at: Mapped[datetime] = mapped_column(default=now)
     finished_at: Mapped[datetime | None]

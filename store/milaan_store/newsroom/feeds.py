@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Select, delete, select, update
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.accounts.members import require_administrator
 from milaan_store.base import now
 from milaan_store.corpus.access import readable_ids
@@ -49,7 +49,9 @@ def add_feed(
     url = url.strip()
     parse_address(url)
     if not 1 <= minutes <= MAX_MINUTES:
-        raise MilaanError(f"A feed is polled every 1 to {MAX_MINUTES:,} minutes.", "invalid")
+        raise MilaanError(
+            Worded("A feed is polled every 1 to {most:,} minutes.", most=MAX_MINUTES), "invalid"
+        )
     chosen: dict[str, Any] = {
         "outlet": (outlet or "").strip() or None,
         "minutes": minutes,

@@ -8,6 +8,7 @@ from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import KEY, Collection, Document
 from milaan_store.jobs.models import Job, Status
+from milaan_store.worded import WordedText
 
 NEWSROOM = "newsroom"
 
@@ -157,7 +158,7 @@ class Feed(Base):
     minutes: Mapped[int]
     due_at: Mapped[datetime] = mapped_column(default=now, index=True)
     polled_at: Mapped[datetime | None]
-    error: Mapped[str | None]
+    error: Mapped[str | None] = mapped_column(WordedText)
     error_code: Mapped[str | None]
     stories: Mapped[int] = mapped_column(default=0)
     # Headers that let the server answer "not modified".

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Reading, read_text
 from milaan_engine.results import Unchecked
 from milaan_engine.stories.records import field_of, has_id
@@ -57,7 +57,9 @@ def newsroom_named(session: Session, user: User, name: str) -> Collection:
 def ensure_newsroom(session: Session, owner: User, name: str = DEFAULT_NEWSROOM) -> Collection:
     collection = ensure_collection(session, owner, name, NEWSROOM)
     if collection.kind != NEWSROOM:
-        raise MilaanError(f"{name!r} is a collection, not a newsroom.", "conflict")
+        raise MilaanError(
+            Worded("{name!r} is a collection, not a newsroom.", name=name), "conflict"
+        )
     return collection
 
 

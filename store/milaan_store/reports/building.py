@@ -10,7 +10,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.report import GIVEN_TEXT, UGC, Layout, Passage, Similarity, measure, ugc_level
 from milaan_engine.report.groups import Grouping, group_matches
 from milaan_engine.report.longest import CopiedRun, longest_runs
@@ -148,7 +148,7 @@ def is_academic(session: Session, check: Check) -> bool:
 def build_report(session: Session, viewer: User, check: Check) -> Report:
     """For a check that `get_check` gave to this viewer."""
     if check.status != Status.DONE or check.content is None:
-        raise MilaanError(f"{check.name} has no report", "no-report")
+        raise MilaanError(Worded("{name} has no report", name=check.name), "no-report")
     note_read(session, "check", check.id)
     review = session.get(Review, check.id)
     counts = check.content.searched

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.report import measure
 from milaan_engine.report.authors import is_among
 from milaan_store.audit.models import Action
@@ -38,7 +38,9 @@ def choose(
     """Sets the given fields of `Choices`, and leaves the others. The reason is for what is new."""
     _validate(reason)
     if not 0 <= changes.get("min_words", 0) <= MAX_MIN_WORDS:
-        raise MilaanError(f"The shortest match has 0 to {MAX_MIN_WORDS} words.", "invalid")
+        raise MilaanError(
+            Worded("The shortest match has 0 to {most} words.", most=MAX_MIN_WORDS), "invalid"
+        )
     review = _review(session, check)
     earlier = Choices(**review.choices)
     before, chosen = asdict(earlier), replace(earlier, **changes)
@@ -131,9 +133,13 @@ def give_verdict(
     `seen_note` is the note as the sender's page showed it. Another tab may have changed it since.
     """
     if verdict is not None and verdict not in list(Verdict):
-        raise MilaanError(f"A verdict is one of: {', '.join(Verdict)}.", "invalid")
+        raise MilaanError(
+            Worded("A verdict is one of: {choices}.", choices=", ".join(Verdict)), "invalid"
+        )
     if note and len(note) > MAX_NOTE_LENGTH:
-        raise MilaanError(f"A note has at most {MAX_NOTE_LENGTH:,} characters.", "too-large")
+        raise MilaanError(
+            Worded("A note has at most {most:,} characters.", most=MAX_NOTE_LENGTH), "too-large"
+        )
     review = _review(session, check)
     if note is None or _is_same(note, seen_note):
         note = review.note

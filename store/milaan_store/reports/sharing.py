@@ -7,7 +7,7 @@ from datetime import timedelta
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import note_read, record
 from milaan_store.base import LARGEST_ID, now
@@ -28,7 +28,7 @@ MAX_DAYS = 365
 def create_link(session: Session, report: Report, days: int) -> tuple[ShareLink, str]:
     """For the report as its owner sees it. The secret is not stored and cannot be shown again."""
     if not 0 < days <= MAX_DAYS:
-        raise MilaanError(f"A link lasts 1 to {MAX_DAYS} days.", "invalid")
+        raise MilaanError(Worded("A link lasts 1 to {most} days.", most=MAX_DAYS), "invalid")
     secret = secrets.token_urlsafe(32)
     columns = StoredMatch.__table__.columns.keys()
     link = ShareLink(

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Mapped, mapped_column
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.jobs.models import Job
+from milaan_store.worded import WordedJson
 
 
 class Upload(Base):
@@ -44,4 +45,4 @@ class Piece(Job):
     )
     # What to read, and afterwards what was read, both as the worker encodes them.
     description: Mapped[dict[str, Any]]
-    outcome: Mapped[list[dict[str, Any]] | None] = mapped_column(deferred=True)
+    outcome: Mapped[list[dict[str, Any]] | None] = mapped_column(WordedJson, deferred=True)

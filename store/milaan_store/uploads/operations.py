@@ -6,7 +6,7 @@ from typing import IO
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store import settings
 from milaan_store.accounts.storage import require_room
 from milaan_store.base import Base
@@ -28,7 +28,10 @@ def store_upload(session: Session, owner: User, name: str, stream: IO[bytes]) ->
     for position, data in enumerate(iter(partial(stream.read, PART_BYTES), b"")):
         upload.size += len(data)
         if upload.size > limit:
-            raise MilaanError(f"{name} is over the limit of {limit >> 20} MB.", "too-large")
+            raise MilaanError(
+                Worded("{name} is over the limit of {size} MB.", name=name, size=limit >> 20),
+                "too-large",
+            )
         session.execute(
             insert(UploadPart).values(upload_id=upload.id, position=position, data=data)
         )

@@ -9,7 +9,7 @@ from datetime import timedelta
 from sqlalchemy import Select, delete, func, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.accounts.members import require_administrator
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
@@ -43,7 +43,10 @@ def add_webhook(session: Session, user: User, url: str, events: Iterable[str] = 
     parse_address(url.strip())
     chosen = sorted(set(events))
     if not chosen or not set(chosen) <= set(EVENTS):
-        raise MilaanError(f"A webhook hears of one or more of: {', '.join(EVENTS)}.", "invalid")
+        raise MilaanError(
+            Worded("A webhook hears of one or more of: {choices}.", choices=", ".join(EVENTS)),
+            "invalid",
+        )
     secret = _SECRET_PREFIX + b64encode(secrets.token_bytes(32)).decode()
     webhook = Webhook(owner_id=user.id, url=url.strip(), secret=secret, events=chosen)
     session.add(webhook)

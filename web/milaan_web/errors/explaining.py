@@ -1,19 +1,14 @@
-"""The messages of the engine, the store and the worker, which are stored in English, in Hindi.
+"""The messages of the engine, the store and the worker, which are English, in Hindi.
 
-`hi.po` holds them under the context "detail". There `{name}` stands for any words, which are kept,
-and `{cause}` for a further message.
+A `hi.po` holds each under the context "detail": a `Worded` one by its wording, any other whole.
 """
 
-import re
 from functools import cache
 
+from milaan_engine.errors import Worded
 from milaan_web.errors.causes import CAUSES
 from milaan_web.language import current_language
 from milaan_web.translations import merged_catalogue
-
-PLACEHOLDER = re.compile(r"\{(\w+)\}")
-# A message may quote a request's own words, of any length.
-_LONGEST = 600
 
 
 def explain(code: str | None, message: str) -> str:
@@ -31,25 +26,16 @@ def translated(message: str) -> str:
 
 @cache
 def details() -> dict[str, str]:
-    """The Hindi for each English message. Of two that fit, the first is taken."""
+    """The Hindi for each English wording."""
     return {str(one.id): str(one.string) for one in merged_catalogue() if one.context == "detail"}
 
 
-@cache
-def _pattern(english: str) -> re.Pattern[str]:
-    parts = PLACEHOLDER.split(english)
-    parts[::2] = map(re.escape, parts[::2])
-    parts[1::2] = [f"(?P<{name}>.+?)" for name in parts[1::2]]
-    return re.compile("".join(parts))
-
-
 def _in_hindi(message: str) -> str | None:
-    if len(message) > _LONGEST:
-        return None
-    for english, hindi in details().items():
-        if found := _pattern(english).fullmatch(message):
-            words = found.groupdict()
-            if "cause" in words:
-                words["cause"] = _in_hindi(words["cause"])
-            return hindi.format_map(words) if all(words.values()) else None
-    return None
+    if not isinstance(message, Worded):
+        return details().get(message)
+    values = {
+        name: _in_hindi(value) if name == "cause" or isinstance(value, Worded) else value
+        for name, value in message.values.items()
+    }
+    hindi = details().get(message.wording)
+    return hindi.format_map(values) if hindi and None not in values.values() else None

@@ -11,7 +11,7 @@ from xml.etree.ElementTree import Element, ParseError
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_worker.importing.wikitext import prose
 
 # MediaWiki holds a page to 2 MB. This leaves room for a page with some history.
@@ -66,8 +66,8 @@ class _PageLimit:
         block = self.xml.read(size)
         self.since_page += len(block)
         if self.since_page > MAX_PAGE_BYTES:
-            message = f"A page of the dump is over {MAX_PAGE_BYTES // 10**6} MB"
-            raise MilaanError(f"{message}: use a dump without page history.", "too-large")
+            wording = "A page of the dump is over {most} MB: use a dump without page history."
+            raise MilaanError(Worded(wording, most=MAX_PAGE_BYTES // 10**6), "too-large")
         return block
 
 
@@ -82,9 +82,8 @@ def read_articles(file: IO[bytes]) -> Iterator[Article]:
     file.seek(0)
     try:
         yield from _articles(_PageLimit(bz2.BZ2File(file) if compressed else file))
-    except (EOFError, OSError, ParseError, DefusedXmlException, LookupError) as error:
-        message = f"This is not a whole MediaWiki dump (.xml.bz2): {error}."
-        raise MilaanError(message, "bad-dump") from None
+    except (EOFError, OSError, ParseError, DefusedXmlException, LookupError):
+        raise MilaanError("This is not a whole MediaWiki dump (.xml.bz2).", "bad-dump") from None
 
 
 def _articles(xml: _PageLimit) -> Iterator[Article]:

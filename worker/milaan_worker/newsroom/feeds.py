@@ -9,7 +9,7 @@ from urllib.parse import urljoin, urlsplit
 
 import feedparser
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Reading, read_text
 from milaan_engine.reading.html import read_html
 from milaan_store.corpus.documents import MAX_NAME_LENGTH, text_digest
@@ -34,7 +34,9 @@ def read_feed(answer: Answer, data: bytes, outlet: str | None) -> Iterator[Readi
     if not parsed.get("version"):
         raise MilaanError("The address gave neither an RSS nor an Atom feed.", "not-a-feed")
     if len(parsed.entries) > MAX_ENTRIES:
-        raise MilaanError(f"The feed has over {MAX_ENTRIES:,} entries.", "too-large")
+        raise MilaanError(
+            Worded("The feed has over {most:,} entries.", most=MAX_ENTRIES), "too-large"
+        )
     host = urlsplit(answer.url).netloc
     outlet = outlet or _plain(parsed.feed.get("title_detail")) or host
     # Feeds list the latest first.

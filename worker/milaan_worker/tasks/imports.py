@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import func, select, update
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Reading
 from milaan_store.base import now
 from milaan_store.corpus.origins import with_origins
@@ -87,7 +87,7 @@ def _await_batches(attempt: Attempt[Import]) -> None:
         # A small import is over in a moment, and a large one need not be asked that often.
         attempt.defer(min(1, 0.05 + (now() - attempt.job.created_at).total_seconds() / 10))
     elif stopped:
-        cause = f"Part of it was not added. {stopped.error}"
+        cause = Worded("Part of it was not added. {cause}", cause=stopped.error)
         attempt.fail(MilaanError(cause, stopped.error_code or "error"))
 
 

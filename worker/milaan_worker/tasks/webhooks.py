@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from sqlalchemy import update
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.base import now
 from milaan_store.db import transaction
 from milaan_store.fetching import fetch
@@ -34,7 +34,9 @@ def deliver(attempt: Attempt[Announcement]) -> None:
     try:
         answer, _ = fetch(webhook.url, body=body, headers=headers, seconds=SECONDS)
         if answer.status >= 300:
-            raise MilaanError(f"The address answered {answer.status}.", "http-status")
+            raise MilaanError(
+                Worded("The address answered {status}.", status=answer.status), "http-status"
+            )
     except MilaanError as error:
         if time.monotonic() - started > SLOW_SECONDS:
             with transaction() as session:
