@@ -23,7 +23,6 @@ FEATURES = [
     "checks",
     "classes",
     "corpus",
-    "dashboard",
     "imports",
     "jobs",
     "newsroom",

@@ -2,8 +2,7 @@
 
 from sqlalchemy import insert
 
-from milaan_store.checks.models import Check
-from milaan_store.dashboard.models import Reuse
+from milaan_store.checks.models import Check, Reuse
 from milaan_store.reports.models import Review
 
 

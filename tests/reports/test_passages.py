@@ -10,9 +10,8 @@ from tests.web.work import finished
 
 from milaan_cli.printing import print_report
 from milaan_engine.text.words import count_words, word_spans
-from milaan_store.checks.models import Check, StoredMatch
+from milaan_store.checks.models import Check, Reuse, StoredMatch
 from milaan_store.classes.summaries import summarise
-from milaan_store.dashboard.models import Reuse
 from milaan_store.reports.building import build_report
 from milaan_store.reports.models import ShareLink
 

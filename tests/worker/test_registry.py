@@ -18,5 +18,5 @@ def test_every_kind_of_job_has_a_handler():
 
 
 def test_every_hook_exists():
-    named = hooks.AFTER_CHANGE + hooks.AFTER_ERASING + hooks.AFTER_FAILURE
-    assert all(callable(resolve_name(hook)) for hook in named)
+    named = [hook for name, listed in vars(hooks).items() if name.isupper() for hook in listed]
+    assert named and all(callable(resolve_name(hook)) for hook in named)

@@ -8,7 +8,7 @@ import click
 
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import one_line, print_json
-from milaan_store.audit.browsing import Entry, entries, events
+from milaan_store.administration.audit_log import Entry, entries, events
 from milaan_store.audit.models import Action
 from milaan_store.base import LARGEST_ID
 

@@ -4,14 +4,14 @@ import click
 
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import counted, one_line
-from milaan_store.corpus.access import collection_named, get_collection, readable_collections
-from milaan_store.corpus.models import Collection
-from milaan_store.corpus.retention import (
+from milaan_store.administration.retention import (
     MAX_DAYS,
     count_older,
     erase_some_expired,
     set_retention,
 )
+from milaan_store.corpus.access import collection_named, get_collection, readable_collections
+from milaan_store.corpus.models import Collection
 
 
 @click.command("retention")

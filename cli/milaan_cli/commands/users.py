@@ -5,8 +5,8 @@ import click
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import note
 from milaan_store.accounts import members, storage
-from milaan_store.accounts.erasing import erase_member
 from milaan_store.accounts.passwords import set_password
+from milaan_store.administration.erasing import erase_member
 
 
 @click.group("users")

@@ -1,15 +1,12 @@
 """How much a member stores, and may: her documents' and checks' texts, and files not yet read."""
 
-from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.settings import current
+from milaan_store import hooks
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
-from milaan_store.checks.models import Check, CheckContent
-from milaan_store.corpus.models import Collection, Content
-from milaan_store.uploads.models import Upload
 from milaan_store.users.models import User
 
 MB = 2**20
@@ -34,23 +31,12 @@ def set_limit(session: Session, user: User, megabytes: int | None) -> None:
     user.storage_mb = megabytes
 
 
-def _total(session: Session, *sums: Select[int]) -> int:
-    return sum(int(session.scalar(query) or 0) for query in sums)
-
-
 def _text_bytes(session: Session, user: User) -> int:
-    collections = select(Collection.id).filter_by(owner_id=user.id)
-    checks = select(Check.id).filter_by(owner_id=user.id)
-    return _total(
-        session,
-        select(func.sum(Content.size)).where(Content.collection_id.in_(collections)),
-        select(func.sum(CheckContent.size)).where(CheckContent.check_id.in_(checks)),
-    )
+    return sum(hooks.run(hooks.STORED_TEXTS, session, user))
 
 
 def stored_bytes(session: Session, user: User) -> int:
-    files = select(func.sum(Upload.size)).where(Upload.owner_id == user.id)
-    return _text_bytes(session, user) + _total(session, files)
+    return _text_bytes(session, user) + sum(hooks.run(hooks.STORED_FILES, session, user))
 
 
 def require_room(session: Session, user: User, size: int, *, with_files: bool = True) -> None:

@@ -12,9 +12,7 @@ from sqlalchemy.orm import Session
 
 from milaan_store.audit.models import Action, AuditEvent
 from milaan_store.base import now
-from milaan_store.corpus.models import Content
 from milaan_store.db import chunks
-from milaan_store.references import SourceKind, ids_of
 
 log = logging.getLogger(__name__)
 
@@ -81,17 +79,8 @@ def note_read(session: Session, kind: str, object_id: int, detail: str | None = 
     _trail(session).reads.setdefault((kind, object_id), detail)
 
 
-def note_excerpts(session: Session, keys: Iterable[int]) -> None:
-    """For sources of matches, each by its `Reference.key`."""
-    if "trail" not in session.info:
-        return
-    for some in chunks(keys):
-        for document_id in session.scalars(
-            select(Content.document_id).where(Content.key.in_(some))
-        ):
-            note_read(session, "document", document_id, "as a source")
-        for check_id in ids_of(SourceKind.CHECK, some):
-            note_read(session, "check", check_id, "as a source")
+def is_audited(session: Session) -> bool:
+    return "trail" in session.info
 
 
 def take_reads(session: Session) -> list[Row]:

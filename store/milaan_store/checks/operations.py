@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import datetime
 from typing import IO
 
-from sqlalchemy import ColumnElement, delete, or_, select, update
+from sqlalchemy import ColumnElement, delete, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
@@ -136,6 +136,11 @@ def _earlier(session: Session, user: User, key: str | None) -> Check | None:
     # Writing the user's row makes two requests with one key take turns.
     session.execute(update(User).where(User.id == user.id).values(is_active=User.is_active))
     return session.scalar(select(Check).filter_by(owner_id=user.id, idempotency_key=key))
+
+
+def stored_bytes(session: Session, user: User) -> int:
+    own = CheckContent.check_id.in_(select(Check.id).filter_by(owner_id=user.id))
+    return int(session.scalar(select(func.sum(CheckContent.size)).where(own)) or 0)
 
 
 def may_read_check(user: User) -> ColumnElement[bool]:

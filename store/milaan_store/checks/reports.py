@@ -8,7 +8,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
-from milaan_store.audit.recording import note_excerpts
+from milaan_store.audit.recording import is_audited, note_read
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.operations import may_read_check
 from milaan_store.corpus.access import may_read
@@ -74,7 +74,7 @@ def source_texts(session: Session, keys: Iterable[int]) -> dict[int, str]:
     for ids in chunks(ids_of(SourceKind.CHECK, wanted)):
         for id_, text in session.execute(query.where(CheckContent.check_id.in_(ids))):
             texts[key_of_check(id_)] = text
-    note_excerpts(session, texts)
+    _note_excerpts(session, texts)
     return texts
 
 
@@ -126,3 +126,14 @@ def _match_json(match: StoredMatch, source: Source | None) -> dict[str, Any]:
             pair._asdict() | {"links": [links[at] for at in pair.links]} for pair in match.pairs
         ],
     }
+
+
+def _note_excerpts(session: Session, keys: Iterable[int]) -> None:
+    """For sources of matches, each by its `Reference.key`."""
+    for some in chunks(keys) if is_audited(session) else []:
+        for document_id in session.scalars(
+            select(Content.document_id).where(Content.key.in_(some))
+        ):
+            note_read(session, "document", document_id, "as a source")
+        for check_id in ids_of(SourceKind.CHECK, some):
+            note_read(session, "check", check_id, "as a source")

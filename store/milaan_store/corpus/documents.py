@@ -24,8 +24,8 @@ from milaan_store.corpus.veils import unveiled
 from milaan_store.db import chunks, scrub_after_commit
 from milaan_store.deleting import deletion
 from milaan_store.errors import not_found
-from milaan_store.imports.overview import forget_imports
 from milaan_store.uploads.operations import erase_unused_uploads
+from milaan_store.users.models import User
 
 _KEYS_LOCK = 0x6B657973
 
@@ -167,6 +167,11 @@ def _add(
     return results
 
 
+def stored_bytes(session: Session, user: User) -> int:
+    own = Content.collection_id.in_(select(Collection.id).filter_by(owner_id=user.id))
+    return int(session.scalar(select(func.sum(Content.size)).where(own)) or 0)
+
+
 def _require_room(session: Session, collection_id: int, size: int, replaced: Iterable[int]) -> None:
     freed = session.scalar(select(func.sum(Content.size)).where(Content.document_id.in_(replaced)))
     owner = session.get_one(Collection, collection_id).owner
@@ -232,7 +237,7 @@ def remove_documents(session: Session, collection: Collection, document_ids: Seq
             Document.collection_id == collection.id, Document.id.in_(ids)
         )
         names = dict(session.execute(chosen.returning(Document.id, Document.name)).all())
-        forget_imports(session, collection, list(names.values()))
+        hooks.run(hooks.AFTER_REMOVING, session, collection, list(names.values()))
         record(session, Action.DELETE, "document", names, f"from collection {collection.id}")
         removed += len(names)
     erase_unused_uploads(session)

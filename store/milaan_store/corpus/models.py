@@ -12,6 +12,7 @@ from milaan_store.users.models import User
 KEY = BigInteger().with_variant(Integer, "sqlite")
 # The kind of collection that holds a class's submissions.
 ASSIGNMENT = "assignment"
+NEWSROOM = "newsroom"
 
 
 class Collection(Base):

@@ -9,10 +9,9 @@ from sqlalchemy import Integer, case, cast, extract, func, literal_column, or_, 
 from sqlalchemy.orm import Session
 
 from milaan_engine.stories.times import IST
-from milaan_store.checks.models import Check
+from milaan_store.checks.models import Check, Reuse
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.access import readable_ids
-from milaan_store.dashboard.models import Reuse
 from milaan_store.dashboard.selection import (
     BAND,
     BANDS,

@@ -9,12 +9,11 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.stories.times import IST
-from milaan_store.checks.models import Check
+from milaan_store.checks.models import Check, Reuse
 from milaan_store.checks.operations import may_read_check
 from milaan_store.checks.reports import visible_sources
 from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import Collection
-from milaan_store.dashboard.models import Reuse
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED
 from milaan_store.reports.models import NEEDS_VERDICT_ABOVE, Review, Verdict

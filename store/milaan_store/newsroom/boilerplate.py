@@ -11,7 +11,7 @@ from milaan_engine.results import LONE_SENTENCE, Span
 from milaan_engine.text.stop_words import is_stop_word
 from milaan_engine.text.words import split_words
 from milaan_store.checks.models import Check
-from milaan_store.dashboard.reuse import record_reuse
+from milaan_store.checks.reuse import record_reuse
 from milaan_store.db import chunks
 from milaan_store.newsroom.models import Boilerplate, Story, StorySentence
 from milaan_store.reports.reviews import apply_choices

@@ -10,8 +10,6 @@ from milaan_store.corpus.models import KEY, Collection, Document
 from milaan_store.jobs.models import Job, Status
 from milaan_store.worded import WordedText
 
-NEWSROOM = "newsroom"
-
 
 def _owned_by(column: str, **options: Any) -> Any:
     return mapped_column(ForeignKey(column, ondelete="CASCADE"), **options)

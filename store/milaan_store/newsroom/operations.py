@@ -22,13 +22,13 @@ from milaan_store.corpus.documents import (
     add_documents,
     text_digest,
 )
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.corpus.origins import origin_of_record
 from milaan_store.errors import not_found
 from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
 from milaan_store.newsroom.describing import describe
-from milaan_store.newsroom.models import NEWSROOM, Intake, Story
+from milaan_store.newsroom.models import Intake, Story
 from milaan_store.users.models import User
 
 DEFAULT_NEWSROOM = "wire"

@@ -19,9 +19,8 @@ from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check, CheckContent, StoredMatch, StoredPair
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.access import readable_collections
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.jobs.models import Status
-from milaan_store.newsroom.models import NEWSROOM
 from milaan_store.reports.choices import Choices
 from milaan_store.reports.models import Review
 from milaan_store.users.models import User

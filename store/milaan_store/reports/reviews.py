@@ -13,7 +13,7 @@ from milaan_store.audit.recording import record
 from milaan_store.base import now, storable
 from milaan_store.checks.models import Check
 from milaan_store.checks.reports import visible_sources
-from milaan_store.dashboard.reuse import record_reuse
+from milaan_store.checks.reuse import record_reuse
 from milaan_store.db import scrub_after_commit, upsert
 from milaan_store.reports.choices import MAX_MIN_WORDS, Choices, match_key
 from milaan_store.reports.models import Review, Verdict
@@ -63,7 +63,9 @@ def choose(
 
 def _validate(reason: str) -> None:
     if len(reason) > MAX_REASON_LENGTH:
-        raise MilaanError(f"A reason has at most {MAX_REASON_LENGTH} characters.", "too-large")
+        raise MilaanError(
+            Worded("A reason has at most {most} characters.", most=MAX_REASON_LENGTH), "too-large"
+        )
 
 
 def _entry(check: Check, reason: str) -> dict[str, Any]:

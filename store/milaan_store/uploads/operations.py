@@ -40,6 +40,10 @@ def store_upload(session: Session, owner: User, name: str, stream: IO[bytes]) ->
     return upload
 
 
+def stored_bytes(session: Session, user: User) -> int:
+    return int(session.scalar(select(func.sum(Upload.size)).where(Upload.owner_id == user.id)) or 0)
+
+
 def upload_parts(session: Session, upload_id: int) -> Iterator[bytes]:
     part = select(UploadPart.data).where(UploadPart.upload_id == upload_id)
     for position in count():

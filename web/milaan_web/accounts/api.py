@@ -6,7 +6,7 @@ from apiflask import Schema, fields, validators
 from flask import request
 
 from milaan_store.accounts import members, storage, tokens
-from milaan_store.accounts.erasing import erase_member
+from milaan_store.administration.erasing import erase_member
 from milaan_store.users.models import User
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
 from milaan_web.context import db, me

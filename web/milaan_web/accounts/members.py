@@ -6,7 +6,7 @@ from flask_babel import gettext
 from werkzeug import Response
 
 from milaan_store.accounts import members, storage, tickets
-from milaan_store.accounts.erasing import erase_member
+from milaan_store.administration.erasing import erase_member
 from milaan_web.context import db, me
 from milaan_web.pages import typed_number
 from milaan_web.paging import paginate

@@ -9,10 +9,9 @@ from werkzeug import Response
 from milaan_engine.reading.archive import is_junk
 from milaan_store import settings
 from milaan_store.corpus.access import get_collection
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.imports import operations, overview
 from milaan_store.imports.addresses import HINDI_WIKIPEDIA, submit_address
-from milaan_store.newsroom.models import NEWSROOM
 from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
 

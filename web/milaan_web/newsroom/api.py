@@ -7,11 +7,11 @@ from apiflask import Schema, fields
 
 from milaan_engine.stories.kinds import KINDS
 from milaan_store.corpus.collections import create_collection
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.newsroom import browsing, operations
 from milaan_store.newsroom.boilerplate import boilerplate_spans
 from milaan_store.newsroom.browsing import Filter
-from milaan_store.newsroom.models import NEWSROOM, Story
+from milaan_store.newsroom.models import Story
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of, take_paging
 from milaan_web.context import db, me
 from milaan_web.newsroom.filters import FilterQuery

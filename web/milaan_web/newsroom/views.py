@@ -13,11 +13,11 @@ from milaan_engine.stories.kinds import Relation
 from milaan_store import settings
 from milaan_store.corpus.collections import create_collection, document_counts
 from milaan_store.corpus.documents import remove_documents
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.imports.overview import overview_of
 from milaan_store.newsroom import browsing, operations
 from milaan_store.newsroom.boilerplate import boilerplate_spans
-from milaan_store.newsroom.models import NEWSROOM, Story
+from milaan_store.newsroom.models import Story
 from milaan_store.reports.marking import Piece, mark_up
 from milaan_web.context import db, me
 from milaan_web.errors.explaining import explain

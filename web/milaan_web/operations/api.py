@@ -5,12 +5,12 @@ from typing import Any
 
 from apiflask import Schema, fields, validators
 
-from milaan_store.audit.browsing import entries, events
+from milaan_store.administration.audit_log import entries, events
+from milaan_store.administration.retention import MAX_DAYS, set_retention
 from milaan_store.audit.models import Action
 from milaan_store.base import LARGEST_ID
 from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import Collection
-from milaan_store.corpus.retention import MAX_DAYS, set_retention
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of, take_paging
 from milaan_web.context import db, me
 from milaan_web.paging import Page, paginate

@@ -4,7 +4,7 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from flask_babel import gettext
 from werkzeug import Response
 
-from milaan_store.corpus import retention
+from milaan_store.administration import retention
 from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import Collection
 from milaan_web.context import db, me

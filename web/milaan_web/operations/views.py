@@ -2,7 +2,7 @@
 
 from flask import render_template
 
-from milaan_store.audit.browsing import entries, events
+from milaan_store.administration.audit_log import entries, events
 from milaan_web.context import db, me
 from milaan_web.filters import filters_in_address
 from milaan_web.operations.api import AuditFilter

@@ -6,7 +6,7 @@ from typing import Any
 from apiflask import Schema, fields, validators
 from flask import Response, jsonify, url_for
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.reports import exports, reviews, sharing
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import build_report
@@ -124,7 +124,9 @@ def change_exclusions(check_id: int, json_data: dict[str, Any]) -> Response:
     }
     for name, values in known.items():
         if not values.issuperset(json_data.get(name, ())):
-            raise MilaanError(f"{name}: one of these is not in the report", "not-found")
+            raise MilaanError(
+                Worded("{name}: one of these is not in the report", name=name), "not-found"
+            )
     author, reasons = json_data.pop("own_work", None), json_data.pop("reasons", {})
     reviews.choose(db(), check, **(preset | json_data))
     if author is not None:

@@ -15,8 +15,8 @@ from milaan_store.base import now
 from milaan_store.checks import groups
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.operations import discard_checks
+from milaan_store.checks.reuse import record_reuse
 from milaan_store.checks.search import Search
-from milaan_store.dashboard.reuse import record_reuse
 from milaan_store.db import chunks, transaction
 from milaan_store.jobs.lanes import Lane
 from milaan_store.jobs.leases import Batch

@@ -3,8 +3,8 @@
 import logging
 import time
 
+from milaan_store.administration.retention import erase_some_expired
 from milaan_store.audit.recording import Actor, act_as
-from milaan_store.corpus.retention import erase_some_expired
 from milaan_store.db import transaction
 
 log = logging.getLogger(__name__)

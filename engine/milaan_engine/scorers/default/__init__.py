@@ -6,7 +6,7 @@ from itertools import compress
 import numpy as np
 
 from milaan_engine.align.words import Alignment
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.facts import changed_facts
 from milaan_engine.model.sentence import Sentence, look_up_sentences
 from milaan_engine.results import Comparison, Link
@@ -38,7 +38,11 @@ def _require_sentence(sentence: Sentence) -> None:
         raise MilaanError("a sentence has no words", "empty")
     if len(sentence.words) > MOST_WORDS:
         raise MilaanError(
-            f"a sentence has over {MOST_WORDS:,} words; compare documents with a check", "too-large"
+            Worded(
+                "a sentence has over {most:,} words; compare documents with a check",
+                most=MOST_WORDS,
+            ),
+            "too-large",
         )
 
 

@@ -10,10 +10,9 @@ from werkzeug.datastructures import FileStorage
 from milaan_store.checks.operations import get_check, keep_check
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collection
-from milaan_store.corpus.models import ASSIGNMENT, Collection
+from milaan_store.corpus.models import ASSIGNMENT, NEWSROOM, Collection
 from milaan_store.imports.models import Import
 from milaan_store.imports.operations import submit_import
-from milaan_store.newsroom.models import NEWSROOM
 from milaan_web.chat.naming import ideas_beside_names, is_named_in_full
 from milaan_web.chat.registry import Asked, Request, all_requests, register
 from milaan_web.context import db, me

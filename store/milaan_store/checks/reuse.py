@@ -4,10 +4,8 @@ from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.report import Similarity
-from milaan_store.checks.models import Check
-from milaan_store.classes.models import Assignment
-from milaan_store.corpus.models import Content
-from milaan_store.dashboard.models import Reuse
+from milaan_store.checks.models import Check, Reuse
+from milaan_store.corpus.models import ASSIGNMENT, Collection, Content
 from milaan_store.db import chunks
 
 
@@ -17,7 +15,7 @@ def record_reuse(session: Session, check: Check, result: Similarity) -> None:
     words = {share.source: share.words for share in result.sources if share.words}
     repeated = {name: getattr(check, name) for name in ("owner_id", "collection_id", "created_at")}
     # Nothing says which of two classmates is the source.
-    own_class = select(Assignment.collection_id).filter_by(collection_id=check.collection_id or 0)
+    own_class = select(Collection.id).filter_by(id=check.collection_id or 0, kind=ASSIGNMENT)
     stored = select(Content.key, Content.collection_id)
     stored = stored.where(Content.collection_id.not_in(own_class))
     rows = [

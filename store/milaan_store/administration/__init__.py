@@ -1,0 +1,1 @@
+"""What reaches across the features: erasing a member, retention, and reading the audit log."""
