@@ -42,6 +42,8 @@ def read_text(name: str, text: str) -> Reading:
 def read_field(name: str, text: str) -> Reading:
     """Read a record's or a cell's text, which an editor or a feed may have left as HTML."""
     _refuse_too_long(text)
+    if "&lt;/" in text and "<" not in text:
+        text = text.replace("&lt;", "<").replace("&gt;", ">")
     # A long text with a stray tag is plain, and keeps its lines and its offsets.
     if len(_TAGS.findall(text)) * _CHARACTERS_A_TAG <= len(text) or _MARKUP.match(text):
         return read_text(name, text)

@@ -17,6 +17,7 @@ from milaan_engine.reading.containers import (
     target_of,
 )
 from milaan_engine.reading.docx_styles import Styles, local, value
+from milaan_engine.reading.image import cropped
 from milaan_engine.reading.outline import WordRoles, note_label, within
 from milaan_engine.reading.runs import PAPER, PARAGRAPH_BREAK, Body, Look, Run, hex_colour
 from milaan_engine.text.outline import Role
@@ -47,17 +48,21 @@ def docx_body(data: bytes) -> Body:
     body = Body([run for part in [document, *notes] for run in walker.walk(part, walker.look)])
     logos: set[str] = set()
     for kind, name in relations.values():
-        if kind == "diagramData":
+        if kind in drawingml.WITH_TEXT:
             body.runs += drawingml.shape_runs(parse_part(package, name), Look(ground=None))
         elif kind in ("header", "footer"):
             margin = replace(walker.look, in_margin=True, ground=None)
             body.runs += [*walker.walk(parse_part(package, name), margin), PARAGRAPH_BREAK]
             logos |= {target for _, target in relations_of(package, name).values()}
     logos -= {name for _, name in relations.values()}
-    names = [name for name in package.namelist() if _PICTURE.fullmatch(name) and name not in logos]
+    names = [name for name in package.namelist() if _PICTURE.fullmatch(name) and name[-1] != "/"]
     # Sorting by length first puts image2 before image10.
     names.sort(key=lambda name: (len(name.rpartition(".")[0]), name))
-    body.pictures = [package.read(name) for name in names if not name.endswith("/")]
+    crops = drawingml.crops_in(document, relations)
+    body.pictures = [
+        cropped(package.read(name), crops.get(name)) for name in names if name not in logos
+    ]
+    body.in_margins = tuple(package.read(name) for name in names if name in logos)
     body.pictures += [picture for part in walker.embedded.values() for picture in part.pictures]
     return body
 

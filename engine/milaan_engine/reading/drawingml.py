@@ -1,14 +1,21 @@
 """The text and colours of Office's shapes, as slides, text boxes and SmartArt hold them."""
 
+import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from milaan_engine.reading.runs import PAPER, PARAGRAPH_BREAK, Colour, Look, Run, hex_colour
+from milaan_engine.reading.containers import open_package, parse_part
+from milaan_engine.reading.runs import PAPER, PARAGRAPH_BREAK, Body, Colour, Look, Run, hex_colour
 
 Palette = Mapping[str, Colour | None]
 
 _FILLS = ("solidFill", "gradFill", "blipFill", "pattFill", "grpFill")
+# The parts beside a document or a slide that hold text of their own.
+WITH_TEXT = ("diagramData", "chart")
+_DRAWING = re.compile(r"xl/drawings/\w+\.xml")
+_PICTURE = re.compile(r"(xl/media|Pictures)/.+(?<!\.svg)(?<!\.svm)")
 PLAIN: Palette = {"bg1": PAPER, "lt1": PAPER, "white": PAPER}
 
 
@@ -28,6 +35,26 @@ def shape_runs(parent: Any, look: Look, palette: Palette = PLAIN) -> Iterator[Ru
                     own = replace(own, font=latin.get("typeface", ""))
             yield Run(run.findtext("{*}t", "\n"), own)
         yield PARAGRAPH_BREAK
+
+
+def drawings_body(data: bytes) -> Body:
+    """The text boxes and pictures that lie over a workbook's cells."""
+    package = open_package(data)
+    parts = (parse_part(package, name) for name in filter(_DRAWING.fullmatch, package.namelist()))
+    runs = [run for part in parts for run in shape_runs(part, Look(ground=None))]
+    return Body(runs, list(map(package.read, filter(_PICTURE.fullmatch, package.namelist()))))
+
+
+def crops_in(part: Any, relations: Mapping[str, tuple[str, str]]) -> dict[str, list[float]]:
+    """By picture, the shares of its left, top, right and bottom that are shown nowhere."""
+    uses = defaultdict(list)
+    for blip in part.iter("{*}blip"):
+        key = next((found for name, found in blip.items() if name.endswith("}embed")), "")
+        cut = next(blip.itersiblings("{*}srcRect"), {})
+        shares = (cut.get(side, "") for side in "ltrb")
+        uses[key].append([int(share) / 100_000 if share.isdigit() else 0 for share in shares])
+    least = {key: list(map(min, zip(*cuts, strict=True))) for key, cuts in uses.items()}
+    return {relations[key][1]: cut for key, cut in least.items() if any(cut) and key in relations}
 
 
 def fill_of(shape: Any) -> Any:

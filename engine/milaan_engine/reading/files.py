@@ -18,6 +18,7 @@ from milaan_engine.reading.compose import LONGEST_HEAD, read_text
 from milaan_engine.reading.containers import open_zip
 from milaan_engine.reading.formats import format_of, ole_format, zip_format
 from milaan_engine.reading.jsonl import read_json, read_jsonl
+from milaan_engine.reading.markdown import has_pictures
 from milaan_engine.reading.office import READERS, read_office
 from milaan_engine.reading.paged import OcrResults, read_image, read_pdf
 from milaan_engine.reading.plain import decode
@@ -133,7 +134,9 @@ def _read_whole(name: str, data: bytes, kind: str, job: _Job) -> Iterable[Readin
         case _ if kind in READERS:
             return [read_office(name, data, kind)]
         case _:
-            return [read_text(name, decode(data))]
+            if has_pictures(text := decode(data)):
+                return [read_office(name, data, "markdown")]
+            return [read_text(name, text)]
 
 
 def _whole(file: io.BufferedReader) -> bytes:

@@ -38,9 +38,10 @@ _LOST_HINT = re.compile(_STAND_IN * 2)
 _CODE_HINT = re.compile(r"[%=\\<\d]")
 _RUN_TOGETHER_HINT = re.compile("है(?:[ँ-ॣ]{9}|(?<=[ँ-ॣ]{11}))")
 _CODE = re.compile(
-    # Base64, in one line or wrapped; then %E0%A4, =E0=A4, \u0939 and \'e0; then XML's tags.
+    # Base64, in one line or wrapped; then %E0%A4, =E0=A4, \u0939 and \'e0; glyphs' numbers; XML.
     r"(?<![\w+/])(?:[A-Za-z\d+/]{60,}+={0,2}\s*+)++(?:[A-Za-z\d+/]*+={1,2})?"
     r"|(?<!\S)(?:(?:[%=][\dA-F]{2}|\\u[\da-fA-F]{4}|\\'[\da-f]{2})(?:=\n|[\s\d+.,?-]){0,8}+){20,}+"
+    r"|(?:\(cid:\d{1,5}\)[\s\d.,:-]{0,8}+){12,}+"
     r"|(?:</?[a-z]\w*+:\w++[^<>]{0,2000}+>\s*+){6,}+"
 )
 # Legacy fonts and broken PDFs give no Devanagari, and none of English's little words.

@@ -8,12 +8,13 @@ from dataclasses import replace
 from typing import Any
 from urllib.parse import unquote
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.reading import legacy, limits
-from milaan_engine.reading.compose import finish, read_body
+from milaan_engine.reading.compose import LONGEST_HEAD, finish, read_body
 from milaan_engine.reading.css import Stylesheet
 from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Reading
-from milaan_engine.reading.runs import Body, Look, Run
+from milaan_engine.reading.runs import PARAGRAPH_BREAK, Body, Look, Run
 
 # A browser takes the "<y" of "x<y" for a tag and swallows the text up to the next ">".
 _NOT_A_TAG = re.compile(
@@ -33,7 +34,10 @@ _PICTURES = (
     "[not(ancestor::nav|ancestor::header|ancestor::footer|ancestor::aside)]"
 )
 _MENU_LINKS = 8
-# Beside more typed words than this, a picture that is not in the file is an illustration.
+# A page with fewer links than this is someone's own, whatever its tags are called.
+_SITE_LINKS = 3
+_BACKDROP = re.compile(r"""url\(["']?(data:image/[^"')]+)""")
+# In a record with more words than this, a picture is an illustration.
 _FEW_WORDS = 150
 _TEASER = re.compile(r"^(?:(?:यह|ये|इसे) भी पढ़?[ेि]|also read|read also).{0,200}$", re.I | re.M)
 # Printable, so that it survives the extraction of the article.
@@ -43,7 +47,9 @@ _STAND_IN = re.compile("⸢(\\d+)⸣")
 def read_html(name: str, data: bytes) -> Reading:
     """Of a feed's entry or a record, whose pictures are not read."""
     body = html_body(data)
-    body.lacks_pictures, body.pictures = bool(body.pictures), []
+    words = sum(len(run.text.split()) for run in body.runs)
+    body.lacks_pictures = bool(body.pictures) or (body.lacks_pictures and words < _FEW_WORDS)
+    body.pictures = []
     return finish(read_body(name, body))
 
 
@@ -62,24 +68,46 @@ def html_body(
     _set_aside_special_text(root, Look(), sheet, set_aside)
     text = "".join(_text(root))
     metadata: dict[str, Any] = {}
-    pictures = [_picture(address, linked) for address in root.xpath(_PICTURES)]
+    addresses = root.xpath(_PICTURES) + _BACKDROP.findall(" ".join(root.xpath("//@style")))
+    pictures = [_loaded(address, linked) for address in addresses if not _is_drawing(address)]
+    framed = [*root.xpath("//iframe/@src|//frame/@src"), *filter(_is_drawing, addresses)]
+    frames = [_loaded(address, linked) for address in framed]
+    frames += map(str.encode, root.xpath("//iframe/@srcdoc"))
     is_web_page = not whole and _is_web_page(root)
     if is_web_page:
+        own = [root] if len(root.xpath("//a[@href]")) < _SITE_LINKS else root.xpath("//textarea")
+        paragraphs = [one for part in own for one in "".join(_text(part)).split("\n\n")]
         article, metadata = _article(root)
-        text = article or text
+        text = "\n\n".join([article, *_left_out(paragraphs, article)]) if article else text
     text = re.sub(r" *\n *", "\n", re.sub(" +", " ", text))
     pieces = enumerate(_STAND_IN.split(text))
     runs = [set_aside[int(piece)] if place % 2 else Run(piece) for place, piece in pieces]
-    lacks = None in pictures and not is_web_page and len(text.split()) < _FEW_WORDS
-    return Body(runs, [picture for picture in pictures if picture], metadata, lacks)
+    body = Body(runs, list(filter(None, pictures)), metadata, None in pictures and not is_web_page)
+    for frame in filter(None, frames):
+        with suppress(MilaanError):
+            # Like a footer, it counts only if it is long: most are advertisements and labels.
+            inner = html_body(frame)
+            body.runs += [PARAGRAPH_BREAK]
+            body.runs += [Run(one.text, replace(one.look, in_margin=True)) for one in inner.runs]
+            body.pictures += inner.pictures
+    return body
 
 
-def _picture(address: str, linked: Callable[[str], bytes | None]) -> bytes | None:
-    if ".svg" in address[-4:] or address.startswith("data:image/svg"):
-        return b""
+def _left_out(paragraphs: list[str], article: str) -> list[str]:
+    kept = "".join(article.split())
+    long = (words for one in paragraphs if len(words := one.split()) > LONGEST_HEAD)
+    return [" ".join(words) for words in long if "".join(words[:8]) not in kept]
+
+
+def _is_drawing(address: str) -> bool:
+    return address.endswith(".svg") or address.startswith("data:image/svg")
+
+
+def _loaded(address: str, linked: Callable[[str], bytes | None]) -> bytes | None:
     if address.startswith("data:"):
+        kind, _, content = unquote(address).partition(",")
         with suppress(ValueError):
-            return base64.b64decode(unquote(address.partition(",")[2]))
+            return base64.b64decode(content) if kind.endswith("base64") else content.encode()
     return linked(address) if address else b""
 
 

@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
+from operator import mul
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -87,6 +88,20 @@ def as_a_sheet(scraps: Sequence[bytes]) -> bytes:
     for picture, place in zip(pictures, places, strict=True):
         sheet.paste(picture, place)
     sheet.save(file, "PNG")
+    return file.getvalue()
+
+
+def cropped(data: bytes, margins: Sequence[float] | None) -> bytes:
+    """Without these shares of its left, top, right and bottom."""
+    if not margins:
+        return data
+    try:
+        picture, file = _upright(data).convert("RGBA"), io.BytesIO()
+        shares = *margins[:2], 1 - margins[2], 1 - margins[3]
+        left, top, right, bottom = map(mul, shares, picture.size * 2)
+        picture.crop((left, top, right, bottom)).save(file, "PNG", compress_level=1)
+    except (OSError, ValueError, SyntaxError, SystemError, MilaanError):
+        return data
     return file.getvalue()
 
 

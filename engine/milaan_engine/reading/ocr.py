@@ -1,7 +1,7 @@
 """Reads a picture of a page, and judges how much of it that was. Runs in the reader's child."""
 
 from collections.abc import Iterable
-from itertools import chain
+from itertools import chain, groupby
 from pathlib import Path
 from statistics import fmean
 
@@ -15,6 +15,7 @@ from milaan_engine.reading.tesseract import Word, recognise
 
 # Print scores about 90; handwriting, photographs and sideways pages about 40.
 _LEAST_CONFIDENCE, _LIKELY, _SURE = 60, 75, 85
+_A_GUESS, _FEWEST_GUESSES = 50, 3
 _PALEST_INK = 190
 _WORDS_OF_A_LOGO, _MORE_THAN_A_LOGO = 3, 50
 
@@ -106,7 +107,11 @@ def _text_of(line: Line) -> str:
 def _without(lines: Iterable[Line], page: Image.Image) -> Image.Image:
     rest = page.copy()
     for line in lines:
-        rest.paste(255, (line.left - 2, line.top - 2, line.right + 2, line.bottom + 2))
+        # Several bad guesses in a row are no reading, however clear the rest of the line is.
+        for is_guess, group in groupby(line.words, lambda word: word.confidence < _A_GUESS):
+            part = Line.of(list(group))
+            if not is_guess or len(part.words) < _FEWEST_GUESSES:
+                rest.paste(255, (part.left - 2, line.top - 2, part.right + 2, line.bottom + 2))
     return rest
 
 

@@ -22,6 +22,7 @@ _LEFT_OUT = {
 }
 _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _TABLE: dict[str, Role] = {"table": "table", "table-row": "row", "table-cell": "cell"}
+_OBJECT = re.compile(r"[^/]+/content\.xml")
 _POINTS = re.compile(r"(\d+\.?\d*)pt")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
@@ -32,6 +33,11 @@ def odt_body(data: bytes) -> Body:
     body = _body(parse_part(package, "styles.xml"), content)
     names = (_attributes(picture).get("href", "") for picture in _pictures(content))
     body.pictures += [package.read(name) for name in names if name in package.NameToInfo]
+    for name in filter(_OBJECT.fullmatch, package.namelist()):
+        part = parse_part(package, name)
+        texts = [*part.iterfind("{*}body/{*}text"), *part.iterfind(".//{*}chart/{*}title/*")]
+        walker = _Walker([part, part])
+        body.runs += [run for text in texts for run in walker.walk(text, Look(ground=None))]
     return body
 
 
@@ -42,8 +48,7 @@ def flat_odt_body(data: bytes) -> Body:
 
 def _body(styles: Any, content: Any) -> Body:
     walker = _Walker([styles, content])
-    # A slide's ground comes from a master, which may be any picture.
-    if content.find("{*}body/{*}text") is None:
+    if content.find("{*}body/{*}text") is None and not walker.are_plain_slides(styles, content):
         walker.default = replace(walker.default, ground=None)
     runs = list(walker.walk(content.find("{*}body"), walker.default)) + walker.notes
     margin = replace(walker.default, in_margin=True, ground=None)
@@ -124,14 +129,26 @@ class _Walker:
         level = own.get("outline-level", "1")[:2]
         return role_of_style(name, int(level) if tag == "h" and level.isdecimal() else None, False)
 
+    def are_plain_slides(self, styles: Any, content: Any) -> bool:
+        """Whether nothing but a white page can lie behind a slide's text."""
+        pages = [*styles.iter("{*}master-page"), *content.iter("{*}page")]
+        drawn = (one for page in pages for one in page.iter() if "xmlns:drawing:" in str(one.tag))
+        return all(
+            one.tag.endswith(("page", "}frame", "}text-box", "}page-thumbnail"))
+            and self._in_style(self.default, _attributes(one).get("style-name")).ground == PAPER
+            for one in [*pages, *drawn]
+        )
+
     def _in_style(self, look: Look, name: str | None) -> Look:
         key = (look, name)
         if key not in self.styled:
             # Set first, so that a style based on itself ends the recursion.
             self.styled[key] = look
             if name and (style := self.styles.get(name)) is not None:
-                look = self._in_style(look, _attributes(style).get("parent-style-name"))
-                self.styled[key] = self._formatted(look, style)
+                inherited = self._in_style(look, _attributes(style).get("parent-style-name"))
+                if any(_attributes(group).get("fill") == "none" for group in style):
+                    inherited = replace(inherited, ground=look.ground)
+                self.styled[key] = self._formatted(inherited, style)
         return self.styled[key]
 
     def _formatted(self, look: Look, style: Any) -> Look:

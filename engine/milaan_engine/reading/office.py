@@ -1,14 +1,17 @@
 """Documents of running text, and the pictures of writing that people paste into them."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import image, isolation, limits
-from milaan_engine.reading.compose import finish, read_body
+from milaan_engine.reading.compose import LONGEST_HEAD, finish, read_body
 from milaan_engine.reading.doc import doc_body
 from milaan_engine.reading.docx import docx_body, word_xml_body
+from milaan_engine.reading.drawingml import drawings_body
 from milaan_engine.reading.epub import epub_body
 from milaan_engine.reading.html import html_body
+from milaan_engine.reading.markdown import markdown_body
 from milaan_engine.reading.mime import mime_body
 from milaan_engine.reading.odt import flat_odt_body, odt_body
 from milaan_engine.reading.paged import run_ocr, shared_out
@@ -38,6 +41,8 @@ READERS: dict[str, Callable[[bytes], Body]] = {
     "mime": mime_body,
     "epub": epub_body,
     "subtitles": subtitles_body,
+    "markdown": markdown_body,
+    "drawings": drawings_body,
 }
 # Fewer words than this above unread pictures are a name and a title, and no clean essay.
 _FEWEST_WORDS = 30
@@ -49,10 +54,11 @@ _UNDRAWABLE = MilaanError(
 
 
 def read_office(name: str, data: bytes, kind: str) -> Reading:
-    reading, pictures = isolation.call(_extract, name, data, kind)
-    if not pictures:
+    reading, pictures, in_margins = isolation.call(_extract, name, data, kind)
+    if not (pictures or in_margins):
         return reading
     results = _read_pictures(pictures, is_bare=len(reading.text.split()) < _FEWEST_WORDS)
+    results |= enumerate(_more_than_letterheads(in_margins), len(pictures) + 1)
     for number, result in results.items():
         add_page(reading, number, result if isinstance(result, MilaanError) else unwrap(result))
         if isinstance(result, str) and result.endswith(PARTLY_READ):
@@ -66,16 +72,25 @@ def read_office(name: str, data: bytes, kind: str) -> Reading:
     return finish(reading)
 
 
-def _extract(name: str, data: bytes, kind: str) -> tuple[Reading, list[bytes]]:
+def _extract(name: str, data: bytes, kind: str) -> tuple[Reading, list[bytes], tuple[bytes, ...]]:
     body = READERS[kind](data)
     pictures = list(dict.fromkeys(body.pictures))
-    limits.refuse_pages(len(pictures))
+    limits.refuse_pages(len(pictures) + len(body.in_margins))
     reading = read_body(name, body)
-    return reading if pictures else finish(reading), pictures
+    return reading if pictures or body.in_margins else finish(reading), pictures, body.in_margins
+
+
+# A whole class has the same letterhead.
+@lru_cache(2)
+def _more_than_letterheads(pictures: tuple[bytes, ...]) -> list[str]:
+    texts = _read_pictures(list(pictures), is_bare=False).values()
+    return [text for text in texts if isinstance(text, str) and len(text.split()) > LONGEST_HEAD]
 
 
 def _read_pictures(pictures: list[bytes], is_bare: bool) -> dict[int, str | MilaanError]:
     """By number, the text of each picture that holds writing, or why it was not read."""
+    if not pictures:
+        return {}
     numbers = range(1, len(pictures) + 1)
     kinds = shared_out(image.kinds_of, numbers, _PICTURES_WORTH_A_PROCESS, pictures)
     scraps = [number for number in numbers if kinds.get(number) == "scrap"]

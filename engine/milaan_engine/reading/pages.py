@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.compose import LONGEST_HEAD, finish, hidden_flag
+from milaan_engine.reading.mending import is_one_word
 from milaan_engine.reading.results import Page, Reading
 from milaan_engine.results import Unchecked
 
@@ -22,6 +23,7 @@ UNSURE = "\ufdd3"
 
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _HYPHENATED = re.compile(r"(?<=[a-z])-\n\ufdd3?(?=[a-z])|\xad\n|(?<=\S-)\n")
+_HINDI_HYPHEN = re.compile("-\n(?=[क-ह])")
 _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
 _PAGE_NUMBER = re.compile(r"[\W_]*(page|पृष्ठ|पेज)?\W*\d{1,4}(\W*(of|/)\W*\d+)?[\W_]*", re.I)
@@ -107,6 +109,7 @@ def partly_read(place: int, number: int, *, is_page: bool = False) -> Unchecked:
 def unwrap(text: str) -> str:
     text = text.removesuffix(PARTLY_READ)
     text = _LIGATURE.sub(lambda ligature: _LIGATURES[ligature[0]], text)
+    text = _HINDI_HYPHEN.sub(lambda cut: "" if is_one_word(cut.string, cut) else cut[0], text)
     paragraphs = (" ".join(_HYPHENATED.sub("", p).split()) for p in _PARAGRAPH_BREAK.split(text))
     return "\n\n".join(filter(None, paragraphs))
 

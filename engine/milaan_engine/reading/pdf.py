@@ -55,7 +55,7 @@ def ocr_pages(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[s
     from pypdfium2 import PdfiumError
 
     from milaan_engine.reading.ocr import read_illustration, read_page
-    from milaan_engine.reading.pdf_objects import render
+    from milaan_engine.reading.pdf_turned import watermarks
 
     rendered, extracted = _open_for_rendering(data), _open_for_text(data)
     # A letterhead is read once.
@@ -69,7 +69,7 @@ def ocr_pages(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[s
                     illustrations[key] = read_illustration(picture, ocr_data)
                 yield illustrations[key]
             else:
-                yield read_page(render(rest.survey.page, _OCR_DPI), ocr_data)
+                yield read_page(rest.survey.picture(_OCR_DPI, watermarks(rest.survey)), ocr_data)
         except PdfiumError:
             yield None
 
@@ -79,6 +79,7 @@ def _inspect(extracted: Any, rendered: Any, index: int) -> tuple[Layer, "Rest"]:
     from milaan_engine.reading.pdf_notes import take_notes
     from milaan_engine.reading.pdf_objects import survey_page
     from milaan_engine.reading.pdf_rest import Rest
+    from milaan_engine.reading.pdf_turned import by_direction, is_shuffled
 
     page, recoveries = rendered[index], _recoveries.count
     notes = take_notes(page)
@@ -91,9 +92,11 @@ def _inspect(extracted: Any, rendered: Any, index: int) -> tuple[Layer, "Rest"]:
     survey = survey_page(page)
     hidden = find_hidden(survey, spans)
     left_out = {id(span) for span in hidden.spans}
-    paragraphs = lay_out([(span, id(span) in left_out) for span in spans])
+    directions = by_direction(survey, [(span, id(span) in left_out) for span in spans])
+    paragraphs = [paragraph for level in directions for paragraph in lay_out(level)]
     fonts = {span.font_name for span in spans}
     is_suspect = hidden.mingled or hidden.is_scanners or any(map(legacy.is_legacy_font, fonts))
+    is_suspect = is_suspect or is_shuffled(survey, spans)
     layer = judge([paragraph.text for paragraph in paragraphs], is_suspect, survey.picture_share)
     layer.notes, layer.hidden = notes.texts, hidden.texts + notes.hidden
     layer.damaged = _recoveries.count > recoveries

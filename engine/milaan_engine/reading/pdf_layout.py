@@ -4,6 +4,7 @@ Spans are taken in the order in which they were drawn, which is how word process
 keep columns apart. Sorting by position would scramble Devanagari, whose signs sit on either side.
 """
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 
 # The extractor takes the width of a vowel sign for a gap.
 _SPACE_AFTER_SIGN = re.compile(r"(?<=[ँ-ःा-्]) (?=[,.?!;:)]|-[ऀ-ॿ])")
+_LEADING_SIGNS = re.compile("^[ँंु-ै्]+(?=[अ-ह])")
 # Some writers map both glyphs of a syllable with reph to the whole syllable.
 _DOUBLED_REPH = re.compile(r"(र्(?:[क-ह]़?्)*[क-ह]़?[ँंा-ौ]*)\1")
 
@@ -59,11 +61,15 @@ def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:
     lines: list[_Line] = []
     # LibreOffice draws a line's spaces first, if its words need another font.
     spaces = [span.bbox for span, _ in spans if span.text == " "]
+    space_starts = {(round(x), round(y)) for x, y, _, _ in spaces}
     space_ends = {(round(x + width), round(y)) for x, y, width, _ in spaces}
-    for span, hidden in spans:
+    for span, hidden in _without_early_spaces(spans):
         x, y, width, _ = span.bbox
         text, size = " " if hidden else span.text, span.font_size
         line = lines[-1] if lines else None
+        # A sign takes no room, so it starts where the space after it does.
+        if (round(x), round(y)) in space_starts:
+            text = _LEADING_SIGNS.sub(r"\g<0> ", text)
         if line is None or not _continues(line, x, y, size):
             lines.append(_Line(text, x, x + width, y, size))
             continue
@@ -75,6 +81,19 @@ def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:
         line.text += " " * is_apart + text
         line.right, line.size = max(line.right, x + width), max(line.size, size)
     return lines
+
+
+def _without_early_spaces(spans: Sequence[tuple[Any, bool]]) -> list[tuple[Any, bool]]:
+    """A space that is drawn before the words to its left says nothing of where the line is."""
+    kept, x, y = [], 0, -math.inf
+    for span, hidden in reversed(spans):
+        left, low, _, height = span.bbox
+        if span.text != " ":
+            x, y = left, low
+        elif abs(low - y) < height / 2 and left > x + height / 2:
+            continue
+        kept.append((span, hidden))
+    return kept[::-1]
 
 
 def _continues(line: _Line, x: float, y: float, size: float) -> bool:

@@ -61,6 +61,10 @@ class Survey:
             pdf_bulk.set_active(without, True)
             page.set_rotation(rotation)
 
+    def picture(self, dpi: float, without: np.ndarray) -> Image.Image:
+        """The right way up."""
+        return self.view(dpi, without).picture.rotate(-self.page.get_rotation(), expand=True)
+
 
 def survey_page(page: Any) -> Survey:
     objects = np.concatenate([np.empty(0, OBJECT), *_flattened(pdf_bulk.objects_of(page), 0)])

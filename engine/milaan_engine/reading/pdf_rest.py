@@ -10,6 +10,7 @@ from PIL import Image, ImageOps
 
 from milaan_engine.reading.pdf_bulk import segments_of
 from milaan_engine.reading.pdf_objects import Box, Survey, centred_in, sizes
+from milaan_engine.reading.pdf_turned import is_turned
 
 _DPI, _MARGIN = 144, 20
 _SEGMENTS_OF_A_BOX, _FEWEST_CURVES = 5, 200
@@ -29,7 +30,7 @@ class Rest:
         """Where on the page the writing starts that no extracted word accounts for."""
         if not self._has_marks():
             return None
-        picture = self._unrotated(_DPI).convert("L")
+        picture = self.survey.view(_DPI, self._accounted_for()).picture.convert("L")
         inked = picture.point(lambda shade: shade < 245).getbbox()
         if not inked:
             return None
@@ -43,7 +44,7 @@ class Rest:
         return float(top - (upper - _MARGIN + share * part.height) / picture.height * (top - low))
 
     def picture(self, dpi: int) -> Image.Image:
-        return self._unrotated(dpi).rotate(-self.survey.page.get_rotation(), expand=True)
+        return self.survey.picture(dpi, self._accounted_for())
 
     def is_in_lines(self) -> bool:
         """Whether much of it is glyphs without text, or words drawn between typed ones."""
@@ -70,18 +71,18 @@ class Rest:
         widths, heights = sizes(self.survey.texts[~self._is_read]).T
         return bool((widths / np.maximum(heights, 4))[heights > 0].sum() >= _FEWEST_MARKS)
 
-    def _unrotated(self, dpi: int) -> Image.Image:
+    def _accounted_for(self) -> np.ndarray:
         survey = self.survey
         outlines = survey.shapes[centred_in(survey.shapes, self.outlined["box"] + [-1, -1, 1, 1])]
-        return survey.view(dpi, np.concatenate([survey.texts[self._is_read], outlines])).picture
+        return np.concatenate([survey.texts[self._is_read], outlines])
 
     @cached_property
     def _is_read(self) -> np.ndarray:
         texts = self.survey.texts
         # The extractor's boxes mean nothing for text that is turned.
-        is_turned = np.abs(texts["matrix"][:, 1]) > 0.1 * np.abs(texts["matrix"][:, 0])
+        is_read = is_turned(texts) | centred_in(texts, self._boxes())
         # One object may hold a row's cells, with nothing at its centre.
-        starts = texts[~(is_read := is_turned | centred_in(texts, self._boxes()))]
+        starts = texts[~is_read]
         starts["box"][:, 2] = starts["box"][:, 0]
         is_read[~is_read] = centred_in(starts, self._boxes())
         return is_read

@@ -17,7 +17,7 @@ _FEWEST_LETTERS, _MOST_PANELS = 8, 100
 
 def prepared(picture: Image.Image) -> Image.Image:
     """Dark on white, whatever the colours were."""
-    return ImageOps.expand(against_ground(_resized(flattened(picture).convert("L"))), _MARGIN, 255)
+    return ImageOps.expand(against_ground(_resized(in_grey(flattened(picture)))), _MARGIN, 255)
 
 
 def flattened(picture: Image.Image) -> Image.Image:
@@ -31,6 +31,18 @@ def flattened(picture: Image.Image) -> Image.Image:
     if picture.mode.startswith("I;16"):
         picture = picture.point(lambda value: value / 256)
     return picture.convert("L" if picture.mode in ("1", "L", "I", "I;16", "F") else "RGB")
+
+
+def in_grey(picture: Image.Image) -> Image.Image:
+    """Red on green is all one grey, so a single colour is taken where it shows far more."""
+    grey = picture.convert("L")
+
+    def detail(band: Image.Image) -> float:
+        small = band.reduce(max(1, min(band.size) // 400))
+        return ImageStat.Stat(ImageChops.difference(small, ImageChops.offset(small, 2))).rms[0]
+
+    best = max(picture.split(), key=detail)
+    return best if detail(best) > 3 * detail(grey) else grey
 
 
 def against_ground(picture: Image.Image) -> Image.Image:

@@ -2,11 +2,20 @@
 
 import zipfile
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
 from milaan_engine.reading.containers import open_package, parse_part, relations_of, target_of
-from milaan_engine.reading.drawingml import Palette, colour_of, fill_of, shape_runs
+from milaan_engine.reading.drawingml import (
+    WITH_TEXT,
+    Palette,
+    colour_of,
+    crops_in,
+    fill_of,
+    shape_runs,
+)
+from milaan_engine.reading.image import cropped
 from milaan_engine.reading.runs import Body, Colour, Look, Run
 
 _RUNNING = {"sldNum", "dt", "ftr", "hdr"}
@@ -24,22 +33,25 @@ def pptx_body(data: bytes) -> Body:
         master = target_of(package, layout, "slideMaster")
         palette = _palette(part(master), part(target_of(package, master, "theme")))
         slide = parse_part(package, name)
-        body.runs += _runs(slide, _ground([slide, part(layout), part(master)], palette), palette)
-        _add_related(body, package, name)
+        ground = _ground([slide, part(layout), part(master)], palette)
+        body.runs += _runs(slide, ground, palette, part(main).find("{*}sldSz"))
+        _add_related(body, package, name, slide)
     return body
 
 
-def _add_related(body: Body, package: zipfile.ZipFile, slide: str) -> None:
-    for kind, name in relations_of(package, slide).values():
+def _add_related(body: Body, package: zipfile.ZipFile, part: str, slide: Any) -> None:
+    relations = relations_of(package, part)
+    crops = crops_in(slide, relations)
+    for kind, name in relations.values():
         if kind == "image" and name in package.NameToInfo and not name.endswith(".svg"):
-            body.pictures.append(package.read(name))
-        elif kind == "diagramData":
+            body.pictures.append(cropped(package.read(name), crops.get(name)))
+        elif kind in WITH_TEXT:
             body.runs += shape_runs(parse_part(package, name), Look(ground=None))
         elif kind == "notesSlide":
             body.runs += _runs(parse_part(package, name), None, {})
 
 
-def _runs(slide: Any, ground: Colour | None, palette: Palette) -> Iterator[Run]:
+def _runs(slide: Any, ground: Colour | None, palette: Palette, size: Any = None) -> Iterator[Run]:
     for shape in slide.iter("{*}sp", "{*}tbl"):
         placeholder = shape.find("{*}nvSpPr/{*}nvPr/{*}ph")
         if next(shape.iterancestors("{*}Fallback"), None) is not None:
@@ -51,7 +63,15 @@ def _runs(slide: Any, ground: Colour | None, palette: Palette) -> Iterator[Run]:
                 ground=None if shape.tag.endswith("tbl") else ground,
                 in_margin=placeholder is not None and placeholder.get("type") in _RUNNING,
             )
-        yield from shape_runs(shape, look, palette)
+        yield from shape_runs(shape, replace(look, covered=_is_off(shape, size)), palette)
+
+
+def _is_off(shape: Any, size: Any) -> bool:
+    """Beyond the slide's right or lower edge. A group has measures of its own."""
+    corner = shape.find("{*}spPr/{*}xfrm/{*}off")
+    if corner is None or size is None or not shape.getparent().tag.endswith("spTree"):
+        return False
+    return any(float(corner.get(axis, 0)) > float(size.get(f"c{axis}", "inf")) for axis in "xy")
 
 
 def _ground(layers: list[Any], palette: Palette) -> Colour | None:

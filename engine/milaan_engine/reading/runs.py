@@ -69,6 +69,8 @@ class Body:
     metadata: dict[str, Any] = field(default_factory=dict)
     # Whether it shows pictures that are not in the file.
     lacks_pictures: bool = False
+    # The pictures of its headers and footers.
+    in_margins: tuple[bytes, ...] = ()
 
     def add(self, part: "Body") -> None:
         self.runs += [*part.runs, PARAGRAPH_BREAK]

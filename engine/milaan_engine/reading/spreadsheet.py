@@ -9,7 +9,9 @@ from itertools import islice
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import isolation, limits
+from milaan_engine.reading.compose import LONGEST_HEAD
 from milaan_engine.reading.containers import open_package
+from milaan_engine.reading.office import read_office
 from milaan_engine.reading.plain import decode
 from milaan_engine.reading.results import Failure, Reading
 from milaan_engine.reading.table import Row, read_table
@@ -66,6 +68,16 @@ def read_workbook(name: str, data: bytes) -> Iterator[Reading | Failure]:
             yield from read_table(sheet_name, rows)
         except MilaanError as error:
             yield Failure(sheet_name, error.code, error.message)
+    if data.startswith(b"PK") and _has_writing_over_cells(data):
+        message = "A picture or text box over the cells holds writing, which is in no row."
+        yield Failure(f"{name}/drawings", "unsupported", f"{message} Send it by itself.")
+
+
+def _has_writing_over_cells(data: bytes) -> bool:
+    try:
+        return len(read_office("", data, "drawings").text.split()) > LONGEST_HEAD
+    except MilaanError as error:
+        return error.code != "empty"
 
 
 def _fit(text: str, delimiter: str) -> float:
