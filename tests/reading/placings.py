@@ -7,8 +7,8 @@ import textwrap
 from dataclasses import dataclass
 from email.message import EmailMessage
 
-from PIL import Image, ImageFilter
-from tests.reading.samples import OOXML, W, docx, line, pdf, run, saved, zipped
+from PIL import Image, ImageFilter, ImageOps
+from tests.reading.samples import OOXML, W, docx, line, pdf, run, saved, xlsx, zipped
 
 A = f'xmlns:a="{OOXML}/drawingml/2006/main"'
 R = f'xmlns:r="{OOXML}/officeDocument/2006/relationships"'
@@ -166,6 +166,16 @@ TYPED = {
     "field.html": lambda c: f"<p>{c.typed}</p><textarea>{c.copied}</textarea>",
     "drawing.html": lambda c: f"<p>{c.typed}</p><svg><text>{c.copied}</text></svg>",
     "picture elsewhere.html": lambda c: "<p>Ravi Jha, class 9</p><img src=answer.png>",
+    "linked picture.html": lambda c: f"<p>{c.typed * 5}</p><img src=answer.png>",
+    "frame.html": lambda c: f'<p>{c.typed}</p><iframe srcdoc="{c.copied}"></iframe>',
+    "svg.html": lambda c: f'{c.typed}<img src="data:image/svg+xml,<text>{c.copied}</text>">',
+    "own aside.html": lambda c: f"<main><p>{c.typed * 3}</p></main><aside>{c.copied}</aside>",
+    "escaped.jsonl": lambda c: json.dumps({"text": c.copied.replace(" ", "&lt;/b&gt; ")}),
+    "chart.pptx": lambda c: pptx(shape(c.typed), "chart", "c.xml", shape(c.copied)),
+    "box.xlsx": lambda c: xlsx([["text"], [c.typed]], {"xl/drawings/d1.xml": shape(c.copied)}),
+    "turned.pdf": lambda c: c.print_pdf(
+        f"{c.typed}<p style='margin-top:250px;width:400px;rotate:-90deg'>{c.copied}</p>"
+    ),
     "page.mhtml": lambda c: mail(f"<p>{c.copied}</p>", "html"),
     "page.doc": lambda c: mail(f"<p>{c.copied}</p>", "html"),
     "letter.eml": lambda c: mail(c.copied, attached={"a.docx": word(c)}),
@@ -209,6 +219,22 @@ DRAWN = {
     "picture.eml": lambda c: mail(f"<p>{c.typed}</p><img src=cid:shot>", "html", c.png),
     "picture.epub": lambda c: epub(f"{c.typed}<img src='../a.png'/>", {"book/a.png": c.png}),
     "picture.docx": lambda c: word(c, "", "image", "media/a.png", c.png),
+    "header picture.docx": lambda c: docx(
+        p(c.typed),
+        {
+            "word/_rels/document.xml.rels": relations(("header", "h.xml")),
+            "word/_rels/h.xml.rels": relations(("image", "media/a.png")),
+            "word/media/a.png": c.png,
+        },
+    ),
+    "picture.md": lambda c: f"{c.typed}\n![]({c.img.split(chr(34))[3]})",
+    "red on green.png": lambda c: saved(
+        ImageOps.colorize(ImageOps.autocontrast(c.picture.convert("L")), "#e22", "#0a9030")
+    ),
+    "watermark.pdf": lambda c: c.print_pdf(
+        f"{c.typed}<p>{c.copied}</p>"
+        "<p style='position:fixed;top:0;font-size:110px;color:#0002;rotate:-30deg'>DRAFT COPY"
+    ),
     "blurred.docx": lambda c: word(
         c, "", "image", "media/a.png", saved(c.picture.filter(ImageFilter.GaussianBlur(2.5)))
     ),

@@ -68,7 +68,7 @@ def docx(body, parts=None):
     return _package("word/document.xml", {"word/document.xml": document, **(parts or {})})
 
 
-def xlsx(rows):
+def xlsx(rows, more=None):
     def cell(value):
         if isinstance(value, int):
             return f"<c><v>{value}</v></c>"
@@ -84,7 +84,7 @@ def xlsx(rows):
         "xl/_rels/workbook.xml.rels": _relation("worksheet", "worksheets/sheet1.xml"),
         "xl/worksheets/sheet1.xml": f"<worksheet {names}>{cells}</worksheet>",
     }
-    return _package("xl/workbook.xml", parts)
+    return _package("xl/workbook.xml", parts | (more or {}))
 
 
 def pdf(*pages, note=None):

@@ -15,6 +15,14 @@ JUNK = {
     "shree-lipi": ("legacy-font", "nmZr OrdZ H$m AmYma h¡ Am¡a BgHo$ {~Zm Xw{Z`m _| Hw$N> ^r Zht"),
     "dv-tt": ("legacy-font", "{ÉÉxÉÒ VÉÒ´ÉxÉ EòÉ +ÉvÉÉ®ú ½èþ +Éè®ú <ºÉEäò Ê¤ÉxÉÉ EÖòUô xÉ½þÓ"),
     "walkman": ("legacy-font", f"unh osQ fdukjs {KRUTI_DEV}"),
+    "walkman's hooks": ("legacy-font", f"{KRUTI_DEV} fiQj ge vf/d liQy gSaA"),
+    "preeti": (
+        "garbled",
+        "ef/t Ps ljzfn b]z x} lh;d]+ cg]s efiffP+ af]nL hftL x}+ cf}/ oxf+ s] nf]u",
+    ),
+    "mac": ("legacy-font", "÷Ê⁄Uà ∞∑§ Áfl‡ÊÊ‹ Œ‡Ê „Ò Á¡‚◊¥ •Ÿ∑§ ÷Ê·Ê∞¢ ’Ê‹Ë ¡ÊÃË „Ò¥ •ÊÒ⁄U"),
+    "symbol font": ("garbled", "".join(chr(0xF000 + ord(key)) for key in KRUTI_DEV)),
+    "glyph numbers": ("garbled", "".join(f"(cid:{ord(letter) % 256})" for letter in HINDI[:30])),
     "ansi": ("garbled", HINDI.encode("cp1252", "replace").decode()),
     "base64": ("garbled", base64.encodebytes(HINDI.encode()).decode().strip()),
     "percent": ("garbled", quote(HINDI.replace(",", "").replace("-", ""))),
@@ -62,12 +70,29 @@ def test_unusual_but_meant_text_is_left_alone(text):
         HINDI.encode().decode("latin-1"),
         HINDI.encode().decode("mac_roman"),
         HINDI.encode("ascii", "xmlcharrefreplace").decode(),
+        HINDI.encode("ascii", "xmlcharrefreplace").decode().replace("&", "&amp;"),
         f"<p>{HINDI}</p>",
     ],
-    ids=["latin-1", "mac", "entities", "html"],
+    ids=["latin-1", "mac", "entities", "twice", "html"],
 )
 def test_mojibake_and_markup_are_mended(spoilt):
     assert read_text("a", spoilt).text == HINDI
+
+
+def test_mojibake_that_lost_bytes_is_mended():
+    meant = "स्कूल के लिए एक पुस्तक बहुत है"
+    assert read_text("a", meant.encode().decode("cp1252", "ignore")).text == meant
+
+
+@pytest.mark.parametrize(
+    ("cut", "meant"),
+    [
+        ("The mon- soon reaches far- mers pre- and post-harvest.", None),
+        ("यह सर-\nकार की योज-\nना धीरे-\nधीरे बढ़ी।", "यह सरकार की योजना धीरे-\nधीरे बढ़ी।"),
+    ],
+)
+def test_words_that_were_cut_at_line_ends_are_joined(cut, meant):
+    assert read_text("a", cut).text == (meant or cut.replace("- ", "", 2))
 
 
 def test_html_inside_a_record():

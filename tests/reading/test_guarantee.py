@@ -6,7 +6,7 @@ from functools import partial
 
 import pytest
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
-from tests.reading.placings import DRAWN, TYPED, Case, img, mail, p, word
+from tests.reading.placings import DRAWN, TYPED, A, Case, R, img, mail, p, word
 from tests.reading.samples import (
     ENGLISH,
     PARAGRAPHS,
@@ -28,6 +28,7 @@ ENGLISH_ESSAY = (
 )
 # What a reader cannot take in is named. All the rest must be found.
 NAMED = {"ansi.txt", "base64.txt", "picture elsewhere.html", "metafile.docx", "blurred.docx"}
+NAMED |= {"linked picture.html", "box.xlsx"}
 
 
 @pytest.fixture(scope="module")
@@ -114,6 +115,13 @@ def test_handwriting_beside_any_amount_of_typed_text_is_listed(case_of):
     in_pdf = read("a.pdf", case.print_pdf(case.typed * 2 + img(scribble())))
     assert [one.code for one in in_word.unchecked] == ["unread-page"]
     assert [one.code for one in in_pdf.unchecked] == ["partly-read-page"]
+
+
+def test_what_is_cropped_off_a_picture_is_not_read(case_of):
+    case = case_of(4)
+    tall = ImageOps.expand(case.picture, (0, 0, 0, case.picture.height), "white")
+    fill = f'<a:fill {A} {R}><a:blip r:embed="r0"/><a:srcRect t="50000"/></a:fill>'
+    assert read("a.docx", word(case, fill, "image", "media/a.png", saved(tall))).text == case.typed
 
 
 def test_a_phones_heic_photo_is_read():

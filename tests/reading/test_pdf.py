@@ -1,5 +1,6 @@
 import html
 from itertools import product
+from types import SimpleNamespace
 
 import pytest
 from tests.reading.samples import (
@@ -19,6 +20,7 @@ from tests.reading.samples import (
 )
 
 from milaan_engine.reading import parts, read_bytes
+from milaan_engine.reading.pdf_layout import lay_out
 
 
 @pytest.fixture(scope="module")
@@ -166,3 +168,14 @@ def test_one_paragraph_with_a_junk_layer_sends_the_page_to_ocr():
     junk = line("WaioO zx IQST YH FO JUzOq jy ya zYzEoaq JzOoWT zB JOaUoc", y=300)
     sound = "".join(line(ENGLISH, y=700 - 14 * row) for row in range(20))
     assert parts.pages_to_ocr(pdf(sound, sound + junk)) == [2]
+
+
+def test_spaces_that_are_drawn_before_their_words_make_no_columns():
+    def row(words, y):
+        spaces = [(" ", (60 + 40 * n, y, 3, 11)) for n in range(0, len(words), 2)]
+        return spaces + [(word, (23 + 40 * n, y, 37, 11)) for n, word in enumerate(words)]
+
+    rows = [[f"w{r}{n}" for n in range(10)] for r in range(6)]
+    drawn = [one for r, words in enumerate(rows) for one in row(words, 700 - 14 * r)]
+    spans = [(SimpleNamespace(text=text, bbox=box, font_size=11), False) for text, box in drawn]
+    assert [one.text for one in lay_out(spans)] == ["\n".join(map(" ".join, rows))]

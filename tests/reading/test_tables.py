@@ -113,3 +113,17 @@ def test_a_long_column_that_is_left_out_on_a_guess_is_named():
     rows = [["Name", "Write", "Any doubts?"], ["S1", A, ENGLISH], ["S2", A, QUESTION]]
     [doubt] = next(read_bytes("a.csv", as_csv(rows))).unchecked
     assert doubt.code == "unread-column" and '"Write"' in doubt.reason
+
+
+@pytest.mark.parametrize(
+    ("other", "answer"),
+    [
+        ("Quiz feedback", "Why?"),
+        ("Remarks", "Why?"),
+        ("पता", "Why?"),
+        ("प्रश्न 1", "प्रतिक्रिया 1"),
+    ],
+)
+def test_prose_that_differs_in_each_row_may_still_be_nobodys_answer(other, answer):
+    rows = [["Name", other, answer], *([f"S{n}", f"{n} {ENGLISH}", f"{n} {ESSAY}"] for n in "123")]
+    assert [one.row.answers for one in read_bytes("a.xlsx", xlsx(rows))] == [[answer]] * 3

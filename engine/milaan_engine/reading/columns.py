@@ -15,13 +15,16 @@ _PROSE_WORDS = 8
 # No name, date or headline is this long, whatever its heading seems to say.
 _ESSAY_WORDS = 30
 
-# What a quiz or its marker wrote. Each student may get another question and other feedback.
+# An address, or what a quiz or its marker wrote.
+# Each student may get another question and other feedback.
 _MARKERS = re.compile(
     r".*\[(score|feedback|स्कोर|फ़?ीडबैक|सुझाव)\]|(points|feedback) - .*"
     r"|(right|correct|model|sample|expected) (answer|response)s?( \d+)?|answer key|(सही|आदर्श) उत्तर"
-    r"|((teacher|grader|marker|general)'?s? )(feedback|comments?|remarks?)|feedback comments"
-    r"|शिक्षक की टिप्पणी"
+    r"|((teacher|grader|marker|general|quiz)'?s? )(feedback|comments?|remarks?)|feedback comments"
+    r"|शिक्षक की टिप्पणी|((home|postal) )?address|(घर का )?पता"
 )
+# Unlike "Question 1" or "Comments", under which a form's students write.
+_BESIDE_PROSE = re.compile("question|prompt|feedback|remarks?|प्रश्न|सवाल")
 # These are the teacher's only beside a column that is headed as the answer.
 _BESIDE_ANSWERS = re.compile(
     r"(question|prompt|feedback|remarks?|comments?|प्रश्न|सवाल|टिप्पणी)( text)?( ?\d+)?"
@@ -83,6 +86,9 @@ def choose_columns(
     headed = [column for column in columns if column.role == "answer" and column.cells]
     if any(column.is_prose for column in headed):
         columns = [column for column in columns if not _BESIDE_ANSWERS.fullmatch(column.heading)]
+    others = [column for column in columns if not _BESIDE_PROSE.fullmatch(column.heading)]
+    if any(column.words >= _ESSAY_WORDS and not column.is_set_text for column in others):
+        columns = others
     prose = [column for column in columns if column.is_prose and column not in headed]
     varied = [column for column in prose if not column.is_set_text]
     # An archive's other prose is a summary or a caption.

@@ -50,7 +50,7 @@ def crops_in(part: Any, relations: Mapping[str, tuple[str, str]]) -> dict[str, l
     uses = defaultdict(list)
     for blip in part.iter("{*}blip"):
         key = next((found for name, found in blip.items() if name.endswith("}embed")), "")
-        cut = next(blip.itersiblings("{*}srcRect"), {})
+        cut: Any = next(blip.itersiblings("{*}srcRect"), {})
         shares = (cut.get(side, "") for side in "ltrb")
         uses[key].append([int(share) / 100_000 if share.isdigit() else 0 for share in shares])
     least = {key: list(map(min, zip(*cuts, strict=True))) for key, cuts in uses.items()}

@@ -28,8 +28,8 @@ _SCRAMBLED = (
     "Send it as a PDF, which OCR can read.",
 )
 
-# Three words or more of stand-ins for letters.
-_STAND_IN = "[?\ufffd□\ue000-\uf8ff]"
+# Three words or more of stand-ins for letters. U+F020 is a symbol font's space.
+_STAND_IN = "[?\ufffd□\ue000-\uf01f\uf021-\uf8ff]"
 _LOST_WORDS = re.compile(
     rf"(?<!{_STAND_IN}){_STAND_IN}{{2,}}+(?:[\W\d]{{1,12}}?{_STAND_IN}{{2,}}+){{3,}}+"
 )
@@ -40,7 +40,8 @@ _RUN_TOGETHER_HINT = re.compile("है(?:[ँ-ॣ]{9}|(?<=[ँ-ॣ]{11}))")
 _CODE = re.compile(
     # Base64, in one line or wrapped; then %E0%A4, =E0=A4, \u0939 and \'e0; glyphs' numbers; XML.
     r"(?<![\w+/])(?:[A-Za-z\d+/]{60,}+={0,2}\s*+)++(?:[A-Za-z\d+/]*+={1,2})?"
-    r"|(?<!\S)(?:(?:[%=][\dA-F]{2}|\\u[\da-fA-F]{4}|\\'[\da-f]{2})(?:=\n|[\s\d+.,?-]){0,8}+){20,}+"
+    r"|(?<!\S)(?:(?:[%=][\dA-F]{2}|\\u[\da-fA-F]{4}|\\['x][\da-f]{2})"
+    r"(?:=\n|[\s\d+.,?-]){0,8}+){20,}+"
     r"|(?:\(cid:\d{1,5}\)[\s\d.,:-]{0,8}+){12,}+"
     r"|(?:</?[a-z]\w*+:\w++[^<>]{0,2000}+>\s*+){6,}+"
 )
@@ -52,8 +53,11 @@ _LETTER = re.compile("[A-Za-zÀ-ÿ]")
 # Inside a word: a capital after a small letter, or a sign that no spelling has.
 _ODD = re.compile(
     r"[a-zß-ÿ][A-ZÀ-Þ]|[A-Za-z][$@`~^|;{}<>¡-¿×÷][A-Za-z]|[A-Za-z][$`¡-¬]|[{`~¡-¨·×][A-Za-zÀ-ÿ]"
-    r"|[À-ÿ]{2}[¡-ÿ]|[¡-¿][¡-ÿ]"
+    r"|[À-ÿ]{2}[¡-ÿ]|[¡-¿][¡-ÿ]|^[^\[{]*[a-z][\]}]"
 )
+_ODD_HINT = re.compile(r"[$@`~^|{}<>\]¡-ÿ]|[a-z](?:[A-Z]|;\w)")
+# A newspaper's font from a Mac is mostly these, and looks like a formula.
+_MAC_SIGNS = re.compile("[À-ÖØ-Þ⁄∑‚„‡◊Ÿ‹›Œ§¥]")
 _COMPOUND = re.compile(r"(?:[\d(),.]*+[A-Z][a-z]?+)++[\d(),.]*")
 _FORMULA = re.compile(r"\\[a-z]{3}|[=_^]\{| [=+] |[−≤≥≡∑∫]")
 _FEWEST_WORDS, _FEWEST_SCRAMBLED = 6, 10
@@ -150,9 +154,10 @@ def _may_be_word(token: str) -> bool:
 def _cause(piece: str) -> tuple[str, str] | None:
     if len(tokens := piece.split()) < _FEWEST_WORDS or english_share(piece) >= _ENGLISH_ENOUGH:
         return None
-    if is_legacy(piece):
+    signs = _MAC_SIGNS.findall(piece)
+    if is_legacy(piece) or (len(signs) > len(piece) / 3 and len(set(signs)) >= 10):
         return LEGACY_FONT
-    if len(tokens) < _FEWEST_SCRAMBLED and not _ODD.search(piece):
+    if len(tokens) < _FEWEST_SCRAMBLED and not _ODD_HINT.search(piece):
         return None
     tokens = list(filter(_may_be_word, tokens))
     # A few abbreviations, joined in several ways, are no passage.

@@ -18,8 +18,9 @@ _UNCONVERTIBLE = re.compile(
 _COMMONEST = re.compile(" (gS|esa |vkSj |Fk)")
 _DEVANAGARI = re.compile("[ऀ-ॿ]")
 _TOKEN = re.compile(r"\S+\s*|\s+")
-# Walkman shares most keys, but builds क from व and a hook: के would come out as वेफ.
-_WALKMAN = re.compile(r"(?<!\S)o[sqw]Q")
+# Walkman shares most keys, but builds क and फ with a hook, and has a whole ध where Kruti Dev has
+# a half. के, फिर and अधिक would come out as वेफ, पिफर and अध्कि.
+_WALKMAN = re.compile(r"(?<!\S)(?:o[sqw]Q|fiQj|l?iQy|vf/d)")
 _ENGLISH_WORD = re.compile(r"""[("'‘“]?([A-Z]?[a-z]+(?:[-'’][A-Za-z]+)*|[A-Z]{2,})[)"'’”.,:;?!]*""")
 # In bits, like the evidence of each word.
 _COST_OF_SWITCHING, _SURE = 6, 40
@@ -68,7 +69,7 @@ def convert_unmarked(text: str) -> str:
     mostly_keys = len(keys) > len(text) / 2
     return "".join(
         to_unicode(stretch)
-        if is_keys and (mostly_keys or kruti_dev_share(stretch) >= 0.12)
+        if is_keys and (mostly_keys or kruti_dev_share(stretch, kinds=1) >= 0.12)
         else stretch
         for stretch, is_keys in stretches
     )

@@ -9,7 +9,7 @@ from milaan_engine.text import spelling
 
 # ftfy is slow, so it gets only lines with an entity, or with UTF-8's first bytes for Devanagari,
 # quotation marks and accents as Windows, macOS or DOS would show them.
-_MENDABLE = re.compile(r"à[¤¥]|‡[§•]|α[ñÑ]|â[€\x80]|‚Ä|Ã[\x80-\xbf]|&#?\w{1,30};")
+_MENDABLE = re.compile(r"à[¤¥]|а[¤Ґ]|‡[§•]|α[ñÑ]|â[€\x80]|‚Ä|Ã[\x80-\xbf]|&#?\w{1,30};")
 # Windows-1252 has no letter for five bytes. These signs then differ only in the byte that is lost.
 # Some programs put a stand-in for it, and others drop it.
 _LOST = re.compile("à([¤¥])(?:[\ufffd?]|(?=[\0-\x7fà]|$))")

@@ -133,11 +133,13 @@ class _Walker:
         """Whether nothing but a white page can lie behind a slide's text."""
         pages = [*styles.iter("{*}master-page"), *content.iter("{*}page")]
         drawn = (one for page in pages for one in page.iter() if "xmlns:drawing:" in str(one.tag))
-        return all(
-            one.tag.endswith(("page", "}frame", "}text-box", "}page-thumbnail"))
-            and self._in_style(self.default, _attributes(one).get("style-name")).ground == PAPER
-            for one in [*pages, *drawn]
-        )
+        return all(map(self._is_white_or_clear, [*pages, *drawn]))
+
+    def _is_white_or_clear(self, element: Any) -> bool:
+        name = _attributes(element).get("style-name")
+        if element.tag.endswith(("page", "}frame", "box", "thumbnail", "geometry", "equation")):
+            return self._in_style(self.default, name).ground == PAPER
+        return _is_clear(self.styles.get(name, []))
 
     def _in_style(self, look: Look, name: str | None) -> Look:
         key = (look, name)
@@ -146,7 +148,7 @@ class _Walker:
             self.styled[key] = look
             if name and (style := self.styles.get(name)) is not None:
                 inherited = self._in_style(look, _attributes(style).get("parent-style-name"))
-                if any(_attributes(group).get("fill") == "none" for group in style):
+                if _is_clear(style):
                     inherited = replace(inherited, ground=look.ground)
                 self.styled[key] = self._formatted(inherited, style)
         return self.styled[key]
@@ -174,6 +176,10 @@ class _Walker:
                 look, ground=hex_colour(settings.get("fill-color")) if is_plain else None
             )
         return look
+
+
+def _is_clear(style: Any) -> bool:
+    return any(_attributes(group).get("fill") == "none" for group in style)
 
 
 def _attributes(element: Any) -> dict[str, str]:

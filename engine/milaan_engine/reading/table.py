@@ -16,7 +16,8 @@ Row = tuple[int, list[str]]
 
 _ROLES = {
     "text": r"text|body|content|article|story|पाठ",
-    "answer": r"(your )?(answer|response|essay)s?( \d+)?|(आपका )?(उत्तर|जवाब|निबंध|निबन्ध|लेख)( \d+)?",
+    "answer": r"(your )?(answer|response|essay)s?( \d+)?|(आपका )?(उत्तर|जवाब|निबंध|निबन्ध|लेख)( \d+)?"
+    r"|प्रतिक्रिया \d+",
     "id": r"id|doc(ument)?[ _]id",
     "author": r"((your|full|student'?s?)[ _])*name|student|author|byline|name of (the )?student"
     r"|((आपका|पूरा|छात्र का|छात्रा का|विद्यार्थी का) )*नाम|छात्र|विद्यार्थी|लेखक",
