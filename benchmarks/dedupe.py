@@ -17,6 +17,7 @@ import click
 from benchmarks.news_stories import news_stories
 from benchmarks.timing import timed
 from fitting.data import records
+from fitting.subjects import source_texts
 from scipy.cluster.hierarchy import DisjointSet
 
 from milaan_engine.text.words import split_words
@@ -39,6 +40,13 @@ def run_milaan(title: str, path: Path) -> list[Record]:
 def run_milaan_on(title: str, stories: list[Record]) -> list[Record]:
     with tempfile.TemporaryDirectory() as folder:
         return run_milaan(title, written(stories, folder))
+
+
+def run_wire_on(stories: list[Record]) -> list[Record]:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["MILAAN_HOME"] = home
+        timed(f"newsroom add, {len(stories)} stories", "newsroom", "add", written(stories, home))
+        return list(map(json.loads, timed("newsroom stories", "newsroom", "stories", "--json")))
 
 
 def written(stories: list[Record], folder: str) -> Path:
@@ -98,8 +106,8 @@ def news(data: Path) -> None:
 
 
 def rewrites(data: Path) -> None:
-    """Model-written events, hidden among the news. Nothing was chosen on them."""
-    events = list(records(SETS / "stories.jsonl"))
+    """Model-written events, hidden among the news. The even rows were fitted on."""
+    events = list(records(SETS / "stories.jsonl"))[1::2]
     stories = [
         {"id": f"{version}/{number}", "outlet": version, "text": event[version]}
         for version in ("original", "independent", "rewrite")
@@ -110,10 +118,66 @@ def rewrites(data: Path) -> None:
     print(f"  of {len(events)} events: {dict(calls)}")
     called = [story for story in found if "/" in story["id"] and story["kind"] in WHOLE]
     right = sum(s["source"] == s["id"].replace("rewrite", "original") for s in called)
-    print(f"  precision {right}/{len(called)}")
+    changed = sum(bool(story["changes"]) for story in called)
+    print(f"  precision {right}/{len(called)}; {changed} are said to change a fact")
     for threshold in (0.5, 0.3):
         near = run_minhash(stories, threshold)
         print(f"  would drop {dict(Counter(name.split('/')[0] for name in near))}")
+
+
+def subjects(data: Path) -> None:
+    """Each subject's first derived text, then its second and so on, hidden among the news."""
+    rows = list(records(SETS / "subjects.jsonl"))
+    sources, taken = source_texts(data), {row["source"] for row in rows}
+    others = [story for story in news_stories(data) if story["id"] not in taken]
+    found = []
+    for turn in range(max(len(row["derived"]) for row in rows)):
+        stories = [s for row in rows for s in versions(row, turn, sources[row["source"]])]
+        found += run_milaan_on("milaan dedupe, subjects", others + stories)
+    print_kinds(found)
+
+
+def subjects_on_the_wire(data: Path) -> None:
+    """Only each subject's first derived text, and no other news."""
+    rows, sources = records(SETS / "subjects.jsonl"), source_texts(data)
+    print_kinds(run_wire_on([s for row in rows for s in versions(row, 0, sources[row["source"]])]))
+
+
+def versions(row: Record, turn: int, source: str) -> list[Record]:
+    """A stretch of the source, then the honest texts, then a text derived from that stretch."""
+    if turn >= len(row["derived"]):
+        return []
+    derived = row["derived"][turn]
+    texts = [
+        ("source", source[derived["start"] : derived["end"]]),
+        *(("honest", honest["text"]) for honest in row["honest"]),
+        (derived["style"], derived["text"]),
+    ]
+    return [
+        {
+            "id": f"{style}/{row['subject']}/{hour}",
+            "outlet": f"{style} {hour}",
+            "published": f"2024-03-09T{hour:02}:00",
+            "text": text,
+        }
+        for hour, (style, text) in enumerate(texts)
+    ]
+
+
+def print_kinds(found: list[Record]) -> None:
+    """A derived text counts only if it is related to its own source."""
+    kinds: dict[str, Counter[str]] = defaultdict(Counter)
+    for story in found:
+        if story["id"].count("/") == 2:
+            style, subject, _ = story["id"].split("/")
+            is_astray = (
+                story["kind"]
+                and style != "honest"
+                and f"source/{subject}/" not in str(story["source"])
+            )
+            kinds[style]["another's" if is_astray else story["kind"] or "unrelated"] += 1
+    for style, counts in sorted(kinds.items()):
+        print(f"  {style}, {counts.total()}: {dict(counts)}")
 
 
 def translations(data: Path) -> None:
@@ -159,15 +223,14 @@ def wire(data: Path) -> None:
     """The same stories, each with a check, as a newsroom takes them."""
     stories = [story for story in news_stories(data) if story["published"] >= FIRST_WIRE_DAY]
     by_dedupe = {s["id"]: s["kind"] for s in run_milaan_on("milaan dedupe, the same", stories)}
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["MILAAN_HOME"] = home
-        timed(f"newsroom add, {len(stories)} stories", "newsroom", "add", written(stories, home))
-        lines = timed("newsroom stories", "newsroom", "stories", "--json")
-    kinds = Counter((by_dedupe[s["id"]], s["kind"]) for s in map(json.loads, lines))
+    kinds = Counter((by_dedupe[s["id"]], s["kind"]) for s in run_wire_on(stories))
     print(f"  by dedupe and by the wire: {dict(kinds)}")
 
 
-PARTS = {part.__name__: part for part in (news, rewrites, translations, wikipedia, wire)}
+PARTS = {
+    part.__name__: part
+    for part in (news, rewrites, subjects, subjects_on_the_wire, translations, wikipedia, wire)
+}
 
 
 @click.command(help=__doc__)

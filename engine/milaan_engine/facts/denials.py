@@ -17,6 +17,7 @@ IMPLICIT = frozenset(
         प्रतिबंध बचना परहेज़ गैर केवल सिर्फ़ बजाय बाकी शायद without fail refuse deny denied decline
         unable lack hardly barely scarcely rarely seldom little few only stop prevent avoid
         unless until yet instead rather non doubt prohibit ban against oppose खिलाफ विरोध
+        नदारद गायब लापता ठप absent missing
         """),
     )
 )
@@ -25,9 +26,9 @@ IMPLICIT_IN_TRANSLATION = IMPLICIT | frozenset(
     map(
         stem,
         folded("""
-        छोड़ना खाली वर्जित निषेध मुक्त मुफ़्त मात्र महज़ कम मुश्किल खत्म समाप्त गायब लापता चूक टालना
+        छोड़ना खाली वर्जित निषेध मुक्त मुफ़्त मात्र महज़ कम मुश्किल खत्म समाप्त चूक टालना
         भूलना अज्ञात अनदेखी नज़रअंदाज़ नो नॉट too miss skip ignore neglect omit exclude free empty
-        absent dead die died death lose lost forget forgot forgotten cease end quit away off out
+        dead die died death lose lost forget forgot forgotten cease end quit away off out
         short less far still same remain keep kept broke alone sole mere lest otherwise else
         except beyond impossible hard difficult poor wrong reject resist refrain withhold barred
         """),
@@ -39,6 +40,7 @@ _EMPTY = regex.compile(
     r"|\b(?:इतना ही|यही|या|क्यो|or|why|if) \*"
     r"|\b(\S+) \* \1\b"  # कोई न कोई
     r"|\* जाने (?:क्य|कित|कब|कहा|कैस|कौन)"
+    r"|\bभी \* (?:बीत|गुजर)"  # महीना भी नहीं बीता
     r"|\bजब तक .*\*"
 )
 # Turns of phrase that another language tells without a negator.

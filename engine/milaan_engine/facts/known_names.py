@@ -3,6 +3,8 @@
 Slashes join the forms of one name. Names that are also everyday words (आशा, प्रकाश) are left out.
 """
 
+import regex
+
 from milaan_engine.text.word_lists import folded, numbered
 
 _PLACES = """
@@ -80,7 +82,7 @@ KNOWN_NAMES = {
 }  # fmt: skip
 
 # Words that stand for a name without being one: मोदी ने, प्रधानमंत्री ने.
-DESCRIPTIONS = folded("""
+_DESCRIPTIONS = folded("""
 प्रधानमंत्री पीएम मुख्यमंत्री सीएम मंत्री राष्ट्रपति उपराष्ट्रपति राज्यपाल अध्यक्ष नेता सांसद विधायक सचिव
 प्रवक्ता अधिकारी अफ़सर प्रमुख निदेशक कप्तान खिलाड़ी बल्लेबाज़ गेंदबाज़ कोच अभिनेता अभिनेत्री कवि लेखक
 वैज्ञानिक राजा रानी सम्राट बादशाह शासक भगवान संत गुरु महात्मा डॉक्टर वकील जज न्यायाधीश आरोपी शिक्षक
@@ -89,3 +91,20 @@ DESCRIPTIONS = folded("""
 अदालत कोर्ट मंत्रालय विभाग आयोग समिति प्रशासन देश मुल्क राष्ट्र राज्य प्रदेश सूबे राजधानी शहर नगर
 महानगर ज़िले गाँव क्षेत्र इलाके घाटी नदी विदेश दुनिया पड़ोसी मेज़बान खुद स्वयं सभी सब दोनों
 """)
+_OFFICE_ENDINGS = tuple(
+    folded("""
+    अधिकारी ाधिकारी आयुक्त ायुक्त अधीक्षक ाधीक्षक ाध्यक्ष ाध्यापक ाचार्य निरीक्षक निदेशक प्रबंधक प्रभारी
+    मंत्री सचिव अभियंता कलेक्टर कमिश्नर मजिस्ट्रेट इंस्पेक्टर मास्टर प्रिंसिपल मैनेजर
+    """)
+)
+# English initials as Hindi spells them: एसडीएम, डीईओ. They stand for an office or a body.
+_LETTERS = folded("ए बी सी डी ई एफ़ जी एच आई आइ जे के एल एम एन ओ पी क्यू आर एस टी यू वी एक्स वाई ज़ेड")
+_INITIALS = regex.compile(r"\L<letters>{2,}", letters=_LETTERS)
+
+
+def is_description(word: str) -> bool:
+    """Of a fold: whether it tells what somebody is, and so may stand for a name or another such."""
+    if word in KNOWN_NAMES:
+        return False
+    is_office = word.endswith(_OFFICE_ENDINGS) or bool(_INITIALS.fullmatch(word))
+    return is_office or word in _DESCRIPTIONS

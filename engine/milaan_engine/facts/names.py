@@ -2,7 +2,7 @@
 
 from rapidfuzz.distance import Levenshtein
 
-from milaan_engine.facts.known_names import DESCRIPTIONS, KNOWN_NAMES
+from milaan_engine.facts.known_names import KNOWN_NAMES, is_description
 from milaan_engine.facts.sides import Side
 from milaan_engine.languages import HINDI, language_of_word
 from milaan_engine.text.sounds import sound_key
@@ -39,7 +39,7 @@ def _gave_way(side: Side, at: int, other: Side) -> bool:
     frame = [side.fold(at + step) for step in (-1, 1, 2)]
     return any(
         [other.fold(j + step) for step in (-1, 1, 2)] == frame
-        and other.folds[j] not in DESCRIPTIONS
+        and not is_description(other.folds[j])
         and other.folds[j] not in KNOWN_NAMES
         and not other.text[other.words[j].start : other.words[j].end].endswith("ों")
         and other.stem(j) not in side.stems
@@ -60,7 +60,7 @@ def _new_names(side: Side, other: Side) -> list[int]:
 
 def _is_name(side: Side, at: int) -> bool:
     word = side.folds[at]
-    if is_stop_word(word) or word in _TITLES:
+    if is_stop_word(word) or word in _TITLES or is_description(word):
         return False
     if language_of_word(word) is HINDI:
         return (

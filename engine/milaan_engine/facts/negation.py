@@ -96,9 +96,18 @@ def _says_so(
         looks_negative(other.folds[partner]) or looks_negative(side.folds[focus])
     ):
         return False
+    # A new word in the negator's place may deny by itself: मरीज नहीं था, मरीज नदारद था.
+    next_word = other.content(range(partner + 1, clause.stop))[:1]
+    is_denied_before = any(at > focus for at in negators(side) if at in side.clause_of(focus))
+    if is_denied_before and any(_is_unexplained(other, i) for i in next_word if i in new):
+        return False
     if not IMPLICIT.isdisjoint(other.stem(i) for i in new):
         return False
     return not any(are_opposites(other.stem(i), side.stem(j)) for i in new for j in content)
+
+
+def _is_unexplained(side: Side, at: int) -> bool:
+    return not side.partners[at] and side.folds[at] not in _LIGHT
 
 
 def _affirmed_in_translation(side: Side, at: int, other: Side) -> bool:

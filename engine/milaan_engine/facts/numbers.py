@@ -14,6 +14,28 @@ from milaan_engine.text.word_lists import folded
 _REACH = 2
 # A scale that a range shares (10-12 लाख) or that is abbreviated ($5m) is not a new number.
 _SCALE_HINTS = folded("m k b से to")
+# These are no sign that एक or one is a number, so the languages do not list them.
+_UNITS = UNITS | {
+    word: unit
+    for unit, words in {
+        "day": "दिन दिवसीय रोज़ day",
+        "week": "हफ़्तों",
+        "fortnight": "पखवाड़ा पखवाड़े पखवारे fortnight",
+        "month": "महीनों",
+        "year": "सालों वर्षों बरस",
+        "decade": "दशक दशकों decade decades",
+        "century": "सदी सदियों शताब्दी century centuries",
+        "quintal": "क्विंटल कुंतल quintal quintals",
+        "gram": "ग्राम grams",
+        "acre": "एकड़ acre acres",
+        "hectare": "हेक्टेयर hectare hectares",
+    }.items()
+    for word in folded(words)
+}
+_DAYS = {"day": 1, "week": 7, "fortnight": 14, "month": 30, "year": 365, "decade": 3650}
+_HOURS = {"second": 1 / 3600, "minute": 1 / 60, "hour": 1} | {u: 24 * n for u, n in _DAYS.items()}
+# Two weeks are 15 days, and a month is four weeks.
+_ROUGHLY = 0.15
 
 
 class _Figure(NamedTuple):
@@ -102,9 +124,13 @@ def _is_rounded(side: Side, exact: _Figure, rough: _Figure) -> bool:
 
 
 def _units_differ(a: Side, x: _Figure, b: Side, y: _Figure) -> bool:
-    """Two days may be 48 hours."""
-    ours, theirs = UNITS.get(a.fold(x.last + 1)), UNITS.get(b.fold(y.last + 1))
-    return None not in (ours, theirs) and ours != theirs
+    """Then the numbers may mean the same: two days are 48 hours, but not 72."""
+    ours, theirs = _UNITS.get(a.fold(x.last + 1)), _UNITS.get(b.fold(y.last + 1))
+    if ours is None or theirs is None or ours == theirs:
+        return False
+    if ours in _HOURS and theirs in _HOURS:
+        return isclose(x.value * _HOURS[ours], y.value * _HOURS[theirs], rel_tol=_ROUGHLY)
+    return True
 
 
 def _is_year(figure: _Figure) -> bool:

@@ -1,10 +1,12 @@
 """For each story of an archive, the few earlier ones that it may reuse. No sentence is compared."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
 from milaan_engine.search import postings
+from milaan_engine.stories.kinds import PARTIAL_WORDS, are_of_a_length
 from milaan_engine.stories.sketch import Sketch
 
 # A run or a stem points at the first stories that have it and at the latest before this one.
@@ -13,14 +15,21 @@ _FIRST = 2
 _LATEST = 10
 _BY_RUNS = 4
 _LEAST_RUNS = 2
+# Of the shorter story's runs. Partial reuse has more than twice as many.
+_LEAST_RUN_SHARE = 0.07
 _BY_STEMS = 3
 _RAREST_STEMS = 40
 _LEAST_STEM_SHARE = 0.35
-_BY_VECTOR = 3
-_LEAST_COSINE = 0.38
-# A translation is looked for among this many earlier stories of the other language.
-TRANSLATION_REACH = 50_000
-_BLOCK = 1_000
+_BY_VECTOR = 2
+_LEAST_COSINE = 0.33
+_LEAST_TRANSLATED_COSINE = 0.3
+# A source stands out by this much from the next stories. A common subject has many near ones.
+_LEAD = 0.04
+# From here on, neither that nor a like length is asked for.
+_CLOSE = 0.6
+# A free rewrite or a translation is looked for among this many earlier stories of each language.
+REACH = 50_000
+_BLOCK = 250
 
 # Later stories, earlier stories and scores.
 Pairs = tuple[np.ndarray, np.ndarray, np.ndarray]
@@ -49,11 +58,14 @@ def _flat(hashes: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
 def _by_runs(runs: list[np.ndarray]) -> Pairs:
     hashes, owners = _flat(runs)
     filed = postings.build(hashes, owners)
-    return _best(_votes(filed, hashes, owners, np.ones(len(hashes)), _BY_RUNS), _LEAST_RUNS)
+    later, earlier, votes = _votes(filed, hashes, owners, np.ones(len(hashes)), _BY_RUNS)
+    counts = np.array(list(map(len, runs)))
+    least = _LEAST_RUN_SHARE * np.minimum(counts[later], counts[earlier])
+    return _best((later, earlier, votes), least.clip(_LEAST_RUNS))
 
 
 def _by_stems(stems: list[np.ndarray]) -> Pairs:
-    """Rewrites keep the names and the rare words, though they may keep no run."""
+    """Light rewrites keep the names and the rare words, though they may keep no run."""
     hashes, owners = _flat(stems)
     _, which, counts = np.unique(hashes, return_inverse=True, return_counts=True)
     shared = np.flatnonzero(counts[which] > 1)
@@ -99,22 +111,45 @@ def _votes(
 
 
 def _by_vector(sketches: Sequence[Sketch]) -> Pairs:
-    vectors = np.array([sketch.vector for sketch in sketches])
+    """A translation or a thorough rewrite keeps little but the meaning."""
     languages = np.array([sketch.language for sketch in sketches])
+    words = np.array([sketch.outline.lengths.sum() for sketch in sketches])
     parts = [_NO_PAIRS]
-    for language in np.unique(languages):
-        ours, theirs = np.flatnonzero(languages == language), np.flatnonzero(languages != language)
-        for at in range(0, len(ours), _BLOCK):
-            later = ours[at : at + _BLOCK]
-            low, high = np.searchsorted(theirs, later[[0, -1]])
-            earlier = theirs[max(0, low - TRANSLATION_REACH) : high]
-            alike = vectors[later].astype(np.float32) @ vectors[earlier].astype(np.float32).T
-            alike[later[:, None] < earlier] = 0
-            for _ in range(min(_BY_VECTOR, len(earlier))):
-                best = np.arange(len(later)), alike.argmax(axis=1)
-                parts.append((later, earlier[best[1]], alike[best]))
-                alike[best] = 0
-    return _best(_joined(parts), _LEAST_COSINE)
+    for ours, theirs in product(np.unique(languages), repeat=2):
+        # A flash has no room for other words.
+        enough = (words >= PARTIAL_WORDS) | (ours != theirs)
+        stories = (np.flatnonzero((languages == own) & enough) for own in (ours, theirs))
+        for later, earlier, cosines, rest in _nearest(sketches, *stories):
+            if ours == theirs:
+                least = (rest + _LEAD).clip(_LEAST_COSINE, _CLOSE)
+                least[~are_of_a_length(words[later], words[earlier])] = _CLOSE
+            else:
+                least = (rest + _LEAD).clip(_LEAST_TRANSLATED_COSINE, _LEAST_COSINE)
+            parts.append(_best((later, earlier, cosines), least))
+    return _joined(parts)
+
+
+def _nearest(
+    sketches: Sequence[Sketch], ours: np.ndarray, theirs: np.ndarray
+) -> Iterator[tuple[np.ndarray, ...]]:
+    """Our stories, their nearest earlier ones, the cosines, and that of the nearest of the rest."""
+    vectors = np.array([sketches[story].vector for story in theirs], np.float32)
+    for at in range(0, len(ours), _BLOCK):
+        later = ours[at : at + _BLOCK]
+        low, high = np.searchsorted(theirs, later[[0, -1]])
+        if not high:
+            continue
+        first = max(0, low - REACH)
+        alike = np.array([sketches[story].vector for story in later], np.float32)
+        alike = alike @ vectors[first:high].T
+        alike[:, low - first :][later[:, None] <= theirs[low:high]] = 0
+        found = []
+        for _ in range(_BY_VECTOR):
+            best = np.arange(len(later)), alike.argmax(axis=1)
+            found.append((later, theirs[first + best[1]], alike[best]))
+            alike[best] = 0
+        rest = alike.max(axis=1)
+        yield from ((*pairs, rest) for pairs in found)
 
 
 _NO_PAIRS: Pairs = (np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
@@ -125,7 +160,7 @@ def _joined(parts: list[Pairs]) -> Pairs:
     return later, earlier, scores
 
 
-def _best(pairs: Pairs, least: float) -> Pairs:
+def _best(pairs: Pairs, least: float | np.ndarray) -> Pairs:
     later, earlier, scores = pairs
     enough = scores >= least
     return later[enough], earlier[enough], scores[enough]

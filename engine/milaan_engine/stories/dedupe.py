@@ -9,6 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from milaan_engine.document import Document, read_documents
+from milaan_engine.results import Span
 from milaan_engine.stories.boilerplate import LEAST_STORIES, find_boilerplate, marked
 from milaan_engine.stories.candidates import find_candidates
 from milaan_engine.stories.clusters import Place, Tie, arrange
@@ -17,7 +18,7 @@ from milaan_engine.stories.relation import relate
 from milaan_engine.stories.sketch import Sketch
 
 _BATCH = 200
-_CACHED_DOCUMENTS = 2_000
+_CACHED_DOCUMENTS = 300
 
 # Told the stage, and how many stories are through it.
 Progress = Callable[[str, int], None]
@@ -89,15 +90,21 @@ class _Archive:
             for number, (story, sketch) in enumerate(zip(stories, sketches, strict=True))
         ]
         self._outlines = [sketch.outline for sketch in sketches]
+        self._spans = [sketch.spans for sketch in sketches]
 
     def settle(self, later: int) -> None:
         """Relate a story to its candidates, until it proves to be redundant."""
-        to_beat = float("inf")
+        to_beat, stems = float("inf"), self._stems(later)
         for earlier in self._to_compare(later):
-            # Once it has a duplicate, only a closer one can tell more.
-            lacking = len(np.setdiff1d(self._outlines[later].stems, self._outlines[earlier].stems))
-            relation = self._relate(earlier, later) if lacking < max(1, to_beat) else None
+            # After a duplicate, or a story in the same form, only a closer one can tell more.
+            theirs = self._stems(earlier)
+            lacking = len(stems - theirs)
+            if lacking >= max(1, to_beat):
+                continue
+            relation = self._relate(earlier, later)
             if relation is None:
+                if 2 * len(stems & theirs) > max(len(stems), len(theirs)):
+                    to_beat = lacking
                 continue
             self.relations[earlier, later] = relation
             if relation.is_redundant and earlier not in self.dropped_for:
@@ -140,8 +147,13 @@ class _Archive:
             same_outlet=first.outlet == second.outlet,
         )
 
+    def _stems(self, story: int) -> set[int]:
+        own = self._outlines[story]
+        return set(own.stems[~self._boilerplate[story].repeat(own.stem_counts)].tolist())
+
     def _read(self, story: int) -> Document:
-        return read_documents([self.stories[story].text])[0]
+        spans = list(map(Span._make, self._spans[story].tolist()))
+        return read_documents([self.stories[story].text], [spans])[0]
 
 
 def _boilerplate(stories: list[Story], sketches: list[Sketch]) -> list[np.ndarray]:

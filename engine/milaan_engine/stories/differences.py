@@ -6,11 +6,13 @@ import regex
 from milaan_engine.document import Document
 from milaan_engine.facts import changed_facts
 from milaan_engine.facts.denials import NEGATORS
+from milaan_engine.facts.known_names import is_description
 from milaan_engine.model.frequencies import hashes
 from milaan_engine.model.sentence import Sentence
 from milaan_engine.results import Span
 from milaan_engine.stories.kinds import ChangedFact
-from milaan_engine.stories.matching import Counterparts, Side
+from milaan_engine.stories.matching import Counterparts
+from milaan_engine.stories.sides import Side
 from milaan_engine.text.word_lists import folded
 
 # A first line that ends without a full stop, and a place before the first words: लखनऊ :
@@ -20,6 +22,7 @@ _DATELINE = regex.compile(r"\s*+(?:[\p{L}\p{M}]++,? ?){1,3}+\s*+[:।|]")
 _IDLE = hashes(folded("कि ही भी तो और व एवं तथा the a an that and"))
 # A word of this weight is so rare that it is most likely a name.
 _RARE = 0.85
+_EVERYDAY = 0.7
 
 
 def changed_in(earlier: Document, later: Document, pair: Counterparts) -> ChangedFact | None:
@@ -42,12 +45,18 @@ def changed_in(earlier: Document, later: Document, pair: Counterparts) -> Change
 
 
 def _rare_word_gave_way(a: Sentence, b: Sentence) -> bool:
-    """Amid the same words, one very rare word for another is a name that no list has."""
+    """Amid the same words, one very rare word for another is a name that no list has.
+
+    Not so in a sentence whose everyday words were changed too: there it is another synonym.
+    """
+    new = b.traits[~np.isin(b.traits["stem"], a.traits["stem"])]
+    if ((new["weight"] < _EVERYDAY) & ~new["stop"] & ~new["number"]).any():
+        return False
 
     def by_frame(sentence: Sentence) -> dict[tuple[str, ...], int]:
         traits, padded = sentence.traits, ["", "", *sentence.folds, "", ""]
         rare = (traits["weight"] >= _RARE) & ~traits["number"]
-        places = np.flatnonzero(rare).tolist()
+        places = [at for at in np.flatnonzero(rare).tolist() if not is_description(padded[at + 2])]
         return {(*padded[at : at + 2], *padded[at + 3 : at + 5]): at for at in places}
 
     ours, theirs = by_frame(a), by_frame(b)
@@ -75,7 +84,7 @@ def says_more(earlier: Side, later: Side, pairs: list[Counterparts], *, same_out
     A headline, a dateline, an agency's credit and another outlet's boilerplate do not count.
     """
     story = later.story
-    verbatim = later.copied | later.twinned[story.owners]
+    verbatim = later.verbatim | later.twinned[story.owners]
     own = ~verbatim & ~later.credits & ~np.isin(story.traits["fold"], _IDLE)
     if not same_outlet:
         own &= ~later.boilerplate[story.owners]

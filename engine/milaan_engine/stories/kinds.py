@@ -134,12 +134,15 @@ def kind_of(a: Coverage, b: Coverage, *, translated: bool) -> Kind | None:
     if _tell_the_same(a, b, translated):
         return "translation" if translated else "rewrite"
     words = min(a.unquoted, b.unquoted)
-    shorter, longer = sorted((a.words, b.words))
-    if min(a.copied, b.copied) >= PARTIAL_WORDS:
-        least = PARTIAL_SHARE * shorter
-    else:
-        least = REWORDED_PARTIAL_SHARE * (shorter if translated else longer)
+    has_copied = min(a.copied, b.copied) >= PARTIAL_WORDS
+    least = (PARTIAL_SHARE if has_copied else REWORDED_PARTIAL_SHARE) * min(a.words, b.words)
     return "partial" if words >= max(PARTIAL_WORDS, least) else None
+
+
+def are_of_a_length(words: Any, other_words: Any) -> Any:
+    """Near enough for a rewrite. Of two numbers, or of two arrays."""
+    most = _WORDIER / REWRITE[1]
+    return (words <= most * other_words) & (other_words <= most * words)
 
 
 def _tell_the_same(a: Coverage, b: Coverage, translated: bool) -> bool:

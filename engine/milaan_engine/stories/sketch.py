@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from milaan_engine.document import Document
-from milaan_engine.stories.matching import language_of
+from milaan_engine.stories.sides import language_of
 
 # Chosen by its hash, so that two stories keep the same ones of the runs that they share.
 _RUN_SAMPLE = 3
@@ -30,6 +30,8 @@ class Outline:
 @dataclass(frozen=True, slots=True)
 class Sketch:
     outline: Outline
+    # Of the sentences, so that the story is not split again when it is compared.
+    spans: np.ndarray
     runs: np.ndarray
     # The sentence in which each of the runs starts.
     run_owners: np.ndarray
@@ -41,7 +43,10 @@ class Sketch:
         sampled = np.flatnonzero(story.runs % _RUN_SAMPLE == 0)
         owners = story.owners[sampled].astype(np.int32)
         vector = story.entries.vector.astype(np.float16)
-        return cls(Outline.of(story), story.runs[sampled], owners, vector, language_of(story))
+        spans = np.array(story.spans, np.int32)
+        return cls(
+            Outline.of(story), spans, story.runs[sampled], owners, vector, language_of(story)
+        )
 
     def own_runs(self, boilerplate: np.ndarray) -> np.ndarray:
         return np.unique(self.runs[~boilerplate[self.run_owners]])

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_engine.document import Document
+from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.stories.kinds import Relation
 from milaan_engine.stories.relation import relate
 from milaan_store.checks.models import StoredMatch
@@ -47,7 +48,8 @@ def _candidates(session: Session, story: Story) -> list[int]:
     matches = (
         select(Story.id, StoredMatch.end - StoredMatch.start)
         .join(StoredMatch, StoredMatch.source == Story.key)
-        .where(StoredMatch.check_id == story.check_id, StoredMatch.excluded.is_(None))
+        .where(StoredMatch.check_id == story.check_id)
+        .where(StoredMatch.excluded.is_(None) | (StoredMatch.excluded == LONE_SENTENCE))
         .where(Story.collection_id == story.collection_id)
         .order_by(Story.published_at)
     )
