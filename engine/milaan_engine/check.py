@@ -8,7 +8,7 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.evidence import Evidence, gather
 from milaan_engine.judge.counting import counted_and_ranked
 from milaan_engine.pieces import judged_pieces
-from milaan_engine.results import Findings
+from milaan_engine.results import Findings, Span
 from milaan_engine.scorers import Scorer
 from milaan_engine.scorers.default import DefaultScorer
 from milaan_engine.search.scope import Scope
@@ -22,15 +22,19 @@ def check(
     scopes: Sequence[Sequence[Scope]],
     source_texts: SourceTexts,
     scorer: Scorer | None = None,
+    sentences: Sequence[list[Span]] | None = None,
 ) -> list[Findings | MilaanError]:
-    """Check each text against its own scopes. Keys must be distinct over a text's scopes."""
+    """Check each text against its own scopes. Keys must be distinct over a text's scopes.
+
+    `sentences` are each text's, where it has been split already.
+    """
     sources = Sources(source_texts)
     outcomes: list[Future[Findings] | MilaanError] = []
     # The transformers let go of the interpreter, so one text is judged while the next is searched.
     with ThreadPoolExecutor(1) as judge:
-        for text, own in zip(texts, scopes, strict=True):
+        for at, (text, own) in enumerate(zip(texts, scopes, strict=True)):
             try:
-                evidence = gather(text, own, sources)
+                evidence = gather(text, own, sources, sentences[at] if sentences else None)
             except MilaanError as error:
                 outcomes.append(error)
             else:

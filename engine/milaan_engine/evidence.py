@@ -36,8 +36,10 @@ class Evidence:
     leads: list[Lead] = field(default_factory=list)
 
 
-def gather(text: str, scopes: Sequence[Scope], sources: Sources) -> Evidence:
-    (document,) = read_documents([text])
+def gather(
+    text: str, scopes: Sequence[Scope], sources: Sources, sentences: list[Span] | None = None
+) -> Evidence:
+    (document,) = read_documents([text], None if sentences is None else [sentences])
     unchecked = unjudged_passages(text, document.spans)
     _require_checkable(document.spans, unchecked)
     peers = [scope.allowed for scope in scopes if scope.are_peers]

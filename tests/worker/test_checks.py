@@ -158,3 +158,11 @@ def test_an_analysis_of_another_version_is_made_again(session, add, check, home)
         seal.write_text(seal.read_text().replace(current, "old"))
     assert sources(check(RIVER)) == {"river"}
     assert session.scalars(select(StoredAnalysis.version)).one() == current
+
+
+def test_the_stored_sentences_are_the_ones_that_are_checked(session, admin, add, work):
+    add(river=RIVER)
+    check = submit_text(session, admin, "essay", RIVER)
+    check.content.sentences = [first] = check.content.sentences[:1]
+    work()
+    assert [match.end <= first.end for match in check.matches] == [True]

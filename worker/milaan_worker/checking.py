@@ -134,6 +134,7 @@ def _run(
         ],
         partial(_source_texts, session, subjects[0].peers, key_by_alias),
         load_scorer(subjects[0].check.scorer),
+        [subject.content.sentences for subject in subjects],
     )
     for match in (m for one in found if isinstance(one, Findings) for m in one.matches):
         match.source = key_by_alias.get(match.source, match.source)

@@ -46,10 +46,13 @@ class Index:
 
     def add(self, documents: Iterable[tuple[int, Analysis]]) -> None:
         for batch in _batches(documents):
+            if not (new := _lacking(batch, self.keys())):
+                continue
+            # Built without the lock, which other processes' searches wait for.
+            segment = Segment.build(new)
             with self._current():
-                known = np.isin(list(batch), self._keys())
-                if new := [item for item, old in zip(batch.items(), known, strict=True) if not old]:
-                    self._keep(Segment.build(new))
+                if still_new := _lacking(dict(new), self._keys()):
+                    self._keep(segment if len(still_new) == len(new) else Segment.build(still_new))
                     self._merge()
 
     def remove(self, keys: Iterable[int]) -> None:
@@ -137,6 +140,11 @@ def _batches(documents: Iterable[tuple[int, Analysis]]) -> Iterator[dict[int, An
             batch, sentences = {}, 0
     if batch:
         yield batch
+
+
+def _lacking(batch: dict[int, Analysis], keys: np.ndarray) -> list[tuple[int, Analysis]]:
+    known = np.isin(list(batch), keys)
+    return [item for item, old in zip(batch.items(), known, strict=True) if not old]
 
 
 def _describe(folder: Path) -> str:

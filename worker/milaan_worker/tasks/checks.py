@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from sqlalchemy import delete, select
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, undefer
 
 from milaan_engine.errors import MilaanError
 from milaan_store import settings
@@ -96,10 +96,11 @@ def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subj
 
 
 def _contents(session: Session, check_ids: Iterable[int]) -> dict[int, CheckContent]:
+    whole = select(CheckContent).options(undefer(CheckContent.sentences))
     return {
         content.check_id: content
         for ids in chunks(check_ids)
-        for content in session.scalars(select(CheckContent).where(CheckContent.check_id.in_(ids)))
+        for content in session.scalars(whole.where(CheckContent.check_id.in_(ids)))
     }
 
 

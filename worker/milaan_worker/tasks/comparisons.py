@@ -22,7 +22,11 @@ def compare(attempt: Attempt[Comparison]) -> None:
             (
                 Check(id=check.id, owner_id=check.owner_id, search=alone, scorer=check.scorer),
                 CheckContent(
-                    text=content.full_text, details={}, pages=content.pages, unread=content.unread
+                    text=content.full_text,
+                    sentences=content.sentences,
+                    details={},
+                    pages=content.pages,
+                    unread=content.unread,
                 ),
             )
             for check in session.scalars(about)
