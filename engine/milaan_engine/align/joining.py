@@ -14,6 +14,8 @@ _SOURCE_GAP = 400
 # A word or two that were changed inside a copy do not end it.
 _GAP_WORDS = 3
 _LONGEST_GAP = 60
+# In characters: a sentence that was changed beyond recognition, between two that were not.
+_SENTENCE_GAP = 160
 _LEAST_FRESH_LINKS = 3
 
 
@@ -54,7 +56,7 @@ def _groups(text: str, pieces: Iterable[Piece]) -> list[list[Piece]]:
         if groups and span.holds(piece.span) and gap > _SOURCE_GAP:
             # The source says these words again somewhere else.
             continue
-        if groups and gap <= _SOURCE_GAP and _touch(text, span.end, piece.span.start, gap):
+        if groups and gap <= _SOURCE_GAP and (_touch(text, span.end, piece.span.start, gap) or _in_step(groups[-1][-1], piece)):
             groups[-1].append(piece)
             span, source_span = _hull([span, piece.span]), _hull([source_span, piece.source_span])
         else:
@@ -69,6 +71,15 @@ def _touch(text: str, end: int, start: int, source_gap: int) -> bool:
     return (
         max(start - end, source_gap) <= _LONGEST_GAP and count_words(text[end:start]) <= _GAP_WORDS
     )
+
+
+def _in_step(first: Piece, second: Piece) -> bool:
+    """Whether a sentence between them stands where the source has one of like length."""
+    gap = second.span.start - first.span.end
+    source_gap = second.source_span.start - first.source_span.end
+    # Two sentences that only resemble the source are too little to vouch for a third.
+    is_firm = {first.basis, second.basis} != {"sentence"}
+    return is_firm and gap <= _SENTENCE_GAP and gap / 2 <= source_gap <= 2 * gap
 
 
 def _hull(spans: list[Span]) -> Span:

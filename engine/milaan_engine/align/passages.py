@@ -1,5 +1,6 @@
 """A passage's ends: in the document, from its sentences' odds, and then in the source."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -21,6 +22,8 @@ _CLEARLY_TOLD = 0.35
 _LIKE_THE_BEST = 0.65
 # A summary tells a stretch that says this many times as much.
 _CONDENSED = 1.8
+# In characters of the source.
+_APART = 600
 # From this fit on, a sentence is shown beside its counterpart.
 _PAIRED = 0.13
 # A second source sentence must add this share of the sentence to be taken as merged into it.
@@ -69,6 +72,20 @@ class Passage:
             ] >= clear:
                 first, last = min(first, there.start), max(last, there.stop)
         return slice(first, last)
+
+    def parts(self) -> Iterator["Passage"]:
+        """One for each stretch of the source, where it retells several that lie far apart."""
+        grid, sentences = self.grid, self.sentences
+        spans = np.array(grid.region.source.spans)[grid.region.source_sentences][grid.counterparts]
+        for cut in range(sentences.start + 2, sentences.stop - 1):
+            halves = slice(sentences.start, cut), slice(cut, sentences.stop)
+            first, second = (spans[half] for half in halves)
+            if max(first.min() - second.max(), second.min() - first.max()) >= _APART:
+                parts = [replace(self, sentences=half) for half in halves]
+                if not any(part.condenses for part in parts):
+                    yield from parts
+                    return
+        yield self
 
     def region(self, margin: int = 0) -> Region:
         """The passage and its stretch, with this many sentences more at each end."""

@@ -19,10 +19,10 @@ _SUMMARY_MARGIN = 4_000
 # Longer reuse is aligned region by region, so that its cost follows its length.
 _LONGEST = 3_500
 _LONGEST_SOURCE = 6_000
-# Regions this strong are all aligned; of the others, a few and one more for so many words.
-_STRONG = 1.0
-_TRIED = 6
-_WORDS_A_TRY = 200
+# Most regions only share the subject. The strongest few are aligned, and of the others those with
+# this strength, unless their sentences already lie in so many stronger ones.
+_TRIED = 3
+_STRENGTH_BY_RIVALS = (0.6, 1.5, 2.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,16 +50,22 @@ def find_regions(
     ordered = sorted(searcher.windows(document, wanted).items(), key=lambda hit: _place(hit[0]))
     for key, own in groupby(ordered, lambda hit: hit[0].key):
         strengths |= _merged(own, spans, searcher.sentence_spans(key))
-    # Most of the weak ones only share the subject, but a thorough rewrite may be their best.
-    ranked = sorted(strengths, key=strengths.__getitem__, reverse=True)
-    tried = _TRIED + len(document.words) // _WORDS_A_TRY
-    chosen = [w for rank, w in enumerate(ranked) if rank < tried or strengths[w] >= _STRONG]
-    for text, windows in sources.each(chosen, attrgetter("key")):
+    for text, windows in sources.each(_worth_aligning(strengths, len(spans)), attrgetter("key")):
         source_spans = searcher.sentence_spans(windows[0].key)
         for key, here, there in windows:
             if excerpt := _excerpt(text, source_spans, there, _SOURCE_MARGIN):
                 here = _widened(here, spans, _MARGIN)
                 yield Region(document, here, key, excerpt, range(len(excerpt)))
+
+
+def _worth_aligning(strengths: dict[SourceWindow, float], count: int) -> Iterator[SourceWindow]:
+    rivals = np.zeros(count, np.int64)
+    for rank, window in enumerate(sorted(strengths, key=strengths.__getitem__, reverse=True)):
+        own = rivals[window.sentences.start : window.sentences.stop]
+        least = _STRENGTH_BY_RIVALS[min(own.min(), len(_STRENGTH_BY_RIVALS) - 1)]
+        if rank < _TRIED or strengths[window] >= least:
+            own += 1
+            yield window
 
 
 def with_more_source(region: Region, searcher: Searcher) -> Region:

@@ -32,6 +32,7 @@ _NEIGHBOURS_WORDS = 28
 _PEERS_NEIGHBOURS_WORDS = 60
 # Separate pieces from one source.
 _MOSAIC = 4
+_SENTENCE_WORDS = 30
 # A sentence of at most so many words is common knowledge if so many documents state it.
 _COMMONPLACE_WORDS = 30
 _MANY_DOCUMENTS = 4
@@ -46,13 +47,17 @@ def counted_and_ranked(
     """Best first: every match comes before the weaker ones that overlap it."""
     stock = {span: _is_stock(document.text, *span) for span in {match.span for match in matches}}
     common = _commonplaces(document, copies)
+    are_peers = np.isin([match.source for match in matches], peers)
+    # The words of matches that are more than a sentence.
+    explained = document.within([m.span for m in matches if _words(document, m) > _SENTENCE_WORDS])
     lone = []
-    for match, is_peer in zip(
-        matches, np.isin([match.source for match in matches], peers), strict=True
-    ):
+    for match, is_peer in zip(matches, are_peers, strict=True):
+        part = document.words_in(match.span)
+        # Another source has this sentence and the text around it too.
+        is_outdone = _words(document, match) <= _SENTENCE_WORDS and explained[part].all()
         if stock[match.span]:
             match.excluded = STOCK_PHRASE
-        elif is_peer and _is_shared_lesson(document, match):
+        elif is_outdone or (is_peer and _is_shared_lesson(document, match)):
             match.excluded = LONE_SENTENCE
         elif _is_lone(document, match, common):
             match.excluded = LONE_SENTENCE
@@ -62,11 +67,13 @@ def counted_and_ranked(
     return sorted(matches, key=_weakness)
 
 
+def _words(document: Document, match: Match) -> int:
+    part = document.words_in(match.span)
+    return part.stop - part.start
+
+
 def _mosaics(document: Document, lone: list[Match], counted: list[Match]) -> list[Match]:
     """The lone sentences of a source that has many scattered pieces in the text."""
-    # Another source's passage explains a sentence better than this source does.
-    explained = document.within([match.span for match in counted])
-    lone = [match for match in lone if not explained[document.words_in(match.span)].all()]
     pieces: dict[int, set[tuple[int, ...]]] = defaultdict(set)
     for match in (*lone, *counted):
         # One fact that a text repeats is still one.

@@ -13,7 +13,7 @@ from milaan_engine.fitted.network import Network
 from milaan_engine.judge.features import Columns, passage_features, sentence_features
 
 # Where no two neighbouring sentences fit this well together, there is no passage to look for.
-_HOPELESS_FIT = 0.3
+_HOPELESS_FIT = 0.36
 # Where nearly all sentences fit this well, the words have said all that LaBSE could.
 _CLOSE_FIT = 0.45
 # The rest are log odds, chosen by cross-validation on the subjects that are fitted on.
@@ -73,7 +73,7 @@ class PassageJudge:
         found = [proposal]
         if is_doubtful(proposal):
             found = self.in_context.judge(closer_look(proposal), 0, proposal)
-        return [passage for passage in found if passage.odds > _ACCEPTED]
+        return [part for passage in found if passage.odds > _ACCEPTED for part in passage.parts()]
 
 
 def may_hold_passage(grid: Grid) -> bool:
