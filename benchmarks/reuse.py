@@ -1,6 +1,7 @@
 """Reuse that the planted set lacks, on the model-written set in `sets/reuse.jsonl`.
 
-The sources are searched among the planted corpus. Shares are of characters.
+The sources are searched among the planted corpus.
+Shares are of characters, lone sentences included.
 """
 
 from collections import Counter
@@ -9,9 +10,8 @@ from pathlib import Path
 import click
 from benchmarks.planted_set import PlantedSet
 from fitting.data import records
-from fitting.screen import index_texts
+from tests.engine.matching import findings_for
 
-from milaan_engine.check import check
 from milaan_engine.results import Findings
 
 
@@ -21,10 +21,9 @@ def main(data: Path) -> None:
     # The other rows' misses were read, and the engine changed for them.
     rows = list(records(Path(__file__).parent / "sets/reuse.jsonl"))[1::2]
     corpus = [row["source"] for row in rows] + list(PlantedSet(data).corpus.values())
-    scope = index_texts(corpus)
     for column in ("reused", "unrelated"):
         texts = [row[column] for row in rows]
-        found = check(texts, [[scope]] * len(rows), lambda keys: {k: corpus[k] for k in keys})
+        found = findings_for(texts, corpus)
         flagged: Counter[str] = Counter()
         total: Counter[str] = Counter()
         for key, (row, findings) in enumerate(zip(rows, found, strict=True)):

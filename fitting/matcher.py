@@ -59,7 +59,8 @@ def regions_of(course: Course, index: Index) -> Iterator[tuple[Lesson, Region]]:
     ):
         (document,) = read_documents([lesson.host.text])
         searcher = Searcher(Scope(index, course.allowed(lesson)))
-        for region in find_regions(document, np.ones(len(document), bool), searcher, sources):
+        hits = searcher.windows(document, np.ones(len(document), bool))
+        for region in find_regions(document, hits, searcher, sources):
             yield lesson, region
 
 

@@ -1,6 +1,6 @@
 """All that can be found out about a text without a transformer: copies, passages and leads."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -15,13 +15,14 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.judge.leads import Lead, find_leads
 from milaan_engine.judge.passages import load_passage_judge
 from milaan_engine.results import Span, Unchecked
-from milaan_engine.search.scope import Scope, Searcher
+from milaan_engine.search.scope import Scope, Searcher, SourceWindow
 from milaan_engine.search.sources import Sources
 from milaan_engine.text.language import is_romanised, unjudged_passages
 from milaan_engine.text.words import written_words
 
 # Sentences whose candidates are held in memory together.
 _STRETCH = 1_000
+_TWO_FITS = 0.6
 
 
 @dataclass(eq=False)
@@ -49,14 +50,33 @@ def gather(
         copies = find_copies(document, searcher, sources)
         evidence.copies += copies
         wanted = judged & ~wholly_copied(document, copies)
-        regions = find_regions(document, wanted, searcher, sources)
+        leads = list(_leads(document, wanted, copies, searcher, sources))
+        evidence.leads += leads
+        hits = _short_passages(leads) | searcher.windows(document, wanted)
+        regions = find_regions(document, hits, searcher, sources)
         evidence.proposals.append([p for region in regions for p in _proposals(region, searcher)])
-        for at in range(0, len(document), _STRETCH):
-            stretch = np.zeros_like(wanted)
-            stretch[at : at + _STRETCH] = wanted[at : at + _STRETCH]
-            candidates = find_candidates(document, stretch, searcher, sources)
-            evidence.leads += find_leads(document, candidates, copies)
     return evidence
+
+
+def _leads(
+    document: Document, wanted: np.ndarray, copies: list[Copy], searcher: Searcher, sources: Sources
+) -> Iterator[Lead]:
+    for at in range(0, len(document), _STRETCH):
+        stretch = np.zeros_like(wanted)
+        stretch[at : at + _STRETCH] = wanted[at : at + _STRETCH]
+        yield from find_leads(
+            document, find_candidates(document, stretch, searcher, sources), copies
+        )
+
+
+def _short_passages(leads: list[Lead]) -> dict[SourceWindow, float]:
+    """A passage of two or three sentences is lost in a window, but its sentences are found."""
+    return {
+        SourceWindow(key, range(lead.number, lead.number + 1), range(there, there + length)): 1.0
+        for lead in leads
+        if lead.is_best and lead.candidate.fit + lead.context["better neighbour"] >= _TWO_FITS
+        for (key, there, length), _ in lead.candidate.places[:1]
+    }
 
 
 def _proposals(region: Region, searcher: Searcher) -> list[Passage]:

@@ -56,7 +56,11 @@ def _groups(text: str, pieces: Iterable[Piece]) -> list[list[Piece]]:
         if groups and span.holds(piece.span) and gap > _SOURCE_GAP:
             # The source says these words again somewhere else.
             continue
-        if groups and gap <= _SOURCE_GAP and (_touch(text, span.end, piece.span.start, gap) or _in_step(groups[-1][-1], piece)):
+        if (
+            groups
+            and gap <= _SOURCE_GAP
+            and (_touch(text, span.end, piece.span.start, gap) or _in_step(groups[-1][-1], piece))
+        ):
             groups[-1].append(piece)
             span, source_span = _hull([span, piece.span]), _hull([source_span, piece.source_span])
         else:

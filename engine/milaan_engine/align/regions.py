@@ -43,11 +43,12 @@ class Region:
 
 
 def find_regions(
-    document: Document, wanted: np.ndarray, searcher: Searcher, sources: Sources
+    document: Document, hits: dict[SourceWindow, float], searcher: Searcher, sources: Sources
 ) -> Iterator[Region]:
+    """`hits` are places where the two texts resemble each other, with the strength of each."""
     spans = np.array(document.spans)
     strengths: dict[SourceWindow, float] = {}
-    ordered = sorted(searcher.windows(document, wanted).items(), key=lambda hit: _place(hit[0]))
+    ordered = sorted(hits.items(), key=lambda hit: _place(hit[0]))
     for key, own in groupby(ordered, lambda hit: hit[0].key):
         strengths |= _merged(own, spans, searcher.sentence_spans(key))
     for text, windows in sources.each(_worth_aligning(strengths, len(spans)), attrgetter("key")):
