@@ -56,6 +56,9 @@ def test_words_of_no_language_are_refused_alone_and_listed_in_an_essay(kind):
         HINDI.replace("ो", "ाे").replace("ौ", "ाै").replace("आ", "अा"),
         "1ABQ, 2XKC, 3ZVW, 4QJX, 5KXQ, 6WZP, 7JQV, 8XZK, 9VQW, 1QZX, 2KJW, 3PXZ",
         "GlcA-GalNAc\nGlcA-GalNS\nIdoA-GalNS\n-GalNS\nIdoA GalNS-\n GalNS-",
+        "See https://docs.example.org/document/d/1aB2cD3eF4gH5iJ6kL7mN8oP9qR0sT1uV2wX3yZ4aB5c/edit",
+        f"Its checksum is {'27ff6dc5' * 8}",
+        "xmlNodePtr node); int xsltLocalVariablePush (xsltTransformContextPtr ctxt, xmlDocPtr doc",
         "In HTML a paragraph lies between <p> and </p>.",
     ],
 )

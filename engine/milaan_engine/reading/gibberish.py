@@ -49,6 +49,7 @@ _CODE = re.compile(
 _WITHOUT_DEVANAGARI = re.compile("[^ऀ-ॿ]{30,}")
 _ENGLISH = re.compile(r" (?:the|and|of|to|that|with|was|for|from|this|have|are|which) |\n\s*\n")
 _ADDRESS = re.compile(r"://|www\.|@\w+\.\w")
+_CHECKSUM = re.compile(r"[\da-fA-F]{60,128}\s*")
 _LETTER = re.compile("[A-Za-zÀ-ÿ]")
 # Inside a word: a capital after a small letter, or a sign that no spelling has.
 _ODD = re.compile(
@@ -62,8 +63,8 @@ _COMPOUND = re.compile(r"(?:[\d(),.]*+[A-Z][a-z]?+)++[\d(),.]*")
 _FORMULA = re.compile(r"\\[a-z]{3}|[=_^]\{| [=+] |[−≤≥≡∑∫]")
 _FEWEST_WORDS, _FEWEST_SCRAMBLED = 6, 10
 _ENGLISH_ENOUGH = 0.15
-# Such as 2J8H or B12.
-_CODE_NAME = re.compile(r"\W*+(?=\w*\d)[A-Z\d]++\W*")
+# Such as 2J8H, B12 or xmlNodePtr.
+_CODE_NAME = re.compile(r"\W*+(?:(?=\w*\d)[A-Z\d]++|[a-z]{3,}+(?:[A-Z]++[a-z]{2,}+){2,}+)\W*")
 # Old keyboards build आ, ऐ, ो and ौ from two signs, which look right and match.
 _TYPED_APART = re.compile("(?<=अ)[ा-ौ]+|(?<=[ाआए])[ेै]")
 _RUN_TOGETHER = re.compile("(?<![ँ-ॣ])[ँ-ॣ]{20,}")
@@ -91,14 +92,22 @@ def is_misspelt_hindi(text: str) -> bool:
     words = spelling.HINDI.words(text)
     if _lacks_spaces(text):
         return True
-    return len(words) >= _FEWEST_WORDS and spelling.bits_a_letter(words, spelling.HINDI) > 6.5
+    # A sample clears nearly every paragraph.
+    sample = words[:: 1 + len(words) // 12]
+    return (
+        len(words) >= _FEWEST_WORDS
+        and spelling.bits_a_letter(sample, spelling.HINDI) > 5
+        and spelling.bits_a_letter(words, spelling.HINDI) > 6.5
+    )
 
 
 def _encoded(text: str, start: int, end: int) -> Iterator[Span]:
     if _CODE_HINT.search(text, start, end):
         for code in _CODE.finditer(text, start, end):
-            # Not a long number, nor words run together.
-            if re.search("[A-Za-z]", code[0]) and re.search(r"[\d<]", code[0]):
+            # Not a long number, a checksum, words run together or the end of a web address.
+            is_code = re.search("[A-Za-z]", code[0]) and re.search(r"[\d<]", code[0])
+            before = re.split(r"\s", text[max(code.start() - 500, 0) : code.start()])[-1]
+            if is_code and not (_CHECKSUM.fullmatch(code[0]) or _ADDRESS.search(before)):
                 yield _trimmed(text, *code.span())
 
 
@@ -159,6 +168,8 @@ def _cause(piece: str) -> tuple[str, str] | None:
         return LEGACY_FONT
     if len(tokens) < _FEWEST_SCRAMBLED and not _ODD_HINT.search(piece):
         return None
+    fewest_scrambled = max(_FEWEST_SCRAMBLED, len(tokens) / 2)
+    fewest_odd = 0.3 * len(set(filter(_LETTER.search, tokens)))
     tokens = list(filter(_may_be_word, tokens))
     # A few abbreviations, joined in several ways, are no passage.
     if len({part for token in tokens for part in token.split("-") if part}) < _FEWEST_WORDS:
@@ -169,11 +180,7 @@ def _cause(piece: str) -> tuple[str, str] | None:
     odd = sum(1 for t in set(tokens) if _ODD.search(t) and not _COMPOUND.fullmatch(t))
     if _FORMULA.search(piece) or is_romanised(tokens):
         return None
-    if odd >= 0.3 * len(set(tokens)) and (surprise > 5 or len(words) < len(set(tokens)) / 2):
+    if odd >= fewest_odd and (surprise > 5 or len(words) < len(set(tokens)) / 2):
         has_signs = sum(not token.isascii() or "$" in token for token in tokens) > len(tokens) / 8
         return LEGACY_FONT if has_signs else _SCRAMBLED
-    return (
-        _SCRAMBLED
-        if len(words) >= max(_FEWEST_SCRAMBLED, len(tokens) / 2) and surprise > 6
-        else None
-    )
+    return _SCRAMBLED if len(words) >= fewest_scrambled and surprise > 6 else None
