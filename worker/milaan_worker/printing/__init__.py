@@ -11,6 +11,8 @@ import fontpkg_mukta
 import regex
 import typst
 
+from milaan_worker.printing.text_layer import with_true_text
+
 TEMPLATE = Path(__file__).with_name("report.typ")
 # Of both sides together. Typst's time grows faster than the length of one row.
 ROW_CHARACTERS = 4000
@@ -29,7 +31,7 @@ def typeset(printout: dict[str, Any]) -> bytes:
     data = json.dumps(printout | {"evidence": evidence}, ensure_ascii=False)
     pdf = typst.compile(TEMPLATE, font_paths=[fontpkg_mukta.ROOT], sys_inputs={"printout": data})
     assert isinstance(pdf, bytes)
-    return pdf
+    return with_true_text(pdf)
 
 
 def rows_of(ours: Runs, theirs: Runs) -> list[tuple[Runs, Runs]]:
