@@ -8,7 +8,8 @@ import tempfile
 import threading
 import time
 import urllib.request
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from itertools import cycle
 from os import environ
@@ -94,7 +95,7 @@ def time_thesis(page: Page, thesis: str) -> None:
 
     def exclude() -> None:
         page.click("#ugc")
-        page.locator("#quotations:checked").wait_for()
+        page.locator("#cited_quotations:checked").wait_for()
         page.evaluate(PAINTED)
 
     def download(name: str) -> None:
@@ -144,14 +145,10 @@ def time_beside_open_chats(page: Page, live: Live, user: User) -> None:
     over.set()
 
 
-@click.command()
-@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
-@click.option("--large", is_flag=True, help="Search the large corpus.")
-def main(data: Path, large: bool) -> None:
-    planted = PlantedSet(data)
-    texts = list(planted.submissions.values())
+@contextmanager
+def signed_in(files: list[Path]) -> Iterator[tuple[Page, Live, User]]:
+    """A member's browser, at a new server with this corpus."""
     with tempfile.TemporaryDirectory() as folder, serving(Path(folder)) as live:
-        files = planted.large_files if large else [planted.corpus_file]
         add = [sys.executable, "-m", "milaan_cli", "corpus", "add", *files]
         subprocess.run(add, env={**environ, "MILAAN_HOME": str(live.home)}, check=True)
         user = live.new_user()
@@ -163,11 +160,21 @@ def main(data: Path, large: bool) -> None:
             page = browser.new_page(base_url=live.url, locale="en-IN")
             page.set_default_timeout(900_000)
             live.sign_in(page, user)
-            # Each text is new to the worker, and the first only warms it up.
-            essays = [words_from(texts[at : at + 5], 1000) for at in range(0, 55, 5)]
-            show("1,000 words, send to result", [send(page, essay) for essay in essays][1:])
-            time_thesis(page, words_from(texts, 100_000))
-            time_beside_open_chats(page, live, user)
+            yield page, live, user
+
+
+@click.command()
+@click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
+@click.option("--large", is_flag=True, help="Search the large corpus.")
+def main(data: Path, large: bool) -> None:
+    planted = PlantedSet(data)
+    texts = list(planted.submissions.values())
+    with signed_in(planted.large_files if large else [planted.corpus_file]) as (page, live, user):
+        # Each text is new to the worker, and the first only warms it up.
+        essays = [words_from(texts[at : at + 5], 1000) for at in range(0, 55, 5)]
+        show("1,000 words, send to result", [send(page, essay) for essay in essays][1:])
+        time_thesis(page, words_from(texts, 100_000))
+        time_beside_open_chats(page, live, user)
 
 
 if __name__ == "__main__":

@@ -19,6 +19,7 @@ LARGEST_ID = 2**31 - 1
 FEATURES = [
     "accounts",
     "audit",
+    "certificates",
     "chat",
     "checks",
     "classes",
@@ -26,6 +27,7 @@ FEATURES = [
     "imports",
     "jobs",
     "newsroom",
+    "originals",
     "reports",
     "uploads",
     "users",

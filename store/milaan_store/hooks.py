@@ -21,7 +21,10 @@ STORED_TEXTS = [
     "milaan_store.corpus.documents:stored_bytes",
     "milaan_store.checks.operations:stored_bytes",
 ]
-STORED_FILES = ["milaan_store.uploads.operations:stored_bytes"]
+STORED_FILES = [
+    "milaan_store.uploads.operations:stored_bytes",
+    "milaan_store.originals.operations:stored_bytes",
+]
 
 
 def run(hooks: list[str], session: Session, *told: object) -> list[Any]:

@@ -1,23 +1,30 @@
 import re
 from io import BytesIO
 
-import pypdfium2
+import pypdf
 import pytest
 from tests.chat.talk import CHESS, FAIR, KITES
 from tests.reading.samples import read
-from tests.reports.theses import FILLER, TEXT, WORD, sent
-from tests.web.work import SOURCE, checked, finished, new_collection
+from tests.reports.theses import FILLER, TEXT, WORD, exported, sent, text_of
+from tests.web.work import SOURCE, checked, new_collection
 
 from milaan_engine.report import UGC, Layout, measure
 from milaan_store.corpus.collections import ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents
 
 
-def pdf_text(api, check, **body):
-    export = finished(api, api.post(f"/api/v1/checks/{check}/exports", **body).json["url"])
-    assert export["status"] == "done", export
-    pages = pypdfium2.PdfDocument(BytesIO(api.get(export["file"]).data))
-    return " ".join(" ".join(page.get_textpage().get_text_range().split()) for page in pages)
+def pdf_text(api, check):
+    return text_of(exported(api, check))
+
+
+def test_hindi_copied_out_of_the_pdf_is_right_with_or_without_actual_text(api):
+    words = "किताब हूँ उर्दू ट्रेन स्थिति में पूर्णिमा दूर-दूर दादा रुरु मुमुक्षु फ़िल्में विद्यार्थियों"
+    new_collection(api, documents={"fair": FAIR})
+    pdf = exported(api, checked(api, f"{words}\n\n{FAIR}")["id"])
+    assert words in text_of(pdf)
+    # This reader ignores ActualText, as Firefox does, and guesses its spaces.
+    by_glyphs = "".join(page.extract_text() for page in pypdf.PdfReader(BytesIO(pdf)).pages)
+    assert words.replace(" ", "") in "".join(by_glyphs.split())
 
 
 def test_a_copied_chapter_in_bare_quotation_marks_is_named_under_a_small_total(api, client):

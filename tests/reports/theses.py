@@ -1,15 +1,14 @@
 """A small model-written thesis, as text and as a Word file."""
 
 import io
-import zipfile
 
+import pypdfium2
 from tests.chat.talk import CHESS, FAIR, KITES
+from tests.reading.samples import W, docx
 from tests.web.work import SOURCE, finished
 
 FILLER = " ".join(f"मेरे सर्वेक्षण के घर {n} में लोग कुएँ से पानी भरते मिले।" for n in range(30))
 ENTRY = "वर्मा, सुधा, जल और समाज, राजकमल प्रकाशन, दिल्ली, 2001\n"
-_W = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
-_RELATION = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument"
 TEXT = f"""गाँव और पानी
 
 विषय-सूची
@@ -52,7 +51,7 @@ def table(*rows):
     return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
 
 
-def docx(body, notes=()):
+def with_styles(body, notes=()):
     styles = (
         '<w:style w:styleId="H"><w:name w:val="heading 1"/></w:style>'
         '<w:style w:styleId="Mine"><w:basedOn w:val="H"/></w:style>'
@@ -62,21 +61,13 @@ def docx(body, notes=()):
         f'<w:footnote w:id="{n}">{paragraph(note)}</w:footnote>' for n, note in enumerate(notes, 1)
     )
     parts = {
-        "[Content_Types].xml": "<Types/>",
-        "_rels/.rels": f'<Relationships><Relationship Id="1" Type="{_RELATION}" '
-        'Target="word/document.xml"/></Relationships>',
-        "word/document.xml": f"<w:document {_W}><w:body>{''.join(body)}</w:body></w:document>",
-        "word/styles.xml": f"<w:styles {_W}>{styles}</w:styles>",
-        "word/footnotes.xml": f"<w:footnotes {_W}>{footnotes}</w:footnotes>",
+        "word/styles.xml": f"<w:styles {W}>{styles}</w:styles>",
+        "word/footnotes.xml": f"<w:footnotes {W}>{footnotes}</w:footnotes>",
     }
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as package:
-        for name, content in parts.items():
-            package.writestr(name, content)
-    return file.getvalue()
+    return docx("".join(body), parts)
 
 
-WORD = docx(
+WORD = with_styles(
     [
         paragraph("कुएँ", "H"),
         paragraph(FILLER),
@@ -94,3 +85,14 @@ WORD = docx(
 def sent(api, name, data):
     check = api.post("/api/v1/checks", data={"file": (io.BytesIO(data), name)}).json["id"]
     return finished(api, f"/api/v1/checks/{check}")
+
+
+def exported(api, check, query=""):
+    export = finished(api, api.post(f"/api/v1/checks/{check}/exports{query}").json["url"])
+    assert export["status"] == "done", export
+    return api.get(export["file"]).data
+
+
+def text_of(pdf):
+    pages = pypdfium2.PdfDocument(pdf)
+    return " ".join(" ".join(page.get_textpage().get_text_range().split()) for page in pages)

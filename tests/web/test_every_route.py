@@ -16,11 +16,14 @@ PUBLIC = {
     "accounts.claim",
     "accounts.sign_in",
     "accounts.welcome",
+    "certificates.confirm",
     "language.choose",
     "monitoring.healthz",
     "monitoring.metrics",
     "openapi.spec",
     "reports.shared",
+    "reports.shared_original",
+    "reports.shared_pages",
 }
 OPEN_TO_READERS = {
     "collections.document",
@@ -168,6 +171,7 @@ def test_the_owner_reaches_every_page_and_markup_stays_text(routes, world, clien
     """Also shows that the refusals above are not merely addresses that lead nowhere."""
     responses = [route.send(client) for route in routes if route.method == "GET"]
     responses.append(client.get(f"/shared/{world['token']}"))
+    responses.append(client.get(f"/confirm/{world['code']}"))
     responses.append(client.get(f"/reports/{world['check_id']}?passage=1"))
     assert [r.request.path for r in responses if r.status_code >= 400] == []
     pages = [response for response in responses if response.mimetype == "text/html"]

@@ -3,6 +3,7 @@
 import io
 import json
 
+from tests.reading.samples import line, pdf
 from tests.servers import free_port, wait_until
 from tests.web.work import SOURCE, finished, new_collection
 
@@ -12,6 +13,7 @@ from milaan_worker.runner import run_waiting
 SECRET = "zebracorn"
 SCRIPT = "<script>alert(1)"
 MARKED = f"\"'>{SCRIPT} {SECRET}"
+POND = "The women of Jhingurpur mended their pond in three summers and planted vetiver around it."
 FILE_NAME = f"{SCRIPT} {SECRET}.txt"
 
 # Valid values by field name, so that a request gets past validation to the question of rights.
@@ -24,6 +26,7 @@ FIELDS = {
     "retention_days": 30,
     "sharing": "everyone",
     "student": "another student",
+    **dict.fromkeys(("institution", "department", "scholar", "title", "supervisor"), "another"),
 }
 
 # The query arguments without which a page has nothing to show.
@@ -80,13 +83,14 @@ def _newsroom(api):
 
 def build_world(api):
     """Returns a value for every variable of every route."""
-    collection, (document,) = new_collection(api, MARKED, {MARKED: f"{SOURCE} {MARKED}"})
+    collection, (document,) = new_collection(api, MARKED, {MARKED: f"{SOURCE} {POND} {MARKED}"})
     upload = {"file": (io.BytesIO(b""), FILE_NAME)}
     job = api.post(f"/api/v1/collections/{collection}/imports", data=upload).json["id"]
     finished(api, f"/api/v1/imports/{job}")
 
     conversation = api.post("/api/v1/conversations").json["id"]
-    essay = {"files": (io.BytesIO(f"{MARKED} {SOURCE}".encode()), FILE_NAME)}
+    # A PDF, so that it has pages to show.
+    essay = {"files": (io.BytesIO(pdf(line(MARKED, y=750) + line(POND))), FILE_NAME)}
     turns = api.post(f"/api/v1/conversations/{conversation}/files", data=essay).json["turns"]
     check = turns[0]["checks"][0]
     match = finished(api, f"/api/v1/checks/{check}")["report"]["matches"][0]
@@ -94,6 +98,11 @@ def build_world(api):
     export = api.post(f"/api/v1/checks/{check}/exports").json
     finished(api, export["url"])
     link = api.post(f"/api/v1/checks/{check}/shares", json={}).json
+    particulars = dict.fromkeys(
+        ("institution", "department", "scholar", "title", "supervisor"), MARKED
+    )
+    certificate = api.post(f"/api/v1/checks/{check}/certificates", json=particulars).json
+    finished(api, certificate["url"])
     return (
         _class(api)
         | _newsroom(api)
@@ -103,6 +112,9 @@ def build_world(api):
             "import_id": job,
             "conversation_id": conversation,
             "check_id": check,
+            "check_ids": [check, check + 1],
+            "certificate_id": certificate["id"],
+            "code": certificate["code"],
             "source": match["source_id"],
             "number": 1,
             "chart": "spread",

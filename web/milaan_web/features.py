@@ -21,6 +21,8 @@ MODULES = [
     "checks.api",
     "reports.views",
     "reports.api",
+    "certificates.views",
+    "certificates.api",
     # It adds its pages to the blueprint of classes.views.
     "classes.students",
     "classes.api",

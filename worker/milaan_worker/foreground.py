@@ -4,8 +4,11 @@ import threading
 import time
 from collections.abc import Callable
 
+from sqlalchemy.orm import Session
+
 from milaan_store.db import transaction
 from milaan_store.jobs import leases
+from milaan_store.jobs.models import Job
 from milaan_worker import runner
 from milaan_worker.keeper import keep_leases
 
@@ -26,3 +29,16 @@ def work_until(is_done: Callable[[], bool]) -> None:
         keeper.join()
         with transaction() as session:
             leases.take_back_from(session, runner.worker_name(), died=False)
+
+
+def work_on(session: Session, job: Job) -> None:
+    """Commits, and returns with the job finished and loaded afresh."""
+
+    def is_done() -> bool:
+        session.refresh(job)
+        session.commit()
+        return job.is_finished
+
+    session.commit()
+    work_until(is_done)
+    session.expire(job)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from milaan_store.certificates.models import Certificate
 from milaan_store.chat.models import Comparison
 from milaan_store.checks.models import Check
 from milaan_store.classes.models import Assignment, HandIn
@@ -11,6 +12,7 @@ from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.leases import Batch
 from milaan_store.jobs.models import Job
 from milaan_store.newsroom.models import FeedPoll, Intake, Placing
+from milaan_store.originals.models import PageMap
 from milaan_store.reports.models import Export
 from milaan_store.uploads.models import Piece
 from milaan_store.webhooks.models import Announcement
@@ -22,6 +24,7 @@ from milaan_worker.tasks import (
     comparisons,
     imports,
     newsroom,
+    pages,
     reports,
     retention,
     webhooks,
@@ -54,6 +57,8 @@ HANDLERS: dict[type[Job], Handler] = {
     Piece: singly(uploads.read_piece),
     Comparison: singly(comparisons.compare),
     Export: singly(reports.set_pdf),
+    PageMap: singly(pages.map_pages),
+    Certificate: singly(reports.set_certificate),
     Announcement: singly(webhooks.deliver),
 }
 

@@ -15,6 +15,7 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Flag, Page, Reading, parts, read_bytes
 from milaan_engine.reading.archive import is_junk
 from milaan_engine.reading.causes import DAMAGE
+from milaan_engine.reading.originals import Finder, in_upload
 from milaan_engine.reading.results import TableRow
 from milaan_engine.results import Unchecked
 from milaan_engine.text.outline import Element
@@ -69,6 +70,10 @@ def read_upload(attempt: Attempt[Any], upload_id: int) -> Outcomes | None:
         WAIT_SECONDS, progress=sum(piece.is_finished for piece in pieces), total=len(pieces)
     )
     return None
+
+
+def files_in(upload_id: int) -> Finder:
+    return in_upload(*_load(upload_id))
 
 
 def skipped_in_upload(upload_id: int) -> list[str]:

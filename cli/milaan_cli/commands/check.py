@@ -1,5 +1,6 @@
 """Check documents against the corpus and against one another."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,9 @@ from milaan_cli.submitting import checked
 from milaan_cli.terminal import complain, counted, note, print_json, warn
 from milaan_engine.errors import MilaanError
 from milaan_engine.model.setup import ensure_model
-from milaan_engine.reading import Reading
+from milaan_engine.reading import Failure, Reading
+from milaan_engine.reading.joining import joined
+from milaan_engine.reading.originals import on_disk
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import CheckOptions, keep_check, new_check
 from milaan_store.checks.search import Search
@@ -22,6 +25,7 @@ from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collectio
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks
 from milaan_store.jobs.models import Status
+from milaan_store.originals.operations import keep_originals, stored_originals
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import Report, build_report
 from milaan_store.users.models import User
@@ -35,6 +39,7 @@ AT_ONCE = 64
 @click.option("--collection", "collections", multiple=True, help="Search only this; may repeat.")
 @click.option("--scorer", help="Who judges the sentence pairs.")
 @click.option("--apart", is_flag=True, help="Do not check the documents against one another.")
+@click.option("--as-one", metavar="TITLE", help="They are one thesis, in this order.")
 @click.option("--keep", is_flag=True, help="Then add them to the (first) collection.")
 @click.option("--save", is_flag=True, help="Store the reports, for the web app and `export`.")
 def command(
@@ -43,6 +48,7 @@ def command(
     collections: tuple[str, ...],
     scorer: str | None,
     apart: bool,
+    as_one: str | None,
     keep: bool,
     save: bool,
 ) -> None:
@@ -60,7 +66,9 @@ def command(
         # Refuses a wrong scorer once, before anything is read.
         new_check(session, user, "-", options)
         ensure_model()
-        outcomes = read_paths(paths)
+        outcomes: Iterable[Reading | Failure] = read_paths(paths)
+        parts = _all_read(outcomes) if as_one else []
+        outcomes = [joined(as_one, parts)] if as_one else outcomes
         # Where nothing has to wait for the end, any number of documents fit in memory.
         rounds = chunks(outcomes, AT_ONCE) if apart and not keep else [list(outcomes)]
         results: list[tuple[str, float | None]] = []
@@ -76,6 +84,9 @@ def command(
                     errors += report is None
                     if report and isinstance(outcome, Reading):
                         done.append((report.check, outcome.origin))
+                        if save and not stored_originals(session, report.check.id):
+                            read = [(report.check, parts or [outcome])]
+                            keep_originals(session, user, read, on_disk)
                 # Keeping may replace a source, so the reports are made first.
                 if target:
                     _keep(session, done, target)
@@ -85,6 +96,16 @@ def command(
         note(f"Kept {counted(len(results) - errors, 'document')} in {target.name}.")
     if errors:
         raise SystemExit(1)
+
+
+def _all_read(outcomes: Iterable[Reading | Failure]) -> list[Reading]:
+    """A thesis with a chapter missing must not get a figure."""
+    parts = []
+    for one in outcomes:
+        if isinstance(one, Failure):
+            raise MilaanError(f"{one.name}: {one.message}", one.code)
+        parts.append(one)
+    return parts
 
 
 def _similarity(report: Report | None) -> float | None:

@@ -8,9 +8,11 @@ from milaan_cli.session import as_administrator
 from milaan_cli.terminal import note
 from milaan_store.checks.operations import get_check
 from milaan_store.reports.building import build_report
+from milaan_store.reports.exports import request_export
 from milaan_web.app import create_app
 from milaan_web.language import LANGUAGES, speaking
 from milaan_web.reports import exporting
+from milaan_worker.foreground import work_on
 from milaan_worker.printing import typeset
 
 
@@ -29,7 +31,10 @@ from milaan_worker.printing import typeset
     help="By default, that of the output's name, or PDF.",
 )
 @click.option("--language", type=click.Choice(LANGUAGES), default="en", show_default=True)
-def command(check_id: int, output: Path | None, suffix: str | None, language: str) -> None:
+@click.option("--pages", is_flag=True, help="A PDF of the original pages, with the highlights.")
+def command(
+    check_id: int, output: Path | None, suffix: str | None, language: str, pages: bool
+) -> None:
     """Write the report of check ID, with its exclusions and verdict.
 
     The ID is the number in the report's address; `milaan check --save` prints it too.
@@ -37,10 +42,19 @@ def command(check_id: int, output: Path | None, suffix: str | None, language: st
     suffix = suffix or (output and output.suffix[1:].lower()) or "pdf"
     if suffix not in exporting.MEDIA_TYPES:
         raise click.UsageError(f"{output}: name it .pdf, .html or .json, or give --format")
+    if pages and suffix != "pdf":
+        raise click.UsageError("--pages makes a PDF")
     with as_administrator() as (session, user):
         report = build_report(session, user, get_check(session, user, check_id))
         with speaking(create_app(), language):
-            if suffix == "pdf":
+            if pages:
+                export = request_export(
+                    session, user, report, exporting.pages_printout(session, report)
+                )
+                work_on(session, export)
+                if not (data := export.pdf or b""):
+                    raise click.ClickException(export.error or "")
+            elif suffix == "pdf":
                 data = typeset(exporting.printout(session, report))
             elif suffix == "html":
                 data = exporting.as_html(session, report)

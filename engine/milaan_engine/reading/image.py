@@ -38,7 +38,7 @@ def ocr_frames(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[
     from milaan_engine.reading.ocr import read_picture
 
     for number in numbers:
-        yield read_picture(_upright(data, number), ocr_data)
+        yield read_picture(upright(data, number), ocr_data)
 
 
 def ocr_embedded(
@@ -47,7 +47,7 @@ def ocr_embedded(
     from milaan_engine.reading.ocr import read_illustration
 
     for number in numbers:
-        yield read_illustration(_upright(pictures[number - 1]), ocr_data)
+        yield read_illustration(upright(pictures[number - 1]), ocr_data)
 
 
 def kinds_of(numbers: Sequence[int], pictures: Sequence[bytes]) -> Iterator[Kind]:
@@ -57,7 +57,7 @@ def kinds_of(numbers: Sequence[int], pictures: Sequence[bytes]) -> Iterator[Kind
 
     for number in numbers:
         try:
-            picture = _upright(pictures[number - 1])
+            picture = upright(pictures[number - 1])
         except (OSError, ValueError, SyntaxError, MilaanError):
             yield "undrawable" if len(pictures[number - 1]) > _SMALL_DRAWING else "other"
             continue
@@ -76,7 +76,7 @@ def as_a_sheet(scraps: Sequence[bytes]) -> bytes:
 
     from milaan_engine.reading.pictures import flattened
 
-    pictures = [flattened(_upright(scrap)).convert("L") for scrap in scraps]
+    pictures = [flattened(upright(scrap)).convert("L") for scrap in scraps]
     height = max(picture.height for picture in pictures)
     places, x, y = [], 0, 0
     for picture in pictures:
@@ -96,7 +96,7 @@ def cropped(data: bytes, margins: Sequence[float] | None) -> bytes:
     if not margins:
         return data
     try:
-        picture, file = _upright(data).convert("RGBA"), io.BytesIO()
+        picture, file = upright(data).convert("RGBA"), io.BytesIO()
         shares = *margins[:2], 1 - margins[2], 1 - margins[3]
         left, top, right, bottom = map(mul, shares, picture.size * 2)
         picture.crop((left, top, right, bottom)).save(file, "PNG", compress_level=1)
@@ -105,7 +105,15 @@ def cropped(data: bytes, margins: Sequence[float] | None) -> bytes:
     return file.getvalue()
 
 
-def _upright(data: bytes, frame: int = 1) -> "Image":
+def thumbnail(data: bytes, longest: int) -> bytes:
+    """As PNG."""
+    picture = upright(data).convert("RGBA")
+    picture.thumbnail((longest, longest))
+    picture.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def upright(data: bytes, frame: int = 1) -> "Image":
     from PIL import ImageOps
 
     count_frames(data)

@@ -34,7 +34,7 @@ def count_pages(data: bytes) -> int:
     # Readers rebuild what they can of half a file, which would pass for the whole.
     if b"%%EOF" not in data.rstrip(b"\0")[-8192:]:
         raise MilaanError("It is cut off: the end of the PDF is missing.", "damaged")
-    count = len(_open_for_rendering(data))
+    count = len(open_for_rendering(data))
     limits.refuse_pages(count)
     return count
 
@@ -42,7 +42,7 @@ def count_pages(data: bytes) -> int:
 def read_layers(numbers: Sequence[int], data: bytes) -> Iterator[Layer]:
     from pypdfium2 import PdfiumError
 
-    rendered, extracted = _open_for_rendering(data), _open_for_text(data)
+    rendered, extracted = open_for_rendering(data), _open_for_text(data)
     for number in numbers:
         try:
             yield _inspect(extracted, rendered, number - 1)[0]
@@ -57,7 +57,7 @@ def ocr_pages(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[s
     from milaan_engine.reading.ocr import read_illustration, read_page
     from milaan_engine.reading.pdf_turned import watermarks
 
-    rendered, extracted = _open_for_rendering(data), _open_for_text(data)
+    rendered, extracted = open_for_rendering(data), _open_for_text(data)
     # A letterhead is read once.
     illustrations: dict[bytes, str | None] = {}
     for number in numbers:
@@ -120,7 +120,7 @@ def _open_for_text(data: bytes) -> Any:
         return None
 
 
-def _open_for_rendering(data: bytes) -> Any:
+def open_for_rendering(data: bytes) -> Any:
     import pypdfium2
 
     try:

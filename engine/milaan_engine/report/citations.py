@@ -27,6 +27,7 @@ class Citation(NamedTuple):
 
 _YEAR = r"(?:(?:1[5-9]|20|१[५-९]|२०)\d\d[a-zक-घ]?(?:/\d{4})?|n\.d\.|forthcoming)(?![-–]?\d)"
 _ENGLISH_NAME = (
+    r"(?:(?:de|van|von|te|ter|der|al|el|la|le)[ -]){0,2}"
     r"\p{Lu}[\p{L}'’.-]*+(?:,? (?:and|&|of|for|the|de|van|et al\.?|\p{Lu}[\p{L}'’.-]*+))*"
 )
 _HINDI_NAME = (
@@ -47,7 +48,7 @@ _CUE = regex.compile(
     rf"|(?P<hindi_says>{cues.HINDI_SAYS}))(?!\w)"
 )
 _CUE_AFTER = regex.compile(
-    rf"(?:['’]s \w+)?,? (?:\w+ )?(?:{cues.SAYS})\b"
+    rf"(?:['’]s \w+)?,? (?:\w+ )?(?:{cues.SAYS})\b| that ['‘“\"]"
     rf"| (?:ने|में (?:कहा|लिखा|बताया)|{cues.HINDI_AS_PER}|{cues.HINDI_SAYS})"
 )
 _NAME_BEFORE = regex.compile(
@@ -58,6 +59,10 @@ _PER_BEFORE = regex.compile(rf"(?r){cues.AS_PER} [^.]{{0,60}}")
 _NAME_AFTER = regex.compile(r" (?:the |an? )?(?:\d{4} )?(?P<name>\p{Lu}[\p{L}'’-]*)")
 _CLAUSE_BEFORE = regex.compile(r"(?r)(?:[^\n।?!.“”\"]|(?<=(?<!\w)\w{1,4})\.(?<![a-z]{3}\.)){0,90}")
 _OPENS_A_QUOTATION = regex.compile(r"(?: that| कि)?[\s,:—–-]{0,6}[“\"‘'«]")
+_COUNTED = regex.compile(
+    r"(?ri)(?:eq\.|equation|table|figure|fig\.|समीकरण|\b(?:in|by|from|see|of)|\d|\n) ?"
+)
+_LAW = regex.compile(r"(?i)\b(?:article|section|rule|regulation|अनुच्छेद|धारा) \d")
 _ACRONYM = regex.compile(r" ?\[[^\]]*\]")
 _ARGUES = regex.compile(cues.ARGUES)
 # How far before a bare page's number its author may be named.
@@ -79,7 +84,16 @@ def find_citations(text: str, references: Sequence[Span], notes: Sequence[Note])
     found = [Citation(mark, "aside") for note in notes if note.cites for mark in note.marks]
     found += finder.in_brackets()
     found += [Citation(Span(*line.span()), "aside") for line in _SIGNED.finditer(text)]
-    return sorted([*found, *finder.in_sentences()])
+    return list(_in_clusters(text, sorted([*found, *finder.in_sentences()])))
+
+
+def _in_clusters(text: str, citations: list[Citation]) -> Iterator[Citation]:
+    """Numbers in a row, as in "¹,⁵", follow the same words."""
+    for before, one in zip([None, *citations], citations, strict=False):
+        is_next = before and before.form == one.form == "aside"
+        if before and is_next and text[before.span.end : one.span.start].strip() in ",;–-":
+            one = Citation(Span(min(before.span.end, one.span.start), one.span.end), one.form)
+        yield one
 
 
 class _Finder:
@@ -98,22 +112,23 @@ class _Finder:
                 if (start := self._author_before(span, bool(year["page"]))) is not None:
                     yield Citation(Span(start, span.end), "lead")
             elif _NUMBERS.fullmatch(inside):
-                if self._is_listed(inside) if found[2] else self._may_be_page(span):
+                if self._is_listed(inside) if found[2] else self._is_reference(inside, span):
                     yield Citation(
                         span, "lead" if _SUBJECT.match(self.text, span.start) else "aside"
                     )
             elif _SURE.search(inside) or self._names_author(inside, span):
                 yield Citation(span, "aside")
 
-    def _may_be_page(self, span: Span) -> bool:
-        """It ends a quotation, or a sentence soon after a listed author."""
+    def _is_reference(self, numbers: str, span: Span) -> bool:
+        """In round brackets: a quotation's or a named author's page, or an entry's number."""
         if not self.entries:
             return False
         if _ENDS_A_QUOTATION.match(self.text, 0, span.start):
             return True
         before = self.text[max(0, span.start - _PAGE_REACH) : span.start]
         is_last = self.text[span.end : span.end + 1] in ".।\n"
-        return is_last and not self.authors.isdisjoint(_words(before))
+        is_entry = self._is_listed(numbers) and bool(self.numbered) and not _COUNTED.match(before)
+        return is_last and (is_entry or not self.authors.isdisjoint(_words(before)))
 
     def _is_listed(self, numbers: str) -> bool:
         """A number that leads nowhere came along with the text, as Wikipedia's do."""
@@ -188,6 +203,8 @@ class _Finder:
         """Whoever is named as saying the very next words is their source."""
         if not (_OPENS_A_QUOTATION.match(self.text, cue.end()) or _ARGUES.fullmatch(cue[0])):
             return False
+        if _LAW.search(clause):
+            return True
         if cue["says"]:
             last = written_words(clause)[-1]
             return (
@@ -196,7 +213,14 @@ class _Finder:
                 and words[-1] not in cues.PRONOUNS | cues.ANYONE
             )
         speaker = words[: words.index("ने")] if "ने" in words else words
-        is_someone = speaker and not is_stop_word(speaker[-1]) and speaker[-1] not in cues.ANYONE
+        # "The old say" has the same form as "Kabir says", which a known name must tell apart.
+        speaker = speaker if "ने" in words or len(speaker) > 1 else []
+        is_someone = (
+            speaker
+            and "एक" not in speaker
+            and not is_stop_word(speaker[-1])
+            and speaker[-1] not in cues.ANYONE
+        )
         return bool(is_someone) and not cues.PRONOUNS.intersection(words)
 
 

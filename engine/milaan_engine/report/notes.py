@@ -18,7 +18,7 @@ from milaan_engine.text.outline import Element
 from milaan_engine.text.words import count_words
 
 IBID = (
-    r"(?i:ibid|idem|op\.? ?cit|loc\.? ?cit)\b"
+    r"(?i:ibid|idem|id(?=\. at|\.$)|supra|op\.? ?cit|loc\.? ?cit)\b"
     r"|(?:वही|वहीं|तदेव|तथैव|उपर्युक्त|उपरोक्त|पूर्वोक्त)(?!\w| \p{L})"
 )
 _IBID = regex.compile(rf"(?<!\w)(?:{IBID})")

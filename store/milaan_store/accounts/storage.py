@@ -1,4 +1,6 @@
-"""How much a member stores, and may: her documents' and checks' texts, and files not yet read."""
+"""How much a member stores, and may: her documents' and checks' texts, and her files."""
+
+from math import inf
 
 from sqlalchemy.orm import Session
 
@@ -37,6 +39,11 @@ def _text_bytes(session: Session, user: User) -> int:
 
 def stored_bytes(session: Session, user: User) -> int:
     return _text_bytes(session, user) + sum(hooks.run(hooks.STORED_FILES, session, user))
+
+
+def room_left(session: Session, user: User) -> float:
+    limit = limit_mb(user)
+    return limit * MB - stored_bytes(session, user) if limit else inf
 
 
 def require_room(session: Session, user: User, size: int, *, with_files: bool = True) -> None:

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import JSON, BigInteger, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from milaan_engine.reading import Flag, Page, Reading
 from milaan_engine.report import Layout
 from milaan_engine.results import Match, Span, Unchecked
 from milaan_engine.text.outline import Element
@@ -108,8 +109,18 @@ class CheckContent(Base):
     # Each is an `Element`.
     outline: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
 
+    def reading(self, name: str) -> Reading:
+        """What it was made from, with any hidden names."""
+        pages, flags = [Page(**p) for p in self.pages], [Flag(**f) for f in self.flags]
+        parts = (self.full_text, self.details, pages, flags, self.unread_passages)
+        return Reading(name, *parts, outline=self._elements)
+
+    @property
+    def _elements(self) -> list[Element]:
+        return [Element(*element) for element in self.outline or ()]
+
     def layout(self) -> Layout:
-        return Layout(self.text, [Element(*element) for element in self.outline or ()])
+        return Layout(self.text, self._elements)
 
     @property
     def full_text(self) -> str:

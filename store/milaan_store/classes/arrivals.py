@@ -9,7 +9,7 @@ from typing import Any
 import regex
 
 from milaan_engine.errors import MilaanError, Worded
-from milaan_engine.reading import Failure, Flag, Page, Reading
+from milaan_engine.reading import Failure, Reading
 from milaan_engine.reading.compose import read_field
 from milaan_engine.reading.results import TableRow
 from milaan_store.base import storable
@@ -67,9 +67,7 @@ def outcome_of(check: Check) -> Reading | Failure:
     """What was read for a check that was made outside any assignment."""
     if (content := check.content) is None:
         return Failure(check.name, check.error_code or "unread", check.error or "")
-    pages, flags = [Page(**p) for p in content.pages], [Flag(**f) for f in content.flags]
-    text = content.full_text
-    return Reading(check.name, text, content.details, pages, flags, content.unread_passages)
+    return content.reading(check.name)
 
 
 def with_answers(arrival: Arrival, answers: Sequence[str]) -> Arrival:

@@ -29,6 +29,7 @@ from milaan_store.corpus.documents import NewDocument, add_documents, remove_doc
 from milaan_store.deleting import deletion
 from milaan_store.jobs.models import Priority, Status
 from milaan_store.jobs.operations import failed, note_failed
+from milaan_store.originals.operations import copy_originals, stored_originals
 
 
 def finished_hand_in(session: Session, assignment: Assignment) -> HandIn:
@@ -77,6 +78,8 @@ def take_in_checks(session: Session, assignment: Assignment, checks: Sequence[Ch
         check.origin_id = line.submission.check_id if line.submission else None
         if check.origin_id and check.content:
             check.content.details = {}
+            if line.outcome != Outcome.REPEATED and not stored_originals(session, check.origin_id):
+                copy_originals(session, check.id, check.origin_id)
     update_roster(session, assignment)
     return hand_in
 

@@ -129,7 +129,9 @@ class Report:
 
     def page_at(self, offset: int) -> int | None:
         pages = self.content.pages
-        return next((page["number"] for page in pages if offset < page["end"]), None)
+        page = next((page for page in pages if offset < page["end"]), None)
+        # An office file's only pages are its pictures, which follow its text.
+        return page["number"] if page and offset >= pages[0]["start"] else None
 
 
 def _touching(spans: list[Any], passage: Passage | Span) -> list[Any]:

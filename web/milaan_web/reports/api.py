@@ -1,5 +1,6 @@
 """Exclusions, verdicts, evidence, exports and share links for programs."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -7,6 +8,10 @@ from apiflask import Schema, fields, validators
 from flask import Response, jsonify, url_for
 
 from milaan_engine.errors import MilaanError, Worded
+from milaan_store.checks.models import Check
+from milaan_store.originals.joining import check_as_one
+from milaan_store.originals.models import Original
+from milaan_store.originals.operations import originals_of
 from milaan_store.reports import exports, reviews, sharing
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import build_report
@@ -14,10 +19,11 @@ from milaan_store.reports.choices import MAX_MIN_WORDS, UGC_CHOICES, match_key
 from milaan_store.reports.evidence import evidence_for
 from milaan_store.reports.models import Export, Verdict
 from milaan_web.api.conventions import A_FILE, PageQuery, api_blueprint, page_of
+from milaan_web.checks.api import CheckSummarySchema
 from milaan_web.context import db, me
 from milaan_web.paging import Page, paginate
-from milaan_web.reports import exporting
-from milaan_web.reports.views import own_check, viewed_report
+from milaan_web.reports import exporting, originals
+from milaan_web.reports.views import own_check, read_content, viewed_report
 
 blueprint = api_blueprint("reports")
 
@@ -99,6 +105,24 @@ class ShareLinkSchema(Schema):
     expires_at = fields.DateTime(dump_only=True)
 
 
+class ExportQuery(Schema):
+    pages = fields.Boolean(
+        load_default=False, metadata={"description": "The original pages, with the highlights."}
+    )
+
+
+class JoiningSchema(Schema):
+    check_ids = fields.List(fields.Integer(), required=True, metadata={"description": "In order."})
+    name = fields.String(required=True)
+
+
+class OriginalSchema(Schema):
+    name = fields.String()
+    digest = fields.String(metadata={"description": "SHA-256."})
+    size = fields.Integer(metadata={"description": "0 where only the digest is kept."})
+    pages = fields.Integer()
+
+
 class ExportSchema(Schema):
     id = fields.Integer()
     status = fields.String()
@@ -175,13 +199,39 @@ def download_html(check_id: int) -> Response:
 
 
 @blueprint.post("/checks/<int:check_id>/exports")
+@blueprint.input(ExportQuery, location="query")
 @blueprint.output(ExportSchema, status_code=202)
-def request_pdf(check_id: int) -> Export:
+def request_pdf(check_id: int, query_data: dict[str, bool]) -> Export:
     """Have a worker set the report as a PDF. Poll `url`, then fetch `file` within 15 minutes."""
     report = viewed_report(check_id)
-    export = exports.request_export(db(), me(), report, exporting.printout(db(), report))
+    word = exporting.pages_printout if query_data["pages"] else exporting.printout
+    export = exports.request_export(db(), me(), report, word(db(), report))
     db().commit()
     return export
+
+
+@blueprint.post("/checks/joined")
+@blueprint.input(JoiningSchema)
+@blueprint.output(CheckSummarySchema, 202)
+def join(json_data: dict[str, Any]) -> Check:
+    """Check the files of several checks as one thesis. Their own checks stay."""
+    check = check_as_one(db(), me(), **json_data)
+    db().commit()
+    return check
+
+
+@blueprint.get("/checks/<int:check_id>/files")
+@blueprint.output(OriginalSchema(many=True))
+def list_originals(check_id: int) -> Sequence[Original]:
+    """The files that were handed in."""
+    return originals_of(db(), read_content(check_id))
+
+
+@blueprint.get("/checks/<int:check_id>/files/<int:number>")
+@blueprint.output(A_FILE, content_type="application/octet-stream")
+def download_original(check_id: int, number: int) -> Response:
+    """One of those files, counted from 1."""
+    return originals.file(db(), read_content(check_id), number)
 
 
 @blueprint.get("/exports/<int:export_id>")

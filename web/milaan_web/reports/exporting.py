@@ -11,8 +11,11 @@ from flask_babel import format_date, gettext
 from markupsafe import Markup
 from sqlalchemy.orm import Session
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.report.groups import GROUPS
 from milaan_store.checks.models import StoredPair
+from milaan_store.originals.highlights import marked_stretches, request_page_map
+from milaan_store.originals.operations import has_pages, originals_of
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import Report
 from milaan_store.reports.chapters import chapters_of
@@ -66,6 +69,27 @@ def _uncited_first(session: Session, report: Report) -> list[Evidence]:
 
 def printout(session: Session, report: Report) -> dict[str, Any]:
     """Every word of the PDF. The worker only lays them out."""
+    return _figures(report) | {
+        "document": [
+            [role, [[_marked(cell) for cell in row] for row in rows if row]]
+            for role, _, rows in sections_of(report)
+        ],
+        "evidence": [_printed(report, evidence) for evidence in _uncited_first(session, report)],
+    }
+
+
+def pages_printout(session: Session, report: Report) -> dict[str, Any]:
+    """The same for the original pages, whose words it has a worker find."""
+    if not has_pages(originals_of(session, report.content)):
+        raise MilaanError("This check has no original pages to show.", "conflict")
+    request_page_map(session, report)
+    return _figures(report) | {
+        "stretches": marked_stretches(report),
+        "unplaced": gettext("Not found on their pages, and shown only in the text"),
+    }
+
+
+def _figures(report: Report) -> dict[str, Any]:
     result, review, marks = report.result, report.review, passages_by_source(report)
     verdict = str(wording.VERDICTS[review.verdict]) if review and review.verdict else ""
     kinds, shares = (
@@ -112,11 +136,8 @@ def printout(session: Session, report: Report) -> dict[str, Any]:
             for share in result.sources
             if share.words
         ],
-        "document": [
-            [role, [[_marked(cell) for cell in row] for row in rows if row]]
-            for role, _, rows in sections_of(report)
-        ],
-        "evidence": [_printed(report, evidence) for evidence in _uncited_first(session, report)],
+        "document": [],
+        "evidence": [],
         "headings": {
             "similarity": gettext("Similarity"),
             "left_out": gettext("Left out"),

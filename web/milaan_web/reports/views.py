@@ -5,11 +5,13 @@ from flask import session as cookie
 from werkzeug import Response as Redirect
 
 from milaan_engine.report import REGIONS
-from milaan_store.checks.models import Check
+from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.operations import get_check
 from milaan_store.checks.reports import source_texts
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Status
+from milaan_store.originals.joining import check_as_one, sent_with
+from milaan_store.originals.operations import has_pages, originals_of
 from milaan_store.reports import reviews, sharing
 from milaan_store.reports.building import Report, build_report
 from milaan_store.reports.chapters import chapters_of
@@ -19,14 +21,16 @@ from milaan_store.reports.exclusions import exclusions_of
 from milaan_web.access import public
 from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
+from milaan_web.limits import limiter
 from milaan_web.pages import page_blueprint
-from milaan_web.reports import document, explaining, findings, presenting, wording
+from milaan_web.reports import document, explaining, findings, originals, presenting, wording
 
 _HELPERS = (
     chapters_of,
     document.document_html,
     document.document_map,
     exclusions_of,
+    has_pages,
     match_key,
     presenting.authors_of,
     presenting.block_html,
@@ -53,26 +57,68 @@ def own_check(check_id: int) -> Check:
     return get_check(db(), me(), check_id, to_change=True)
 
 
+def read_content(check_id: int) -> CheckContent:
+    if content := get_check(db(), me(), check_id).content:
+        return content
+    raise not_found("such file")
+
+
 @blueprint.get("/reports/<int:check_id>")
-def show(check_id: int) -> str:
+def show(check_id: int, on_pages: bool = False) -> str:
     check = get_check(db(), me(), check_id)
     if check.status != Status.DONE:
         return render_template("reports/unfinished.html", check=check)
-    report = build_report(db(), me(), check)
     editable = check.owner_id == me().id
-    links = db().scalars(sharing.live_links(check)).all() if editable else []
-    return _page(report, editable=editable, links=links, new_link=cookie.pop("new_link", None))
+    return _page(
+        build_report(db(), me(), check),
+        on_pages,
+        base=url_for(".show", check_id=check_id),
+        editable=editable,
+        links=db().scalars(sharing.live_links(check)).all() if editable else [],
+        siblings=sent_with(db(), check) if editable else [],
+        new_link=cookie.pop("new_link", None),
+    )
+
+
+@blueprint.get("/reports/<int:check_id>/pages")
+def show_pages(check_id: int) -> str:
+    return show(check_id, on_pages=True)
+
+
+@blueprint.get("/reports/<int:check_id>/pages/<int:number>")
+def show_page(check_id: int, number: int) -> Response:
+    return originals.picture(db(), read_content(check_id), number)
+
+
+@blueprint.get("/reports/<int:check_id>/files/<int:number>")
+def download(check_id: int, number: int) -> Response:
+    return originals.file(db(), read_content(check_id), number)
 
 
 @blueprint.get("/shared/<token>")
 @public
-def shared(token: str) -> Response:
-    response = make_response(_page(sharing.shared_report(db(), token), editable=False))
+def shared(token: str, on_pages: bool = False) -> Response:
+    report, base = sharing.shared_report(db(), token), url_for(".shared", token=token)
+    response = make_response(_page(report, on_pages, base=base, editable=False))
     response.headers["X-Robots-Tag"] = "noindex"
     return response
 
 
-def _page(report: Report, **context: object) -> str:
+@blueprint.get("/shared/<token>/pages")
+@public
+def shared_pages(token: str) -> Response:
+    return shared(token, on_pages=True)
+
+
+@blueprint.get("/shared/<token>/<any(pages, files):what>/<int:number>")
+@public
+@limiter.limit("300 per minute")
+def shared_original(token: str, what: str, number: int) -> Response:
+    send = originals.picture if what == "pages" else originals.file
+    return send(db(), sharing.shared_report(db(), token).content, number)
+
+
+def _page(report: Report, on_pages: bool, **context: object) -> str:
     """The page's script asks for a chosen passage alone."""
     chosen: Evidence | None = None
     part, number = request.args.get("part", 1, type=int), request.args.get("passage", type=int)
@@ -81,7 +127,10 @@ def _page(report: Report, **context: object) -> str:
         (chosen,) = evidence_for(db(), report, [number])
         part = min(max(part, 1), len(chosen.parts))
     context["is_gone"] = number is not None and chosen is None
-    template = "reports/chosen.html" if chosen and wants_json() else "reports/report.html"
+    template = "reports/chosen.html"
+    if not (chosen and wants_json()):
+        template, context["originals"] = "reports/report.html", originals_of(db(), report.content)
+        context |= originals.pages_context(db(), report) if on_pages else {}
     return render_template(template, report=report, chosen=chosen, part=part, **context)
 
 
@@ -145,6 +194,18 @@ def revoke(check_id: int, link_id: int) -> Redirect:
     return _saved(check_id)
 
 
+@blueprint.post("/reports/<int:check_id>/joined")
+def join(check_id: int) -> Redirect:
+    siblings = sent_with(db(), own_check(check_id))
+    places = [(request.form.get(f"place{one.id}", type=int), one.id) for one in siblings]
+    ids = [id_ for _, id_ in sorted(place for place in places if place[0] is not None)]
+    whole = check_as_one(db(), me(), ids, request.form.get("name", "").strip())
+    db().commit()
+    return redirect(url_for(".show", check_id=whole.id), 303)
+
+
 def _saved(check_id: int) -> Redirect:
     db().commit()
-    return redirect(url_for(".show", check_id=check_id), 303)
+    pages = url_for(".show_pages", check_id=check_id)
+    is_on_pages = (request.referrer or "").partition("?")[0].endswith(pages)
+    return redirect(pages if is_on_pages else url_for(".show", check_id=check_id), 303)

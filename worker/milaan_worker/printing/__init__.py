@@ -1,6 +1,7 @@
-"""Sets a report's printout as a PDF, with Typst, which shapes Devanagari."""
+"""Sets a report or a certificate as a PDF, with Typst, which shapes Devanagari."""
 
 import json
+from io import BytesIO
 from itertools import groupby, pairwise
 from math import ceil
 from operator import itemgetter
@@ -9,11 +10,11 @@ from typing import Any
 
 import fontpkg_mukta
 import regex
+import segno
 import typst
 
 from milaan_worker.printing.text_layer import with_true_text
 
-TEMPLATE = Path(__file__).with_name("report.typ")
 # Of both sides together. Typst's time grows faster than the length of one row.
 ROW_CHARACTERS = 4000
 _WORD_OR_SPACE = regex.compile(r"\S+\s*|\s+")
@@ -27,9 +28,20 @@ def typeset(printout: dict[str, Any]) -> bytes:
         item | {"parts": None, "rows": [row for part in item["parts"] for row in rows_of(*part)]}
         for item in printout["evidence"]
     ]
+    return _compiled("report.typ", printout | {"evidence": evidence})
+
+
+def typeset_certificate(printout: dict[str, Any], logo: bytes | None) -> bytes:
+    segno.make_qr(printout["address"], error="m").save(qr := BytesIO(), "svg", border=2)
+    pictures = {"qr": qr.getvalue().decode(), "logo": list(logo) if logo else None}
+    return _compiled("certificate.typ", printout | pictures)
+
+
+def _compiled(template: str, printout: dict[str, Any]) -> bytes:
     # As data, not as markup: nothing in a document can become a Typst command.
-    data = json.dumps(printout | {"evidence": evidence}, ensure_ascii=False)
-    pdf = typst.compile(TEMPLATE, font_paths=[fontpkg_mukta.ROOT], sys_inputs={"printout": data})
+    inputs = {"printout": json.dumps(printout, ensure_ascii=False)}
+    path = Path(__file__).with_name(template)
+    pdf = typst.compile(path, font_paths=[fontpkg_mukta.ROOT], sys_inputs=inputs)
     assert isinstance(pdf, bytes)
     return with_true_text(pdf)
 

@@ -113,7 +113,7 @@
   )
 }
 
-#heading(report.headings.document)
+#if report.document != () { heading(report.headings.document) }
 #let words-of(pieces) = for (words, kind, group, opening) in pieces {
   if opening != none { pill(..opening) + sym.space.nobreak }
   if kind in kinds.keys() { marked(kind, words, group: group) } else if kind == none { words } else if kind == "lone" {

@@ -9,7 +9,7 @@ import io
 import re
 import struct
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -22,11 +22,14 @@ from pypdf.generic import (
     read_object,
 )
 
-_STRING = re.compile(rb"\((?:\\.|[^\\)])*\)|<[0-9A-Fa-f]*>", re.DOTALL)
+# Brackets that pair up within a string are not escaped.
+_LITERAL = reduce(lambda inner, _: rb"\((?:[^\\()]++|\\.|%b)*+\)" % inner, range(16), rb"\(\)")
+_STRING = re.compile(_LITERAL + rb"|<[0-9A-Fa-f]*>", re.DOTALL)
 _TEXT = re.compile(rb"\nBT(.*?)\nET(?=\n)", re.DOTALL)
 _FONT = re.compile(rb"(/\w+) [\d.]+ Tf")
 _SHOWN = re.compile(
-    rb"(?:ActualText<FEFF(\w+)>[^\n]*?)? Tm(\[?(?:%b|[-\d. ])*\]?)T[jJ]" % _STRING.pattern, re.DOTALL
+    rb"(?:ActualText<FEFF(\w+)>[^\n]*?)? Tm(\[?(?:%b|[-\d. ])*\]?)T[jJ]" % _STRING.pattern,
+    re.DOTALL,
 )
 _TAG = re.compile(rb"/\w+ ?(?:<<[^\n]*?>>BDC|BMC)|(?<![\w<])EMC")
 _ACTUAL_TEXT = re.compile(rb"/Span<</ActualText<\w+>>>BDC|\nEMC")
@@ -89,7 +92,9 @@ class _Font:
             f"<{code:04X}> <{letters.encode('utf-16-be').hex().upper()}>\n"
             for (_, letters), code in self.codes.items()
         ]
-        blocks = (entries[at : at + _ENTRIES_A_BLOCK] for at in range(0, len(entries), _ENTRIES_A_BLOCK))
+        blocks = (
+            entries[at : at + _ENTRIES_A_BLOCK] for at in range(0, len(entries), _ENTRIES_A_BLOCK)
+        )
         added = "".join(f"{len(some)} beginbfchar\n{''.join(some)}endbfchar\n" for some in blocks)
         meanings = self.font["/ToUnicode"]
         meanings.set_data(meanings.get_data().replace(b"endcmap", added.encode() + b"endcmap"))
@@ -130,7 +135,9 @@ def with_true_text(pdf: bytes) -> bytes:
 
 def _is_true_type(font: Any) -> bool:
     """Only such a font can give one glyph several codes."""
-    return any(one.get_object()["/Subtype"] == "/CIDFontType2" for one in font.get("/DescendantFonts", ()))
+    return any(
+        one.get_object()["/Subtype"] == "/CIDFontType2" for one in font.get("/DescendantFonts", ())
+    )
 
 
 def _recoded(page: bytes, fonts: dict[bytes, _Font]) -> bytes:
@@ -140,7 +147,9 @@ def _recoded(page: bytes, fonts: dict[bytes, _Font]) -> bytes:
     for at in range(1, len(parts), 2):
         named = _FONT.search(parts[at])
         if font := fonts.get(named[1] if named else b""):
-            found = [one for shown in _SHOWN.findall(parts[at]) for one in font.syllables_in(*shown)]
+            found = [
+                one for shown in _SHOWN.findall(parts[at]) for one in font.syllables_in(*shown)
+            ]
             if not found:
                 continue
             is_beside = runs and runs[-1][0] is font and runs[-1][1][-1] == at - 2
@@ -150,7 +159,9 @@ def _recoded(page: bytes, fonts: dict[bytes, _Font]) -> bytes:
                 runs.append((font, [], []))
             runs[-1][1].append(at)
             runs[-1][2].extend(found)
-    parts = [b"\nBT%b\nET" % part if at % 2 else _TAG.sub(b"\n", part) for at, part in enumerate(parts)]
+    parts = [
+        b"\nBT%b\nET" % part if at % 2 else _TAG.sub(b"\n", part) for at, part in enumerate(parts)
+    ]
     for font, places, syllables in runs:
         if _DEVANAGARI.search(letters := "".join(syllable.letters for syllable in syllables)):
             codes = (code for syllable in syllables for code in font.codes_of(syllable))
@@ -165,7 +176,11 @@ def _recoded(page: bytes, fonts: dict[bytes, _Font]) -> bytes:
 
 def _goes_on(before: _Syllable, after: _Syllable) -> bool:
     """A syllable that is truly repeated begins with the same glyph again."""
-    return len(after.letters) > 1 and before.letters == after.letters and before.glyphs[0] != after.glyphs[0]
+    return (
+        len(after.letters) > 1
+        and before.letters == after.letters
+        and before.glyphs[0] != after.glyphs[0]
+    )
 
 
 def _is_on_the_spot(*leads: bytes) -> bool:
@@ -177,4 +192,6 @@ def _is_on_the_spot(*leads: bytes) -> bool:
 
 def _with_codes(text: bytes, codes: Iterator[bytes]) -> bytes:
     bare = _ACTUAL_TEXT.sub(b"\n", text)
-    return _STRING.sub(lambda string: b"<%b>" % b"".join(islice(codes, len(_glyphs(string[0])))), bare)
+    return _STRING.sub(
+        lambda string: b"<%b>" % b"".join(islice(codes, len(_glyphs(string[0])))), bare
+    )

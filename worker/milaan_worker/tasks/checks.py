@@ -10,16 +10,18 @@ from sqlalchemy import delete, select
 from sqlalchemy.orm import Session, undefer
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.reading import Reading
 from milaan_store import settings
 from milaan_store.base import now
 from milaan_store.checks import groups
 from milaan_store.checks.models import Check, CheckContent, StoredMatch
-from milaan_store.checks.operations import discard_checks
+from milaan_store.checks.operations import checks_of_upload, discard_checks
 from milaan_store.checks.reuse import record_reuse
 from milaan_store.checks.search import Search
 from milaan_store.db import chunks, transaction
 from milaan_store.jobs.lanes import Lane
 from milaan_store.jobs.leases import Batch
+from milaan_store.originals.operations import keep_originals
 from milaan_store.references import key_of_check
 from milaan_store.reports.reviews import apply_choices
 from milaan_store.webhooks.events import announce_check
@@ -28,7 +30,7 @@ from milaan_worker.batches import batched
 from milaan_worker.checking import BATCH_CHARACTERS, Peers, Result, Subject, run_checks
 from milaan_worker.tasks.classes import store_summary
 from milaan_worker.tasks.newsroom import queue_placing
-from milaan_worker.uploads import read_upload
+from milaan_worker.uploads import files_in, read_upload
 
 # In bytes of text. Another member's check waits for the batch in hand.
 BATCH = Batch(
@@ -54,8 +56,12 @@ def _read(attempt: Attempt[Check], upload_id: int) -> None:
     if outcomes is None:
         return
     some = list(islice(outcomes, groups.MAX_DOCUMENTS + 1))
+    find = files_in(upload_id)
     with attempt.step() as (session, check):
         problem = groups.take_readings(session, check, some)
+        made = zip(checks_of_upload(session, check), some, strict=False)
+        read = [(one, [part]) for one, part in made if isinstance(part, Reading) and one.content]
+        keep_originals(session, check.owner, read, find)
         attempt.job.group = check.group
     if problem:
         attempt.fail(problem)

@@ -1,5 +1,5 @@
 // Shows a chosen passage, and applies a form, without leaving the page.
-import { localiseTimes, parsePage, send } from "../milaan.js";
+import { localiseTimes, parsePage, pause, poll, send } from "../milaan.js";
 import "./evidence.js";
 
 const byId = (id) => document.getElementById(id);
@@ -44,7 +44,7 @@ function close() {
 
 document.addEventListener("click", (event) => {
   const link = event.target.closest("[data-passage], [data-close]");
-  if (!event.target.closest(".menu")) document.querySelector(".menu")?.removeAttribute("open");
+  for (const menu of document.querySelectorAll(".menu")) if (!menu.contains(event.target)) menu.open = false;
   if (!link || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
   const { passage, part } = link.dataset;
@@ -60,12 +60,29 @@ document.addEventListener("keydown", (event) => {
   if (event.key === "ArrowRight") chosen.querySelector('[rel="next"]')?.click();
 });
 
+// The pictures of pages stay, and only their highlights change.
+function redraw(page, id) {
+  const fresh = page.getElementById(id);
+  for (const picture of fresh.querySelectorAll(".sheet img")) {
+    picture.replaceWith(byId(picture.parentElement.id)?.querySelector("img") ?? picture);
+  }
+  byId(id).replaceChildren(...fresh.childNodes);
+}
+
+async function awaitHighlights() {
+  for (let wait = 500; document.querySelector("[data-mapping]"); wait = Math.min(wait * 1.5, 5000)) {
+    await pause(wait);
+    const html = await poll(location.pathname);
+    if (html) redraw(parsePage(html), "document");
+  }
+}
+
 async function save(action, body, parts) {
   const html = await (await send(action, { method: "POST", body })).text();
   const page = parsePage(html);
   const focused = document.activeElement;
   localiseTimes(page);
-  for (const id of parts) byId(id).replaceChildren(...page.getElementById(id).childNodes);
+  for (const id of parts) redraw(page, id);
   // Passages may have new numbers now.
   if (parts.includes("chosen")) close();
   const wanted = [...body.keys()].some((name) => name.startsWith("exclude_")) && document.querySelector("[data-wanted]");
@@ -101,3 +118,4 @@ if (Number(opened) && !byId("chosen").hidden) {
   markCurrent(Number(opened));
   byId(`p${Number(opened)}`)?.scrollIntoView({ block: "nearest" });
 }
+awaitHighlights();

@@ -1,0 +1,1 @@
+"""Certificates of a check, and the codes that confirm them."""

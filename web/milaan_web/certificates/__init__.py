@@ -1,0 +1,1 @@
+"""Certificates for theses, and the page that confirms one."""
