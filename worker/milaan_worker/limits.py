@@ -34,10 +34,14 @@ class JobRequest(Request):
             )
         super().on_timeout(soft, timeout)
 
-    def on_failure(self, exc_info: Any, *args: Any, **kwargs: Any) -> None:
+    def on_failure(
+        self, exc_info: Any, send_failed_event: bool = True, return_ok: bool = False
+    ) -> None:
         if self.worker_pid and issubclass(exc_info.type, WorkerLostError):
+            # The pool has logged how it ended, and a traceback would tell no more.
+            return_ok = True
             self._settle(lambda session, name: leases.take_back_from(session, name, died=True))
-        super().on_failure(exc_info, *args, **kwargs)
+        super().on_failure(exc_info, send_failed_event, return_ok)
 
     def end(self, cause: MilaanError) -> None:
         """Killed first: the process may hold the lock that its failure must be written under."""

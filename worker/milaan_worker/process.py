@@ -54,6 +54,8 @@ class _Watch(bootsteps.StartStopStep):
 
     def start(self, worker: Any) -> None:
         worker.timer.call_repeatedly(WATCH_SECONDS, enforce_memory_limit)
+        # Left to itself, Celery may take 5 s to replace a process that was killed.
+        worker.timer.call_repeatedly(WATCH_SECONDS, worker.pool.maintain_pool)
         worker.timer.call_repeatedly(WATCH_SECONDS, self._renew, [worker])
 
     def _renew(self, worker: Any) -> None:

@@ -22,16 +22,19 @@ from milaan_store.reports.models import Export, ExportedSource
 from milaan_store.users.models import User
 
 KEPT_FOR = timedelta(minutes=15)
+# A longer report is typeset in the bulk lane.
+MAX_SHORT_WORDS = 20_000
 
 
 def request_export(
     session: Session, user: User, report: Report, printout: dict[str, Any]
 ) -> Export:
+    is_long = (report.check.word_count or 0) > MAX_SHORT_WORDS
     export = Export(
         check_id=report.check.id,
         owner_id=user.id,
         printout=printout,
-        priority=Priority.INTERACTIVE,
+        priority=Priority.LONG if is_long else Priority.INTERACTIVE,
         sources=[ExportedSource(source=key) for key in report.sources],
     )
     return enqueue(session, export)
