@@ -72,6 +72,8 @@ for _run, _seconds in SCHEDULE.items():
     app.conf.beat_schedule[_name] = {
         "task": _name,
         "schedule": _seconds,
+        # Those that piled up while no worker ran are dropped.
+        "options": {"expires": max(_seconds, 60)},
         # So that it is due at the start.
         "last_run_at": now() - timedelta(seconds=_seconds),
     }
