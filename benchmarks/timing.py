@@ -15,9 +15,11 @@ class Run(NamedTuple):
     megabytes: float
 
 
-def run_cold(*arguments: object, python_options: tuple[str, ...] = ()) -> Run:
+def run_cold(
+    *arguments: object, python: str = sys.executable, python_options: tuple[str, ...] = ()
+) -> Run:
     """On Linux, the peak memory is never less than that of the calling process."""
-    command = [sys.executable, *python_options, "-m", "milaan_cli", *map(str, arguments)]
+    command = [python, *python_options, "-m", "milaan_cli", *map(str, arguments)]
     started = time.perf_counter()
     with tempfile.TemporaryFile("w+", encoding="utf-8") as output:
         process = subprocess.Popen(command, stdout=output, stderr=output)
