@@ -30,7 +30,7 @@ from milaan_worker.corpus_index import NO_KEYS, Progress, corpus_index
 from milaan_worker.scopes import Plan, plan_search
 
 # A batch for the engine: larger is no faster, and takes more memory.
-BATCH_CHARACTERS = 100_000
+BATCH_CHARACTERS = 150_000
 TRIES = 3
 
 

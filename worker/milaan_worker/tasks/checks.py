@@ -34,9 +34,9 @@ from milaan_worker.uploads import files_in, read_upload
 
 # In bytes of text. Another member's check waits for the batch in hand.
 BATCH = Batch(
-    count=8,
+    count=24,
     size=select(CheckContent.size).where(CheckContent.check_id == Check.id).scalar_subquery(),
-    sizes={Lane.INTERACTIVE: 30_000, Lane.BULK: 250_000},
+    sizes={Lane.INTERACTIVE: 30_000, Lane.BULK: 400_000},
 )
 GROUP_WAIT_SECONDS = 0.5
 # In the transaction that stores a result. Webhooks come last, when the similarity is settled.
