@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scipy.cluster.hierarchy import DisjointSet
 
 from milaan_engine.stories.kinds import KINDS, Kind
 
@@ -37,6 +36,9 @@ def arrange(ties: Iterable[Tie]) -> dict[int, Place]:
     would make one cluster of every story that it draws on.
     """
     ties_of: dict[int, list[Tie]] = defaultdict(list)
+    # It takes a quarter of a second to import, which every check would pay.
+    from scipy.cluster.hierarchy import DisjointSet
+
     families = DisjointSet()
     for tie in ties:
         for story in tie[:2]:
