@@ -19,8 +19,8 @@ _CLOSE_FIT = 0.45
 # The rest are log odds, chosen by cross-validation on the subjects that are fitted on.
 # The words alone propose more than they would accept, since LaBSE may yet confirm it.
 LENIENCY = 1.5
-_HOPEFUL = -1.5
-_SURE = 3.5
+_HOPEFUL = -1.0
+_SURE = 2.0
 _ACCEPTED = 1.0
 _MOST_SOURCES = 3
 # In sentences: how far LaBSE may move a passage's ends.
