@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-
 from milaan_engine.stories.kinds import KINDS, Kind
 
 
