@@ -10,6 +10,7 @@ import click
 from milaan_cli.terminal import coloured, one_line
 from milaan_engine.results import Span
 from milaan_engine.stories.kinds import QuotedFact
+from milaan_engine.stories.times import Published
 
 
 @dataclass(slots=True)
@@ -18,7 +19,7 @@ class Line:
 
     name: str
     outlet: str | None
-    published: datetime | None
+    published: Published | None
     agencies: list[str]
     kind: str | None = None
     source: str | None = None
@@ -40,10 +41,15 @@ class Line:
         }
 
 
+def written_time(published: Published | None) -> str | None:
+    if isinstance(published, datetime):
+        return published.isoformat(" ", "minutes")
+    return published.isoformat() if published else None
+
+
 def print_cluster(lines: Sequence[Line]) -> None:
     for number, line in enumerate(lines):
-        time = line.published.isoformat(" ", "minutes") if line.published else None
-        about = ", ".join(filter(None, [line.outlet, time, *line.agencies]))
+        about = ", ".join(filter(None, [line.outlet, written_time(line.published), *line.agencies]))
         heading = click.style(one_line(line.name), bold=not number)
         heading += one_line(f" ({about})" if about else "")
         if line.kind:

@@ -51,6 +51,9 @@ class Settings(BaseSettings):
     trusted_proxy: str | None = None
     metrics_token: str | None = Field(default=None, repr=False)
     allowed_networks: Networks = Field(default_factory=list)
+    smtp_url: str | None = Field(default=None, repr=False)
+    mail_from: str | None = None
+    public_url: str | None = None
     model: str | None = None
     ocr_data: str | None = None
     stanza: str | None = None

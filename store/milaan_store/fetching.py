@@ -6,6 +6,8 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import timedelta
+from http import HTTPStatus
 from http.client import HTTPException
 from io import BytesIO
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
@@ -13,7 +15,7 @@ from threading import Timer
 from typing import IO
 from urllib.parse import urljoin
 
-from urllib3 import BaseHTTPResponse
+from urllib3 import BaseHTTPResponse, Retry
 from urllib3.connection import HTTPConnection, HTTPSConnection
 from urllib3.exceptions import HTTPError
 from urllib3.util import Url, parse_url
@@ -24,6 +26,7 @@ from milaan_engine.errors import MilaanError, Worded
 MAX_BYTES = 20_000_000
 MAX_SECONDS = 30.0
 MAX_REDIRECTS = 5
+MAX_RETRY_AFTER_SECONDS = 6 * 3600
 MAX_ADDRESS_LENGTH = 2000
 CONNECT_SECONDS = 10.0
 SETTING = "MILAAN_ALLOWED_NETWORKS"
@@ -40,6 +43,20 @@ class Answer:
     url: str
     status: int
     headers: Mapping[str, str]
+
+
+class Refusal(MilaanError):
+    """An answer that is no success."""
+
+    def __init__(self, host: str, response: BaseHTTPResponse) -> None:
+        message = Worded("{host} answered {status}.", host=host, status=response.status)
+        super().__init__(message, "http-status")
+        self.is_gone = response.status == HTTPStatus.GONE
+        self.may_pass = response.status >= 500 or response.status in (408, 429)
+        self.retry_after: timedelta | None = None
+        with suppress(HTTPError, ValueError, OverflowError):
+            if seconds := Retry().get_retry_after(response):
+                self.retry_after = timedelta(seconds=min(seconds, MAX_RETRY_AFTER_SECONDS))
 
 
 def fetch(
@@ -82,10 +99,7 @@ def download(
                 url = urljoin(url, location.encode("latin-1").decode(errors="replace"))
                 continue
             if response.status >= 300 and response.status != 304:
-                raise MilaanError(
-                    Worded("{host} answered {status}.", host=target.host, status=response.status),
-                    "http-status",
-                )
+                raise Refusal(str(target.host), response)
             _copy(response, file, max_bytes, between)
             return Answer(url, response.status, {k.lower(): v for k, v in response.headers.items()})
     raise MilaanError("The address redirects too many times.", "redirects")
@@ -204,7 +218,7 @@ def _copy(
     response: BaseHTTPResponse, file: IO[bytes], max_bytes: int, between: Callable[[], None]
 ) -> None:
     size, called_at = 0, time.monotonic()
-    for block in response.stream(2**16):
+    for block in response.stream(2**16, decode_content=True):
         size += len(block)
         if size > max_bytes:
             raise MilaanError(

@@ -23,3 +23,18 @@ def atom(text):
     <link href="https://kosi.example/1"/><published>2024-03-09T04:00:00+01:00</published>
     <updated>2024-03-09T20:00:00Z</updated><content type="text">{escape(text)}</content>
     </entry></feed>""".encode()
+
+
+def summaries(*items):
+    """Each is a link, a title and a description. None has a guid."""
+    entries = "".join(
+        f"<item><link>{link}</link><title>{title}</title><description>{text}</description></item>"
+        for link, title, text in items
+    )
+    return f'<rss version="2.0"><channel><title>सार</title>{entries}</channel></rss>'.encode()
+
+
+def article(text):
+    menu = "".join(f'<li><a href="/{n}">खंड {n}</a></li>' for n in range(9))
+    body = f"<nav><ul>{menu}</ul></nav><article><p>{text}</p></article><footer>संपर्क</footer>"
+    return f'<!doctype html><html><meta charset="utf-8"><body>{body}</body></html>'.encode()

@@ -71,6 +71,22 @@ def test_the_newsrooms_job(editor, site):
     expect(page.locator(".wire > li")).to_have_count(1)
     expect(page.locator(".wire > li")).to_contain_text("11:00 UTC+01:00")
 
+    page.get_by_role("link", name="Say which outlets are yours").click()
+    page.get_by_label("Kosi Samachar").check()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#lifted .wire > li")).to_have_count(6)
+    rewrite = page.locator("#lifted .wire > li", has_text="Rewrite")
+    expect(rewrite).to_contain_text("5 hours later")
+    with page.expect_download() as download:
+        rewrite.get_by_role("button", name="Evidence as PDF").click()
+    assert download.value.path().read_bytes().startswith(b"%PDF")
+    rewrite.get_by_role("link", name="Side by side").click()
+    page.get_by_role("link", name="Edit").click()
+    page.get_by_label("Headline").fill("पुल गिरा")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("h1")).to_have_text("पुल गिरा")
+
+    page.get_by_role("link", name="wire", exact=True).click()
     page.get_by_role("link", name="Clusters").click()
     members = page.locator(".timeline > li")
     expect(members).to_have_count(7)

@@ -1,4 +1,4 @@
-from datetime import datetime
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -8,6 +8,7 @@ from tests.newsroom import stories as s
 from milaan_engine.errors import MilaanError
 from milaan_engine.stories.agencies import agencies_in
 from milaan_engine.stories.clusters import Tie, arrange
+from milaan_engine.stories.credits import credits
 from milaan_engine.stories.dedupe import Story, dedupe
 from milaan_engine.stories.kinds import KINDS, Coverage, kind_of
 from milaan_engine.stories.times import published_time
@@ -189,13 +190,26 @@ def test_an_agency_is_tagged_only_where_it_is_credited(text, metadata, tags):
     ("written", "time"),
     [
         ("2024-03-09T10:00:00-04:00", "2024-03-09T10:00:00-04:00"),
-        ("2024-03-09", "2024-03-09T00:00:00+05:30"),
+        ("2024-03-09", "2024-03-09"),
         ("Sat, 09 Mar 2024 10:00:00 IST", "2024-03-09T10:00:00+05:30"),
         ("Sat, 09 Mar 2024 10:00:00 GMT", "2024-03-09T10:00:00+00:00"),
         ("9 Mar 2024 10:00 GMT+5:30", "2024-03-09T10:00:00+05:30"),
         ("09/03/2024 10:00", "2024-03-09T10:00:00+05:30"),
         ("2024/03/09 10:00", "2024-03-09T10:00:00+05:30"),
-        ("९ मार्च २०२४", "2024-03-09T00:00:00+05:30"),
+        ("९ मार्च २०२४", "2024-03-09"),
+        ("09.03.2024", "2024-03-09"),
+        ("09.03.24", "2024-03-09"),
+        ("20240309", "2024-03-09"),
+        ("Sat, 2027-01-02", "2027-01-02"),
+        ("2024-03-09T00:00:00Z", "2024-03-09T00:00:00+00:00"),
+        ("2024-03-09T10:00:00.25Z", "2024-03-09T10:00:00.250000+00:00"),
+        ("2024-03-09 14.30", "2024-03-09T14:30:00+05:30"),
+        ("2024-03-09T14.30.15", "2024-03-09T14:30:15+05:30"),
+        ("09.03.2024, 2.30 pm", "2024-03-09T14:30:00+05:30"),
+        ("Sat Mar 09 2024 10:00:00 GMT-0500 (Eastern Standard Time)", "2024-03-09T10:00:00-05:00"),
+        ("9 Mar 2024 10:00 GMT +5:30", "2024-03-09T10:00:00+05:30"),
+        ("9 Mar 2024 10:00 UTC-3", "2024-03-09T10:00:00-03:00"),
+        ("9 Mar 2024 10:00 GMT+530", "2024-03-09T10:00:00+05:30"),
         (1709978400, "2024-03-09T10:00:00+00:00"),
     ],
 )
@@ -203,7 +217,9 @@ def test_a_time_keeps_its_zone(written, time):
     assert published_time({"published": written}).isoformat() == time
 
 
-@pytest.mark.parametrize("written", ["yesterday", "9 March", "10:30", "2024-03-09 10:00 XYZ"])
+@pytest.mark.parametrize(
+    "written", ["yesterday", "9 March", "March 2024", "2024", "10:30", "2024-03-09 10:00 XYZ"]
+)
 def test_what_is_no_time_is_refused(written):
     with pytest.raises(MilaanError, match="not a time"):
         published_time({"published": written})
@@ -216,4 +232,25 @@ def test_anything_is_a_zoned_time_or_a_clear_refusal(written):
     except MilaanError as error:
         assert error.code == "bad-time"
     else:
-        assert not written or (isinstance(time, datetime) and time.utcoffset() is not None)
+        assert not written or type(time) is date or time.utcoffset() is not None
+
+
+@pytest.mark.parametrize(
+    ("line", "is_credit"),
+    [
+        ("(साभार: कोसी समाचार)", True),
+        ("कोसी समाचार से साभार।", True),
+        ("(साभार)", True),
+        ("कोसी समाचार की रिपोर्ट के मुताबिक ठेकेदार फरार है।", True),
+        ("This story first appeared in the Kosi Samachar.", True),
+        ("Source: www.kosi.example", True),
+        ("https://kosi.example/1042", True),
+        ("(साभार: नगर पत्रिका)", False),
+        ("(फोटो साभार: कोसी समाचार)", False),
+        ("फोटो: साभार", False),
+        ("कोसी समाचार के दफ्तर में भी पानी भर गया।", False),
+    ],
+    ids=range(11),
+)
+def test_a_credit_names_the_outlet_or_nobody(line, is_credit):
+    assert credits(f"{s.BODY}\n{line}", "Kosi Samachar", "https://kosi.example/1042") == is_credit

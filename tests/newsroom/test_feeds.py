@@ -1,6 +1,10 @@
+import gzip
+import re
+from datetime import datetime, timedelta
+
 from sqlalchemy import update
 from tests.newsroom import stories as s
-from tests.newsroom.feeds import atom, rss
+from tests.newsroom.feeds import article, atom, rss, summaries
 from tests.servers import on_both_databases
 
 from milaan_store.base import now
@@ -52,13 +56,109 @@ def test_a_feed_is_polled_when_it_is_due_and_an_update_replaces(desk, site, sess
     assert texts == {s.LIBRARY, s.HOCKEY}
 
 
+@on_both_databases
 def test_a_deleted_story_does_not_come_back(desk, site, api):
     site.pages = {"/rss": rss(("1", s.MANGOES))}
     feed = add_feed(desk, f"{site.url}/rss")
     (story,) = desk.stories().values()
     api.delete(f"/api/v1/documents/{story['id']}")
     poll(desk, feed)
+    api.delete(f"/api/v1/feeds/{feed}")
+    site.pages = {"/rss": rss(("1", f"{s.MANGOES} {s.HOCKEY}"))}
+    add_feed(desk, f"{site.url}/rss", outlet="another name")
     assert desk.stories() == {}
+
+
+@on_both_databases
+def test_a_feed_that_is_compressed_on_the_fly_is_read_over_https(desk, secure_site):
+    def page(handler):
+        packed = gzip.compress(rss(("1", s.MANGOES)))
+        parts = (packed[:100], packed[100:], b"")
+        body = b"".join(b"%x\r\n%s\r\n" % (len(part), part) for part in parts)
+        handler.answer(200, body, Content_Encoding="gzip", Transfer_Encoding="chunked")
+
+    secure_site.pages = {"/rss": page}
+    feed = poll(desk, add_feed(desk, f"{secure_site.url}/rss"))
+    assert (feed["error"], feed["stories"]) == (None, 1)
+
+
+def texts_of(desk):
+    ids = (story["id"] for story in desk.stories().values())
+    return {desk.api.get(f"/api/v1/stories/{id_}").json["text"] for id_ in ids}
+
+
+def test_a_summary_gives_way_to_its_article_but_not_to_a_paywall(desk, site, client):
+    opening, flash = (f"{text.partition('।')[0]}…" for text in (s.BODY, s.HOCKEY))
+    site.pages = {
+        "/rss": summaries(("/bridge", "पुल ढहा", opening), ("/hockey", "फाइनल", flash)),
+        "/bridge": lambda handler: handler.answer(503),
+        "/hockey": article(s.FOOTER),
+    }
+    feed = add_feed(desk, f"{site.url}/rss")
+    assert texts_of(desk) == {opening, flash}
+    site.pages["/bridge"] = article(s.BODY)
+    poll(desk, feed)
+    assert texts_of(desk) == {s.BODY, flash}
+    assert client.get(f"/newsrooms/{desk.id}/stories").text.count("Only its summary") == 1
+    connections = site.connections
+    poll(desk, feed)
+    assert site.connections == connections + 1
+
+
+def test_entries_with_one_link_and_no_guid_are_stories_of_their_own(desk, site):
+    site.pages = {"/rss": summaries(("/", "आम", s.MANGOES), ("/", "हॉकी", s.HOCKEY))}
+    feed = add_feed(desk, f"{site.url}/rss")
+    site.pages = {"/rss": summaries(("/", "पांडुलिपि", s.LIBRARY), ("/", "आम", s.BODY))}
+    poll(desk, feed)
+    assert texts_of(desk) == {s.BODY, s.HOCKEY, s.LIBRARY}
+
+
+def test_a_time_of_change_does_not_move_an_original_behind_its_copier(desk, site, client):
+    def changed(text, time):
+        return re.sub(rb"<published>.*</published>", b"", atom(text)).replace(b"20:00", time)
+
+    site.pages = {"/atom": changed(s.BODY, b"04:00")}
+    feed = add_feed(desk, f"{site.url}/atom")
+    desk.add(s.WIRE[0])
+    site.pages = {"/atom": changed(s.UPDATED, b"20:00")}
+    poll(desk, feed)
+    assert desk.clusters() == [[("tag:kosi.example,2024:1", None), ("copy", "duplicate")]]
+    assert desk.stories()["tag:kosi.example,2024:1"]["published"] is None
+    assert "Earliest" in client.get(f"/newsrooms/{desk.id}/clusters").text
+
+
+def test_a_feed_rests_when_it_is_asked_to_and_stops_when_it_is_gone(desk, site, session):
+    site.pages = {"/rss": lambda handler: handler.answer(429, Retry_After="7200")}
+    feed = poll(desk, add_feed(desk, f"{site.url}/rss"))
+    assert datetime.fromisoformat(feed["due_at"]) > now() + timedelta(minutes=110)
+    site.pages = {"/rss": lambda handler: handler.answer(410)}
+    assert poll(desk, feed["id"])["is_stopped"]
+    session.execute(update(Feed).values(due_at=now()))
+    session.commit()
+    queue_due_feeds()
+    desk.settle()
+    assert site.connections == 3
+    site.pages = {"/rss": rss(("1", s.MANGOES))}
+    assert not poll(desk, feed["id"])["is_stopped"]
+
+
+def test_unsharing_stops_a_feed_and_both_sides_can_remove_it(
+    desk_for, api, api_for, member, admin, site, session
+):
+    desk, site.pages = desk_for(api_for(member)), {}
+    desk.api.patch(f"/api/v1/collections/{desk.id}", json={"members": [admin.name]})
+    feeds = [
+        api.post(f"{desk.address}/feeds", json={"url": f"{site.url}/?key={key}"}).json["id"]
+        for key in "ab"
+    ]
+    desk.api.patch(f"/api/v1/collections/{desk.id}", json={"members": []})
+    desk.settle()
+    listed = desk.api.get(f"{desk.address}/feeds").json["items"]
+    assert {(feed["url"], feed["is_stopped"]) for feed in listed} == {("127.0.0.1", True)}
+    assert site.connections == 0
+    assert desk.api.post(f"/api/v1/feeds/{feeds[0]}/poll").status_code == 403
+    for client, feed in zip((api, desk.api), feeds, strict=True):
+        assert client.delete(f"/api/v1/feeds/{feed}").status_code == 204
 
 
 def test_an_unchanged_feed_is_not_sent_again(desk, site):

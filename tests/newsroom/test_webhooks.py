@@ -1,6 +1,7 @@
 import hmac
 import io
 import json
+import threading
 from base64 import b64decode, b64encode
 
 import pytest
@@ -14,11 +15,12 @@ from milaan_store.jobs.leases import take_back_from
 from milaan_store.jobs.operations import cancel
 from milaan_store.webhooks.models import Announcement
 from milaan_worker.runner import run_waiting
+from milaan_worker.tasks import webhooks
 
 
 class Receiver:
     def __init__(self, site, api):
-        self.api, self.status, self.received = api, 204, []
+        self.api, self.status, self.headers, self.received = api, 204, {}, []
         site.pages["/hook"] = self.receive
         added = api.post("/api/v1/webhooks", json={"url": f"{site.url}/hook"}).json
         self.key = b64decode(added["secret"].removeprefix("whsec_"))
@@ -27,7 +29,7 @@ class Receiver:
     def receive(self, handler):
         body = handler.rfile.read(int(handler.headers["Content-Length"]))
         self.received.append((handler.headers, body))
-        handler.answer(self.status)
+        handler.answer(self.status, **self.headers)
 
     def messages(self, event):
         for headers, body in self.received:
@@ -143,3 +145,42 @@ def test_a_private_address_is_not_called_unless_it_is_allowed(receiver, api, sit
     api.post(f"{receiver.address}/ping")
     run_waiting()
     assert (receiver.latest()["error"]["code"], site.connections) == ("private-address", 0)
+
+
+@on_both_databases
+def test_a_receiver_gets_its_pause_and_is_left_alone_once_it_is_gone(secure_site, api, session):
+    receiver = Receiver(secure_site, api)
+    receiver.status, receiver.headers = 503, {"Retry_After": "3600"}
+    api.post(f"{receiver.address}/ping")
+    run_waiting()
+    let_the_pause_pass(session)
+    assert (len(receiver.received), receiver.latest()["error"]["code"]) == (1, "http-status")
+
+    receiver.status, receiver.headers = 410, {}
+    api.post(f"{receiver.address}/ping")
+    run_waiting()
+    api.post("/api/v1/checks", json={"name": "alone", "text": s.MANGOES})
+    let_the_pause_pass(session)
+    assert (len(receiver.received), receiver.latest()["event"]) == (2, "ping")
+    assert api.get("/api/v1/webhooks").json["items"][0]["is_gone"]
+
+    receiver.status = 204
+    api.post(f"{receiver.address}/resend")
+    run_waiting()
+    assert len(receiver.messages("ping")) == 4
+    assert api.get("/api/v1/webhooks").json["items"][0]["error"] is None
+
+
+def test_a_hanging_receiver_stays_visible_as_failing(
+    receiver, site, api, client, session, monkeypatch
+):
+    released = threading.Event()
+    site.pages["/hook"] = lambda _: released.wait(30)
+    monkeypatch.setattr(webhooks, "SECONDS", 0.3)
+    monkeypatch.setattr(webhooks, "SLOW_SECONDS", 0.1)
+    api.post(f"{receiver.address}/ping")
+    run_waiting()
+    let_the_pause_pass(session)
+    released.set()
+    assert receiver.latest()["error"]["code"] == "too-slow"
+    assert "Failing." in client.get("/webhooks").text

@@ -9,6 +9,7 @@ from tests.servers import on_both_databases
 from milaan_store.newsroom.outlets import reuse_between_outlets
 
 NOON = "2024-03-09T12:00:00+05:30"
+LATER = "2024-03-09T13:00:00+05:30"
 
 
 def upload(desk, name, text):
@@ -117,7 +118,10 @@ def test_boilerplate_makes_no_match_once_it_has_stood_in_three_stories(desk, api
     for story in desk.stories().values():
         report = api.get(f"/api/v1/checks/{story['check_id']}").json["report"]
         assert report["similarity"] == 0
-        assert {match["excluded"] for match in report["matches"]} == {"boilerplate"}
+        assert report["matches"] == []
+    desk.add(s.record("3", s.WITH_FOOTER[0].replace("\n\n", f" {s.BODY} "), "Nagar Patrika", LATER))
+    report = api.get(f"/api/v1/checks/{desk.stories()['3']['check_id']}").json["report"]
+    assert {match["excluded"] for match in report["matches"]} == {None, "boilerplate"}
 
 
 def test_a_story_that_cannot_be_checked_says_so(desk, client):

@@ -3,6 +3,7 @@
 import io
 import json
 
+import pytest
 from tests.reading.samples import line, pdf
 from tests.servers import free_port, wait_until
 from tests.web.work import SOURCE, finished, new_collection
@@ -21,6 +22,7 @@ FIELDS = {
     "name": "another name",
     "text": SOURCE,
     "url": "http://wiki.invalid/page",
+    "address": "desk@mail.invalid",
     "verdict": "fine",
     "scorer": "default",
     "retention_days": 30,
@@ -67,8 +69,14 @@ def _newsroom(api):
     marked = dict.fromkeys(("title", "outlet", "author", "url"), MARKED)
     for count in ("तीन", "पाँच"):
         text = f"{SOURCE.replace('तीन', count)} {MARKED}"
-        story = api.post(f"{address}/stories", json={**marked, "id": count, "text": text}).json
+        story = api.post(f"{address}/stories", json=marked | {"id": count, "text": text}).json
+        marked["outlet"] += " again"
     wait_until(lambda: run_waiting() or not api.get(address).json["busy"])
+    api.patch(address, json={"outlets": [MARKED]})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MILAAN_SMTP_URL", "smtp://mail.invalid")
+        patch.setenv("MILAAN_MAIL_FROM", "milaan@mail.invalid")
+        alert = api.post(f"{address}/alerts", json={"address": f"{SECRET}@mail.invalid"}).json
     # No job runs after this, so the address is never called.
     url = {"url": f"http://127.0.0.1:{free_port()}/{SECRET}"}
     feed = api.post(f"{address}/feeds", json=url | {"outlet": MARKED}).json["id"]
@@ -76,6 +84,7 @@ def _newsroom(api):
     return {
         "newsroom_id": newsroom,
         "story_id": story["id"],
+        "alert_id": alert["id"],
         "feed_id": feed,
         "webhook_id": webhook,
     }

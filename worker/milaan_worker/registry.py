@@ -11,7 +11,7 @@ from milaan_store.classes.models import Assignment, HandIn
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.leases import Batch
 from milaan_store.jobs.models import Job
-from milaan_store.newsroom.models import FeedPoll, Intake, Placing
+from milaan_store.newsroom.models import FeedPoll, Intake, Mailing
 from milaan_store.originals.models import PageMap
 from milaan_store.reports.models import Export
 from milaan_store.uploads.models import Piece
@@ -52,7 +52,7 @@ HANDLERS: dict[type[Job], Handler] = {
     Import: singly(imports.run_import, time_factor=24),
     ImportBatch: singly(imports.run_batch),
     Intake: singly(newsroom.run_intake, time_factor=24),
-    Placing: singly(newsroom.run_placing),
+    Mailing: singly(newsroom.mail_alert),
     FeedPoll: singly(newsroom.poll_feed),
     Piece: singly(uploads.read_piece),
     Comparison: singly(comparisons.compare),

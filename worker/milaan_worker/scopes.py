@@ -52,7 +52,7 @@ def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) 
     wanted.append(Sources(within(allowed), ALLOWED_TEXT))
     corpus = list(readable) if search.collection_ids is None else search.collection_ids
     papers = keys_of_documents(session, question_papers(session))
-    in_corpus = within(corpus)
+    in_corpus = within([id_ for id_ in corpus if str(id_) not in search.sifted])
     wanted.append(Sources(in_corpus[~np.isin(in_corpus, papers)]))
 
     itself = [check.document_id] if check.document_id else []
@@ -65,7 +65,7 @@ def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) 
             taken = np.concatenate([taken, left])
 
     counted = np.sort(np.concatenate([NO_KEYS, *(s.keys for s in scopes if s.excluded is None)]))
-    searched = {str(id_): _common(counted, keys[id_]) for id_ in readable}
+    searched = {str(id_): _common(counted, keys[id_]) for id_ in readable} | search.sifted
     return Plan(scopes, {id_: count for id_, count in searched.items() if count})
 
 

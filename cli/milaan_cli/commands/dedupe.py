@@ -5,7 +5,6 @@ import json
 import lzma
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +20,7 @@ from milaan_engine.stories.agencies import agencies_in
 from milaan_engine.stories.dedupe import Cluster, Member, Story, dedupe
 from milaan_engine.stories.kinds import KINDS
 from milaan_engine.stories.records import field_of, has_id
-from milaan_engine.stories.times import published_time
+from milaan_engine.stories.times import Published, published_time
 
 OPENERS: dict[str, Any] = {".jsonl": open, ".jsonl.gz": gzip.open, ".jsonl.xz": lzma.open}
 
@@ -92,7 +91,7 @@ def _read(paths: Iterable[Path]) -> tuple[list[Reading], int]:
     return readings, failures
 
 
-def _time(reading: Reading) -> datetime | None:
+def _time(reading: Reading) -> Published | None:
     try:
         return published_time(reading.metadata)
     except MilaanError as error:

@@ -8,24 +8,24 @@ import click
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
+from milaan_cli import desk
+from milaan_cli.desk import json_lines, named
 from milaan_cli.session import as_administrator
 from milaan_cli.stories import Line, print_cluster
 from milaan_cli.terminal import complain, note, one_line, print_json, progress_bar
 from milaan_engine.stories.agencies import AGENCIES
 from milaan_engine.stories.kinds import KINDS
 from milaan_store.audit.recording import note_read
+from milaan_store.checks.models import Check
 from milaan_store.corpus.collections import document_counts
 from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks, transaction
 from milaan_store.jobs.lanes import is_waiting
+from milaan_store.jobs.operations import UNFINISHED
 from milaan_store.newsroom import browsing, feeds, operations
 from milaan_store.newsroom.browsing import ANY_AGENCY, NO_AGENCY, ORIGINAL, Filter
-from milaan_store.newsroom.models import Feed, Story
-from milaan_store.newsroom.operations import DEFAULT_NEWSROOM
+from milaan_store.newsroom.models import Feed, Mailing, Story
 from milaan_store.webhooks.models import Announcement
-
-named = click.option("--newsroom", "name", default=DEFAULT_NEWSROOM, show_default=True)
-json_lines = click.option("--json", "as_json", is_flag=True, help="One JSON object a line.")
 
 
 def filtered(function: Callable[..., None]) -> Callable[..., None]:
@@ -49,6 +49,10 @@ def filtered(function: Callable[..., None]) -> Callable[..., None]:
 @click.group("newsroom")
 def command() -> None:
     """Put stories on a newsroom's wire, list their clusters, and set its feeds."""
+
+
+for subcommand in desk.COMMANDS:
+    command.add_command(subcommand)
 
 
 @command.command()
@@ -79,13 +83,14 @@ def _work_off(newsroom: Collection) -> bool:
 
         def is_done() -> bool:
             with transaction() as session:
-                placed = select(func.count()).where(Story.collection_id == newsroom.id)
-                done = session.scalar(placed.where(Story.stage == "placed"))
+                checks = select(func.count()).where(Check.collection_id == newsroom.id)
+                done = session.scalar(checks.where(Check.status.not_in(UNFINISHED)))
                 total = document_counts(session, [newsroom.id])[newsroom.id]
                 bar.update(task, completed=done, total=total)
                 if browsing.is_busy(session, newsroom):
                     return False
-                return not session.scalar(select(Announcement.id).where(is_waiting(Announcement)))
+                told = (select(kind.id).where(is_waiting(kind)) for kind in (Announcement, Mailing))
+                return not any(map(session.scalar, told))
 
         work_until(is_done)
     with transaction() as session:
@@ -93,8 +98,8 @@ def _work_off(newsroom: Collection) -> bool:
         for story in failed:
             complain(story.document.name, str(story.check and story.check.error))
         counts = browsing.kind_counts(session, newsroom)
-    found = ", ".join(f"{counts.get(kind, 0):,} {kind}" for kind in (ORIGINAL, *KINDS))
-    click.echo(one_line(f"{newsroom.name}: {found}."))
+    found = ", ".join(f"{counts.get(kind, 0):,} {kind}" for kind in KINDS)
+    click.echo(one_line(f"{newsroom.name}: {counts.get(ORIGINAL, 0):,} with no match, {found}."))
     return not failed
 
 
@@ -152,8 +157,12 @@ def _line(session: Session, story: Story) -> Line:
 
 
 def _as_json(session: Session, story: Story) -> dict[str, Any]:
-    more = ("headline", "author", "url", "status", "check_id", "cluster_id")
-    return _line(session, story).as_json() | {name: getattr(story, name) for name in more}
+    more = ("headline", "author", "url", "status", "credited", "check_id", "cluster_id")
+    return (
+        _line(session, story).as_json()
+        | {name: getattr(story, name) for name in more}
+        | {"story_id": story.id}
+    )
 
 
 @command.group("feeds")
@@ -183,7 +192,7 @@ def poll(name: str) -> None:
         newsroom = operations.newsroom_named(session, user, name)
         found = session.scalars(feeds.feeds_of(user, newsroom)).all()
         for feed in found:
-            feeds.poll(session, feed)
+            feeds.poll_for(session, user, feed)
     _await_polls(newsroom, [feed.id for feed in found])
 
 
@@ -206,6 +215,7 @@ def list_feeds(name: str) -> None:
         newsroom = operations.newsroom_named(session, user, name)
         for feed in session.scalars(feeds.feeds_of(user, newsroom)):
             outcome = feed.error or ("ok" if feed.polled_at else "not polled yet")
+            outcome = f"stopped: {outcome}" if feed.is_stopped else outcome
             columns = (feed.id, feed.url, feed.minutes, feed.stories, outcome)
             click.echo("\t".join(one_line(str(column)) for column in columns))
 
@@ -215,4 +225,4 @@ def list_feeds(name: str) -> None:
 def remove_feed(feed_id: int) -> None:
     """Stop polling a feed. Its stories stay."""
     with as_administrator() as (session, user):
-        feeds.remove_feed(session, feeds.get_feed(session, user, feed_id))
+        feeds.remove_feed(session, feeds.get_feed(session, user, feed_id, to_stop=True))

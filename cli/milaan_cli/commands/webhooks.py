@@ -42,6 +42,7 @@ def list_() -> None:
         for webhook in session.scalars(operations.webhooks_of(user)):
             latest = session.scalar(operations.announcements_of(webhook).limit(1))
             outcome = (latest.error or latest.status) if latest else "nothing sent yet"
+            outcome = webhook.error or outcome
             columns = (str(webhook.id), webhook.url, ",".join(webhook.events), outcome)
             click.echo("\t".join(map(one_line, columns)))
 

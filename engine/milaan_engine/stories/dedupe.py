@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from functools import lru_cache
 
 import numpy as np
@@ -16,6 +15,7 @@ from milaan_engine.stories.clusters import Place, Tie, arrange
 from milaan_engine.stories.kinds import Coverage, Relation
 from milaan_engine.stories.relation import relate
 from milaan_engine.stories.sketch import Sketch
+from milaan_engine.stories.times import Published, bounds
 
 _BATCH = 200
 _CACHED_DOCUMENTS = 300
@@ -28,7 +28,7 @@ Progress = Callable[[str, int], None]
 class Story:
     text: str
     outlet: str | None = None
-    published: datetime | None = None
+    published: Published | None = None
 
 
 @dataclass(slots=True)
@@ -64,7 +64,8 @@ def dedupe(stories: Sequence[Story], progress: Progress = lambda *_: None) -> li
 
 
 def _when(story: Story) -> float:
-    return story.published.timestamp() if story.published else float("inf")
+    """A day alone does not put a story ahead of one with a time on that day."""
+    return bounds(story.published)[1].timestamp() if story.published else float("inf")
 
 
 class _Archive:

@@ -100,6 +100,10 @@ class Relation:
     # What each story shares with the other.
     earlier_spans: list[Span] = field(default_factory=list)
     later_spans: list[Span] = field(default_factory=list)
+    # Each shared sentence of the later story, after its counterpart in the earlier.
+    aligned: list[tuple[Span, Span]] = field(default_factory=list)
+    # Whether the later story says that it draws on the earlier one's outlet or agency.
+    credited: bool = False
 
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> "Relation":
@@ -115,9 +119,9 @@ class Relation:
     def turned(self) -> "Relation":
         """For a story that joins its cluster through a later one, and so stands as `later`."""
         changed = [fact.turned() for fact in self.changed]
-        return Relation(
-            self.kind, self.later, self.earlier, changed, True, self.later_spans, self.earlier_spans
-        )
+        spans = self.later_spans, self.earlier_spans
+        aligned = sorted(((b, a) for a, b in self.aligned), key=lambda pair: pair[1])
+        return Relation(self.kind, self.later, self.earlier, changed, True, *spans, aligned)
 
     @property
     def is_redundant(self) -> bool:

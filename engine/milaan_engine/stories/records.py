@@ -5,6 +5,7 @@ from typing import Any
 import regex
 
 from milaan_engine.reading import Reading
+from milaan_engine.stories.times import TIME_KEYS
 
 # What the readers call a record that has no id: its file and its line or row.
 _PLACE_IN_A_FILE = regex.compile(r"(?i)\.(?:jsonl?|ndjson|[ct]sv|xlsx?|ods|gz|xz)\b[^:]*(?::\d+)+$")
@@ -14,6 +15,7 @@ _KEYS = {
     "url": ("url", "link", "address"),
     "title": ("title", "headline"),
     "agency": ("agency",),
+    "published": TIME_KEYS,
 }
 _LONGEST = {"url": 2000}
 _HEADLINE_CHARACTERS = 120
@@ -21,6 +23,10 @@ _HEADLINE_CHARACTERS = 120
 
 def has_id(reading: Reading) -> bool:
     return not _PLACE_IN_A_FILE.search(reading.name)
+
+
+def synonyms_of(name: str) -> tuple[str, ...]:
+    return _KEYS.get(name, ())
 
 
 def field_of(metadata: dict[str, Any], name: str) -> str | None:

@@ -7,11 +7,13 @@ from milaan_engine.align.passages import Passage
 from milaan_engine.align.regions import Region
 from milaan_engine.document import Document
 from milaan_engine.judge.passages import LENIENCY, load_passage_judge
+from milaan_engine.results import Span
 from milaan_engine.stories import kinds
 from milaan_engine.stories.differences import changed_in, says_more
 from milaan_engine.stories.kinds import Kind, Relation, kind_of
 from milaan_engine.stories.matching import (
     Counterparts,
+    Place,
     counterparts,
     fit_of_the_best,
     mark_copies,
@@ -74,7 +76,15 @@ def relate(
         return None
     adds = kind != "duplicate" or says_more(a, b, pairs, same_outlet=same_outlet)
     coverage = a.coverage(), b.coverage()
-    return Relation(kind, *coverage, changed, adds, a.shared_spans(), b.shared_spans())
+    spans = a.shared_spans(), b.shared_spans()
+    return Relation(kind, *coverage, changed, adds, *spans, _aligned(a, b, places))
+
+
+def _aligned(a: Side, b: Side, places: set[Place]) -> list[tuple[Span, Span]]:
+    """Of a sentence's counterparts, the longest stands for all."""
+    shortest_first = sorted(places, key=lambda place: (place[1], len(place[0]), place[0].start))
+    found = {j: i for i, j in shortest_first if not b.boilerplate[j]}
+    return [(a.story.span(i.start, i.stop), b.story.spans[j]) for j, i in found.items()]
 
 
 def _either(story: Document, other: Document, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ from milaan_engine.document import Document
 from milaan_engine.stories.sides import language_of
 
 # Chosen by its hash, so that two stories keep the same ones of the runs that they share.
-_RUN_SAMPLE = 3
+RUN_SAMPLE = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +40,7 @@ class Sketch:
 
     @classmethod
     def of(cls, story: Document) -> "Sketch":
-        sampled = np.flatnonzero(story.runs % _RUN_SAMPLE == 0)
+        sampled = np.flatnonzero(story.runs % RUN_SAMPLE == 0)
         owners = story.owners[sampled].astype(np.int32)
         vector = story.entries.vector.astype(np.float16)
         spans = np.array(story.spans, np.int32)

@@ -8,6 +8,7 @@ ALLOWED_TEXT = "allowed text"
 TEMPLATE = "template"
 OWN_WORK = "own work"
 GROUP_WORK = "group work"
+ORDER_UNKNOWN = "order unknown"
 
 
 @dataclass(slots=True)
@@ -32,6 +33,9 @@ class Search:
     is_in_corpus: bool = False
     # Having nothing to compare it with is no failure, as for the first text that is kept.
     may_find_nothing: bool = False
+    # Collections that were compared with it beforehand, by id, each with how many of its documents
+    # were. Those that share anything are in `extra`, and the rest are not searched again.
+    sifted: dict[str, int] = field(default_factory=dict)
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

@@ -16,6 +16,7 @@ from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED
+from milaan_store.newsroom.models import Story
 from milaan_store.reports.models import NEEDS_VERDICT_ABOVE, Review, Verdict
 from milaan_store.users.models import User
 
@@ -28,7 +29,9 @@ BAND = case(
 )
 IS_DONE = Check.status == Status.DONE
 _JUDGED = exists().where(Review.check_id == Check.id, Review.verdict.is_not(None)).correlate(Check)
-IS_AWAITING = and_(IS_DONE, Check.similarity > NEEDS_VERDICT_ABOVE, ~_JUDGED)
+# A desk reads its stories on the newsroom's own pages.
+_IS_STORY = exists().where(Story.check_id == Check.id).correlate(Check)
+IS_AWAITING = and_(IS_DONE, Check.similarity > NEEDS_VERDICT_ABOVE, ~_JUDGED, ~_IS_STORY)
 STATES: dict[str, ColumnElement[bool]] = {
     "awaiting": IS_AWAITING,
     **{

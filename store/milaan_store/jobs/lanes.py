@@ -40,6 +40,7 @@ ROUTES = {
     "intakes": Lane.BULK,
     "imports": Lane.NETWORK,
     "feed_polls": Lane.NETWORK,
+    "mailings": Lane.NETWORK,
     "announcements": Lane.NETWORK,
 }
 # More than this from one upload or message is a batch, and keeps out of the interactive lane.

@@ -13,7 +13,7 @@ from milaan_engine.text.words import split_words
 from milaan_store.checks.models import Check
 from milaan_store.checks.reuse import record_reuse
 from milaan_store.db import chunks
-from milaan_store.newsroom.models import Boilerplate, Story, StorySentence
+from milaan_store.newsroom.models import IN_TIME, Boilerplate, Story, StorySentence
 from milaan_store.reports.reviews import apply_choices
 
 BOILERPLATE = "boilerplate"
@@ -32,10 +32,10 @@ def holders(
     """For the sentences that are not yet boilerplate, the outlet's stories that have them."""
     # The outlet is tested row by row: starting from it would read all of its stories.
     query = (
-        select(StorySentence.print, Story.id, Story.collection_id, Story.outlet)
+        select(StorySentence.print, *IN_TIME, Story.collection_id, Story.outlet)
         .join(Story)
         .distinct()
-        .order_by(Story.id)
+        .order_by(*IN_TIME)
     )
     known = select(Boilerplate.print).filter_by(collection_id=collection_id, outlet=outlet)
     found = defaultdict(list)

@@ -9,13 +9,14 @@ from sqlalchemy.orm import Session, aliased, selectinload
 
 from milaan_engine.stories.kinds import QuotedFact, Relation
 from milaan_engine.stories.times import IST
+from milaan_store.base import LARGEST_ID
 from milaan_store.checks.models import Check
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.corpus.models import Collection
 from milaan_store.imports.models import Import
 from milaan_store.jobs.models import Job, Status
 from milaan_store.jobs.operations import UNFINISHED
-from milaan_store.newsroom.models import Feed, FeedPoll, Intake, Placing, Story, StoryPair
+from milaan_store.newsroom.models import IN_TIME, Feed, FeedPoll, Intake, Story, StoryPair
 
 # Besides an agency's tag, the `agency` filter takes these.
 ANY_AGENCY, NO_AGENCY = "any", "none"
@@ -27,7 +28,6 @@ _WITH_NEIGHBOURS = [
     selectinload(Story.check),
     selectinload(Story.source).selectinload(Story.document),
 ]
-_IN_TIME = Story.published_at, Story.id
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ def _start_of(day: date) -> datetime:
 def stories_of(newsroom: Collection, chosen: Filter) -> Select[Story]:
     """The latest first."""
     query = select(Story).where(Story.collection_id == newsroom.id, *chosen.conditions())
-    return query.options(*_WITH_NEIGHBOURS).order_by(Story.published_at.desc(), Story.id.desc())
+    return query.options(*_WITH_NEIGHBOURS).order_by(*(column.desc() for column in IN_TIME))
 
 
 def cluster_ids(newsroom: Collection, chosen: Filter) -> Select[int]:
@@ -101,14 +101,14 @@ def cluster_ids(newsroom: Collection, chosen: Filter) -> Select[int]:
 def members_of(cluster_id: int) -> Select[Story]:
     """The earliest first."""
     query = select(Story).where(Story.cluster_id == cluster_id)
-    return query.options(*_WITH_NEIGHBOURS).order_by(*_IN_TIME)
+    return query.options(*_WITH_NEIGHBOURS).order_by(*IN_TIME)
 
 
 def clusters(session: Session, ids: Sequence[int], most: int | None = None) -> list[Cluster]:
     """With `most`, only so many stories of each are read."""
     own = select(
         Story.id,
-        func.row_number().over(partition_by=Story.cluster_id, order_by=_IN_TIME).label("place"),
+        func.row_number().over(partition_by=Story.cluster_id, order_by=IN_TIME).label("place"),
         func.count().over(partition_by=Story.cluster_id).label("size"),
     )
     ranked = own.where(Story.cluster_id.in_(ids)).subquery()
@@ -116,7 +116,7 @@ def clusters(session: Session, ids: Sequence[int], most: int | None = None) -> l
     if most is not None:
         query = query.where(ranked.c.place <= most)
     found: dict[int, Cluster] = {}
-    for story, size in session.execute(query.options(*_WITH_NEIGHBOURS).order_by(*_IN_TIME)):
+    for story, size in session.execute(query.options(*_WITH_NEIGHBOURS).order_by(*IN_TIME)):
         found.setdefault(story.cluster_id, Cluster(story.cluster_id, size)).stories.append(story)
     return [found[cluster_id] for cluster_id in ids if cluster_id in found]
 
@@ -134,7 +134,7 @@ def kind_counts(session: Session, newsroom: Collection) -> dict[str, int]:
 def is_busy(session: Session, newsroom: Collection) -> bool:
     """Whether stories are on their way in, or wait for their check or their place."""
 
-    def unfinished(kind: type[Job], *through: type[Story | Feed]) -> Select[int]:
+    def unfinished(kind: type[Job], *through: type[Feed]) -> Select[int]:
         query = select(kind.id).where(kind.status.in_(UNFINISHED))
         for table in through:
             query = query.join(table)
@@ -142,20 +142,24 @@ def is_busy(session: Session, newsroom: Collection) -> bool:
 
     # One statement, since each of these jobs hands on to the next as it ends.
     stages = [unfinished(FeedPoll, Feed), *map(unfinished, (Import, Intake, Check))]
-    stages.append(unfinished(Placing, Story))
     return bool(session.scalar(select(true()).where(or_(*(stage.exists() for stage in stages)))))
 
 
 def failed_stories(newsroom: Collection) -> Select[Story]:
     failed = select(Story).join(Check, Check.id == Story.check_id)
-    return failed.where(
-        Story.collection_id == newsroom.id, Story.stage == "checking", Check.status == Status.FAILED
-    )
+    return failed.where(Story.collection_id == newsroom.id, Check.status == Status.FAILED)
 
 
-def relation_to_source(session: Session, story: Story) -> Relation | None:
+def is_earliest(session: Session, story: Story) -> bool:
+    """Whether the times that were given put it before every other story of its cluster."""
+    others = select(Story.id).where(Story.cluster_id == story.id, Story.id != story.id)
+    unsure = or_(Story.not_before.is_(None), Story.not_before <= story.published_at)
+    return bool(session.scalar(select(others.exists() & ~others.where(unsure).exists())))
+
+
+def relation_between(session: Session, source_id: int, story_id: int) -> Relation | None:
     """With the source as `earlier`."""
-    both = [story.id, story.source_id]
+    both = [story_id, source_id]
     stored = select(StoryPair.later_id, StoryPair.relation)
     pair = session.execute(
         stored.where(StoryPair.earlier_id.in_(both), StoryPair.later_id.in_(both))
@@ -163,14 +167,28 @@ def relation_to_source(session: Session, story: Story) -> Relation | None:
     if pair is None:
         return None
     relation = Relation.from_dict(pair.relation)
-    return relation if pair.later_id == story.id else relation.turned()
+    return relation if pair.later_id == story_id else relation.turned()
 
 
-def changed_facts_of(session: Session, story: Story) -> list[QuotedFact]:
-    relation = relation_to_source(session, story) if story.changes else None
-    if relation is None or story.source is None:
+def beside(
+    session: Session, story: Story, source_id: int | None = None
+) -> tuple[Story | None, Relation | None]:
+    """The story with this id if the two are related, or else its closest source; and how."""
+    for id_ in (source_id, story.source_id):
+        if id_ and 0 < id_ <= LARGEST_ID and (relation := relation_between(session, id_, story.id)):
+            return session.get(Story, id_), relation
+    return None, None
+
+
+def changed_facts_of(
+    session: Session, story: Story, source: Story | None = None
+) -> list[QuotedFact]:
+    """Against its closest source, unless another is named."""
+    source = source or (story.source if story.changes else None)
+    relation = relation_between(session, source.id, story.id) if source else None
+    if source is None or relation is None:
         return []
-    texts = texts_by_key(session, [story.source.key, story.key])
+    texts = texts_by_key(session, [source.key, story.key])
     if len(texts) < 2:
         return []
-    return [fact.quote(texts[story.source.key], texts[story.key]) for fact in relation.changed]
+    return [fact.quote(texts[source.key], texts[story.key]) for fact in relation.changed]

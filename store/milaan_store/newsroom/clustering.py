@@ -11,20 +11,21 @@ from sqlalchemy.orm import Session, aliased
 from milaan_engine.stories.clusters import Place, Tie, arrange, closest_tie
 from milaan_engine.stories.kinds import Kind, Relation
 from milaan_store.db import chunks
-from milaan_store.newsroom.models import Story, StoryPair
+from milaan_store.newsroom.models import Stage, Story, StoryPair
 from milaan_store.newsroom.pairs import Two, pairs_between, pairs_of, partners_of, store_pairs
 
 
 def orphans(session: Session, collection_id: int) -> list[int]:
     """Stories that a deletion or a replacement may have cut off from their cluster's earliest."""
     first, source, beyond = aliased(Story), aliased(Story), aliased(Story)
-    is_first = and_(first.id == Story.cluster_id, first.stage == "placed")
+    is_first = and_(first.id == Story.cluster_id, first.stage == Stage.PLACED)
     tied = select(Story.id).where(Story.collection_id == collection_id, Story.kind.is_not(None))
     lost = or_(Story.source_id.is_(None), first.id.is_(None))
     # Those whose ties lead to nothing earlier hang on a pair that none of them names.
     hanging = (
         tied.where(Story.source_outlet.is_(None))
         .join(source, source.id == Story.source_id)
+        .where(source.published_at >= Story.published_at)
         .join(beyond, beyond.id == source.source_id)
         .where(beyond.published_at >= Story.published_at)
     )
@@ -166,4 +167,4 @@ class _Graph:
         source = self.ranked[tie.earlier if follows else tie.later]
         story.source_id, story.kind, story.changes = source.id, pair.kind, pair.changes or None
         story.share = pair.later_share if pair.later_id == story.id else pair.earlier_share
-        story.source_outlet = source.outlet if follows else None
+        story.source_outlet = source.outlet if story.is_after(source) else None

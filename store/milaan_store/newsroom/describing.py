@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import delete, or_, select, update
@@ -10,12 +11,12 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_engine.stories.agencies import agencies_in
 from milaan_engine.stories.records import field_of, headline_of
-from milaan_engine.stories.times import published_time
+from milaan_engine.stories.times import TIME_KEYS, Published, bounds, published_time
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import delete_checks
 from milaan_store.corpus.models import Collection, Content, Document
 from milaan_store.db import chunks
-from milaan_store.newsroom.models import Story, StorySentence
+from milaan_store.newsroom.models import UPDATED, Stage, Story, StorySentence
 
 
 def take_turns(session: Session, collection_id: int) -> None:
@@ -47,7 +48,7 @@ def describe(session: Session, document_ids: Sequence[int]) -> None:
                 session.add(Story(key=content.key, **alone, **_description(document, content)))
             elif story.described_at != document.updated_at:
                 changed.append(story.id)
-                story.family_id = None
+                story.family_id, story.setbacks = None, story.setbacks + 1
                 for name, value in _description(document, content).items():
                     setattr(story, name, value)
         session.execute(delete(StorySentence).where(StorySentence.story_id.in_(changed)))
@@ -60,20 +61,30 @@ def describe(session: Session, document_ids: Sequence[int]) -> None:
 
 
 def _description(document: Document, content: Content) -> dict[str, Any]:
-    details, published = document.details, None
-    # Whoever added it has been told.
-    with suppress(MilaanError):
-        published = published_time(details)
-    offset = published.utcoffset() if published else None
+    details = document.details
+    published, updated = _time(details, TIME_KEYS), _time(details, (UPDATED,))
+    seen = min(document.created_at, bounds(updated or document.created_at)[1])
+    not_before, published_at = bounds(published) if published else (None, seen)
+    offset = published.utcoffset() if isinstance(published, datetime) else None
+    outlet = field_of(details, "outlet") or ""
     return {
         "collection_id": document.collection_id,
         "described_at": document.updated_at,
-        "stage": "new",
+        "stage": Stage.NEW,
         "headline": headline_of(content.text, details),
-        "outlet": field_of(details, "outlet") or "",
+        "outlet": outlet,
         "author": field_of(details, "author"),
         "url": field_of(details, "url"),
-        "published_at": published or document.created_at,
+        "not_before": not_before,
+        "published_at": published_at,
+        "tiebreak": f"{document.name} {outlet}".encode(errors="replace") if published else b"",
         "utc_offset_seconds": None if offset is None else int(offset.total_seconds()),
         "agency_tags": f",{','.join(agencies_in(content.text, details))},",
     }
+
+
+def _time(details: dict[str, Any], keys: tuple[str, ...]) -> Published | None:
+    # Whoever added it has been told.
+    with suppress(MilaanError):
+        return published_time(details, keys)
+    return None

@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import ColumnElement, Select, delete, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
@@ -24,16 +24,39 @@ MAX_MINUTES = 7 * 24 * 60
 
 
 def feeds_of(user: User, newsroom: Collection) -> Select[Feed]:
-    """An address may hold a subscriber's key, so a newsroom's other readers do not see it."""
-    require_administrator(user)
+    """For administrators, and for the newsroom's owner, who may stop them."""
+    if newsroom.owner_id != user.id:
+        require_administrator(user)
     return select(Feed).filter_by(collection_id=newsroom.id).order_by(Feed.id)
 
 
-def get_feed(session: Session, user: User, feed_id: int) -> Feed:
-    readable = select(Feed).where(Feed.collection_id.in_(readable_ids(user)))
-    feed = by_id(session, readable, feed_id, "such feed")
-    require_administrator(user)
+def shown_address(user: User, feed: Feed) -> str:
+    """An address may hold a subscriber's key, so only an administrator sees all of it."""
+    return feed.url if user.is_admin else str(parse_address(feed.url).host)
+
+
+def get_feed(session: Session, user: User, feed_id: int, *, to_stop: bool = False) -> Feed:
+    """Whoever added it may stop it, also once the newsroom is no longer shared."""
+    known: ColumnElement[bool] = Feed.collection_id.in_(readable_ids(user))
+    if to_stop:
+        known = known | (Feed.added_by == user.id)
+    feed = by_id(session, select(Feed).where(known), feed_id, "such feed")
+    if not (to_stop and user.id in (feed.added_by, feed.collection.owner_id)):
+        require_administrator(user)
     return feed
+
+
+def has_lost_its_right(session: Session, feed: Feed) -> bool:
+    return feed.added_by is not None and not may_send(
+        session, session.get(User, feed.added_by), feed.collection_id
+    )
+
+
+def may_send(session: Session, user: User | None, collection_id: int) -> bool:
+    """Whether the server may still call addresses for this member and this newsroom."""
+    if not (user and user.is_admin and user.is_active):
+        return False
+    return session.scalar(readable_ids(user).where(Collection.id == collection_id)) is not None
 
 
 def add_feed(
@@ -56,6 +79,7 @@ def add_feed(
         "outlet": (outlet or "").strip() or None,
         "minutes": minutes,
         "validators": {},
+        "added_by": user.id,
     }
     new = upsert(session, Feed).values(collection_id=newsroom.id, url=url, **chosen)
     stored = new.on_conflict_do_update(index_elements=["collection_id", "url"], set_=chosen)
@@ -69,9 +93,16 @@ def remove_feed(session: Session, feed: Feed) -> None:
     session.execute(delete(Feed).filter_by(id=feed.id))
 
 
+def poll_for(session: Session, user: User, feed: Feed) -> None:
+    """An administrator who starts a stopped feed again answers for it from then on."""
+    if has_lost_its_right(session, feed):
+        feed.added_by = user.id
+    poll(session, feed)
+
+
 def poll(session: Session, feed: Feed) -> None:
     due_at = now() + timedelta(minutes=feed.minutes)
-    session.execute(update(Feed).filter_by(id=feed.id).values(due_at=due_at))
+    session.execute(update(Feed).filter_by(id=feed.id).values(due_at=due_at, is_stopped=False))
     session.execute(delete(FeedPoll).filter_by(feed_id=feed.id, status=Status.FAILED))
     waiting = select(FeedPoll.id).where(
         FeedPoll.feed_id == feed.id, FeedPoll.status.in_(UNFINISHED)
@@ -81,5 +112,5 @@ def poll(session: Session, feed: Feed) -> None:
 
 
 def poll_due_feeds(session: Session) -> None:
-    for feed in session.scalars(select(Feed).where(Feed.due_at <= now())).all():
+    for feed in session.scalars(select(Feed).where(Feed.due_at <= now(), ~Feed.is_stopped)).all():
         poll(session, feed)

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Reading, read_text
 from milaan_engine.results import Unchecked
-from milaan_engine.stories.records import field_of, has_id
+from milaan_engine.stories.records import field_of, has_id, synonyms_of
 from milaan_engine.stories.times import published_time
+from milaan_store.base import now
 from milaan_store.corpus.access import get_collection, readable_ids
 from milaan_store.corpus.browsing import collections_of
 from milaan_store.corpus.collections import ensure_collection
@@ -22,13 +23,15 @@ from milaan_store.corpus.documents import (
     add_documents,
     text_digest,
 )
-from milaan_store.corpus.models import NEWSROOM, Collection
+from milaan_store.corpus.models import NEWSROOM, Collection, Document
 from milaan_store.corpus.origins import origin_of_record
 from milaan_store.errors import not_found
+from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
 from milaan_store.newsroom.describing import describe
-from milaan_store.newsroom.models import Intake, Story
+from milaan_store.newsroom.models import SUMMARY_ONLY, Intake, Story
+from milaan_store.reports.models import Export, ExportedSource
 from milaan_store.users.models import User
 
 DEFAULT_NEWSROOM = "wire"
@@ -105,6 +108,29 @@ def add_typed_story(session: Session, newsroom: Collection, given: dict[str, Any
     return session.get_one(Story, added.document_id)
 
 
+def edit_story(
+    session: Session, newsroom: Collection, story: Story, given: dict[str, Any]
+) -> Story:
+    """What is not given stays, and what is given empty goes. It keeps its id and its origin."""
+    document = story.document
+    told = document.details | {key: value for key, value in given.items() if key != "text"}
+    # Another spelling of a key would stand in for the one that was emptied.
+    hidden = {other for key in given for other in synonyms_of(key)} - given.keys()
+    details = {key: value for key, value in told.items() if value and key not in hidden}
+    published_time(details)
+    text = document.content.text
+    if given.get("text", text).strip() != text.strip():
+        text = read_text(document.name, given["text"]).text
+        details.pop(SUMMARY_ONLY, None)
+    identity = document.identity
+    add_documents(session, newsroom, [NewDocument(document.name, text, details, replaces=True)])
+    kept = {"identity": identity, "details": details, "updated_at": now()}
+    session.execute(update(Document).filter_by(id=document.id).values(kept))
+    session.expunge(story)
+    describe(session, [document.id])
+    return session.get_one(Story, document.id)
+
+
 def add_stories(session: Session, newsroom: Collection, readings: Sequence[Reading]) -> list[Added]:
     """A story of a known origin replaces its earlier version. A worker checks them."""
     return add_documents(session, newsroom, [NewDocument.of(reading) for reading in readings])
@@ -114,3 +140,19 @@ def queue_intake(session: Session, collection_id: int, kind: str) -> None:
     """So the wire has every document of a newsroom, whichever way it came in."""
     if kind == NEWSROOM:
         enqueue(session, Intake(collection_id=collection_id))
+
+
+def request_evidence(
+    session: Session, user: User, story: Story, source: Story, printout: dict[str, Any]
+) -> Export:
+    """An export of the story's check, which lasts no longer than either text."""
+    if story.check_id is None:
+        raise MilaanError("This story has no report.", "no-report")
+    export = Export(
+        check_id=story.check_id,
+        owner_id=user.id,
+        printout=printout,
+        priority=Priority.INTERACTIVE,
+        sources=[ExportedSource(source=one.key) for one in (story, source)],
+    )
+    return enqueue(session, export)

@@ -68,9 +68,10 @@ def store_pairs(
 def _pair(two: Two, relation: Relation) -> StoryPair:
     pair = StoryPair(earlier_id=two[0], later_id=two[1], relation=asdict(relation))
     pair.kind, pair.changes = relation.kind, list(relation.changes)
+    pair.credited = relation.credited
     pair.earlier_share, pair.later_share = relation.earlier.share, relation.later.share
     return pair
 
 
 def _summary(pair: StoryPair) -> tuple[object, ...]:
-    return pair.kind, pair.changes, pair.earlier_share, pair.later_share
+    return pair.kind, pair.changes, pair.credited, pair.earlier_share, pair.later_share

@@ -14,10 +14,16 @@ from milaan_store.corpus.models import Collection
 from milaan_store.db import chunks
 from milaan_store.jobs.models import Job
 from milaan_store.jobs.operations import enqueue
+from milaan_store.newsroom.desk import Taking
 from milaan_store.newsroom.models import Story
 from milaan_store.users.models import User
 from milaan_store.webhooks.models import Announcement, Webhook
-from milaan_store.webhooks.operations import CHECK_FAILED, CHECK_FINISHED, STORY_DUPLICATE
+from milaan_store.webhooks.operations import (
+    CHECK_FAILED,
+    CHECK_FINISHED,
+    STORY_DUPLICATE,
+    STORY_LIFTED,
+)
 
 
 def announce_check(session: Session, check: Check) -> None:
@@ -44,21 +50,28 @@ def _announce_checks(session: Session, event: str, check_ids: Sequence[int], *to
 
 def announce_duplicates(session: Session, stories: Sequence[Story]) -> None:
     for webhook, story in product(_listening(session, STORY_DUPLICATE), stories):
-        if session.scalar(readable_ids(webhook.owner).where(Collection.id == story.collection_id)):
-            source = session.get_one(Story, story.source_id)
-            data = {
-                "newsroom_id": story.collection_id,
-                "cluster_id": story.cluster_id,
-                "story": _described(story),
-                "source": _described(source),
-                "share": story.share,
-                "changes": story.changes or [],
-            }
-            _queue(session, webhook, STORY_DUPLICATE, data, story_id=story.id, source_id=source.id)
+        source = session.get_one(Story, story.source_id)
+        told = {"share": story.share, "changes": story.changes or []}
+        _announce_story(session, webhook, STORY_DUPLICATE, story, source, told)
+
+
+def announce_lifts(session: Session, lifts: Sequence[Taking]) -> None:
+    for webhook, lift in product(_listening(session, STORY_LIFTED), lifts):
+        told = {"kind": lift.kind, "share": lift.share, "changes": lift.changes}
+        _announce_story(session, webhook, STORY_LIFTED, lift.story, lift.source, told)
+
+
+def _announce_story(
+    session: Session, webhook: Webhook, event: str, story: Story, source: Story, told: dict
+) -> None:
+    if session.scalar(readable_ids(webhook.owner).where(Collection.id == story.collection_id)):
+        place = {"newsroom_id": story.collection_id, "cluster_id": story.cluster_id}
+        data = place | {"story": _described(story), "source": _described(source)} | told
+        _queue(session, webhook, event, data, story_id=story.id, source_id=source.id)
 
 
 def _listening(session: Session, event: str) -> list[Webhook]:
-    live = select(Webhook).join(User).where(User.is_admin, User.is_active)
+    live = select(Webhook).join(User).where(User.is_admin, User.is_active, ~Webhook.is_gone)
     return [webhook for webhook in session.scalars(live) if event in webhook.events]
 
 

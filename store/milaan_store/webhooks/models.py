@@ -8,6 +8,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
 from milaan_store.jobs.models import Job
 from milaan_store.users.models import User
+from milaan_store.worded import WordedText
 
 
 class Webhook(Base):
@@ -23,6 +24,11 @@ class Webhook(Base):
     events: Mapped[list[str]]
     # After a slow failure its other announcements wait, so that they do not hold up the workers.
     resting_until: Mapped[datetime | None]
+    # Of the latest try, until one succeeds.
+    error: Mapped[str | None] = mapped_column(WordedText)
+    error_code: Mapped[str | None]
+    # It answered 410, and hears nothing more until somebody tests it or resends.
+    is_gone: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[datetime] = mapped_column(default=now)
 
     owner: Mapped[User] = relationship()

@@ -24,7 +24,8 @@ from milaan_store.webhooks.models import Announcement, Webhook
 CHECK_FINISHED = "check.finished"
 CHECK_FAILED = "check.failed"
 STORY_DUPLICATE = "story.duplicate"
-EVENTS = (CHECK_FINISHED, CHECK_FAILED, STORY_DUPLICATE)
+STORY_LIFTED = "story.lifted"
+EVENTS = (CHECK_FINISHED, CHECK_FAILED, STORY_DUPLICATE, STORY_LIFTED)
 KEPT = timedelta(days=7)
 _SECRET_PREFIX = "whsec_"
 
@@ -60,7 +61,7 @@ def remove_webhook(session: Session, webhook: Webhook) -> None:
 
 
 def ping(session: Session, webhook: Webhook) -> Announcement:
-    webhook.resting_until = None
+    webhook.resting_until, webhook.is_gone = None, False
     return enqueue(session, Announcement(webhook_id=webhook.id, event="ping", data={}))
 
 
@@ -74,7 +75,7 @@ def count_failed(session: Session, webhook: Webhook) -> int:
 
 
 def resend_failed(session: Session, webhook: Webhook) -> None:
-    webhook.resting_until = None
+    webhook.resting_until, webhook.is_gone = None, False
     failed = (Announcement.webhook_id == webhook.id) & (Announcement.status == Status.FAILED)
     retry_all(session, Announcement, failed)
 

@@ -11,6 +11,7 @@ from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.newsroom import browsing, operations
 from milaan_store.newsroom.boilerplate import boilerplate_spans
 from milaan_store.newsroom.browsing import Filter
+from milaan_store.newsroom.desk import desk_of
 from milaan_store.newsroom.models import Story
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of, take_paging
 from milaan_web.context import db, me
@@ -34,6 +35,14 @@ class NewsroomSchema(NewNewsroomSchema):
         lambda newsroom: browsing.is_busy(db(), newsroom),
         **_about("Whether stories are still being read, checked or clustered.", type="boolean"),
     )
+    outlets = fields.Function(
+        lambda newsroom: desk_of(db(), newsroom.id).outlets,
+        **_about("Its own outlets.", type="array", items={"type": "string"}),
+    )
+    agencies = fields.Function(
+        lambda newsroom: desk_of(db(), newsroom.id).agencies,
+        **_about("The agencies that it subscribes to.", type="array", items={"type": "string"}),
+    )
 
 
 class NewStorySchema(Schema):
@@ -47,6 +56,13 @@ class NewStorySchema(Schema):
     published = fields.String(allow_none=True, **_about("ISO 8601. Without a zone, it is IST."))
 
 
+class StoryChangeSchema(NewStorySchema):
+    text = fields.String()
+
+    class Meta:
+        exclude = ("id",)
+
+
 class StorySchema(Schema):
     id = fields.Integer(**_about("Also its id as a document."))
     name = fields.String(attribute="document.name", **_about("The id that it was sent with."))
@@ -57,7 +73,11 @@ class StorySchema(Schema):
     )
     author = fields.String(allow_none=True)
     url = fields.String(allow_none=True)
-    published = fields.DateTime(allow_none=True, **_about("In the zone that it was given in."))
+    published = fields.Function(
+        lambda story: story.published and story.published.isoformat(),
+        allow_none=True,
+        **_about("In the zone that it was given in; a day alone if no time was.", type="string"),
+    )
     agencies = fields.List(fields.String())
     status = fields.String(metadata={"enum": ["checking", "done", "failed"]})
     check_id = fields.Integer(allow_none=True)
@@ -65,6 +85,7 @@ class StorySchema(Schema):
     kind = fields.String(allow_none=True, metadata={"enum": [*KINDS, None]})
     source_id = fields.Integer(allow_none=True, **_about("The story that `kind` relates it to."))
     share = fields.Float(allow_none=True, **_about("Of its words, those that the source has."))
+    credited = fields.Boolean(**_about("Whether it credits an earlier story that it reuses."))
     changes = fields.Function(
         lambda story: story.changes or [], metadata={"type": "array", "items": {"type": "string"}}
     )
@@ -159,6 +180,18 @@ def clusters(newsroom_id: int, query_data: dict[str, Any]) -> Page:
 def story(story_id: int) -> Story:
     """A story with its text and its changed facts; delete it as a document"""
     return operations.get_story(db(), me(), story_id)
+
+
+@blueprint.patch("/stories/<int:story_id>")
+@blueprint.input(StoryChangeSchema)
+@blueprint.output(StorySchema, 202)
+def edit_story(story_id: int, json_data: dict[str, Any]) -> Story:
+    """Correct a story; null empties a field"""
+    found = operations.get_story(db(), me(), story_id)
+    newsroom = operations.get_newsroom(db(), me(), found.collection_id, to_change=True)
+    found = operations.edit_story(db(), newsroom, found, json_data)
+    db().commit()
+    return found
 
 
 @blueprint.get("/stories/<int:story_id>/cluster")

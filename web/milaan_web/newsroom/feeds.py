@@ -21,7 +21,8 @@ def index(newsroom_id: int) -> str:
     newsroom = get_newsroom(db(), me(), newsroom_id)
     busy = is_busy(db(), newsroom)
     found = db().scalars(feeds.feeds_of(me(), newsroom)).all()
-    return render_template("newsroom/feeds.html", newsroom=newsroom, busy=busy, feeds=found)
+    listed = [(feed, feeds.shown_address(me(), feed)) for feed in found]
+    return render_template("newsroom/feeds.html", newsroom=newsroom, busy=busy, feeds=listed)
 
 
 @blueprint.post("/newsrooms/<int:newsroom_id>/feeds")
@@ -35,12 +36,12 @@ def add(newsroom_id: int) -> Response:
 @blueprint.post("/feeds/<int:feed_id>/poll")
 def poll(feed_id: int) -> Response:
     feed = feeds.get_feed(db(), me(), feed_id)
-    feeds.poll(db(), feed)
+    feeds.poll_for(db(), me(), feed)
     return _saved(feed.collection_id)
 
 
 @blueprint.post("/feeds/<int:feed_id>/remove")
 def remove(feed_id: int) -> Response:
-    feed = feeds.get_feed(db(), me(), feed_id)
+    feed = feeds.get_feed(db(), me(), feed_id, to_stop=True)
     feeds.remove_feed(db(), feed)
     return _saved(feed.collection_id)

@@ -1,4 +1,4 @@
-"""A newsroom's RSS and Atom feeds. For administrators."""
+"""A newsroom's RSS and Atom feeds. Administrators set them, and its owner may stop them."""
 
 from typing import Any
 
@@ -15,13 +15,15 @@ blueprint = api_blueprint("feeds")
 
 
 class NewFeedSchema(Schema):
-    url = fields.String(required=True)
+    url: fields.Field = fields.String(required=True)
     outlet = fields.String(allow_none=True, metadata={"description": "By default, its title."})
     minutes = fields.Integer(load_default=feeds.DEFAULT_MINUTES)
 
 
 class FeedSchema(NewFeedSchema):
     id = fields.Integer()
+    url = fields.Function(lambda feed: feeds.shown_address(me(), feed), metadata={"type": "string"})
+    is_stopped = fields.Boolean(metadata={"description": "Until somebody polls it."})
     newsroom_id = fields.Integer(attribute="collection_id")
     stories = fields.Integer(metadata={"description": "How many it has added."})
     polled_at = fields.DateTime(allow_none=True)
@@ -53,7 +55,7 @@ def add(newsroom_id: int, json_data: dict[str, Any]) -> Feed:
 def poll(feed_id: int) -> Feed:
     """Poll a feed now"""
     feed = feeds.get_feed(db(), me(), feed_id)
-    feeds.poll(db(), feed)
+    feeds.poll_for(db(), me(), feed)
     db().commit()
     return feed
 
@@ -62,5 +64,5 @@ def poll(feed_id: int) -> Feed:
 @blueprint.output({}, 204)
 def remove(feed_id: int) -> None:
     """Stop polling a feed; its stories stay"""
-    feeds.remove_feed(db(), feeds.get_feed(db(), me(), feed_id))
+    feeds.remove_feed(db(), feeds.get_feed(db(), me(), feed_id, to_stop=True))
     db().commit()

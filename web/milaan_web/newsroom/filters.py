@@ -5,6 +5,7 @@ from apiflask import Schema, fields, validators
 from milaan_engine.stories.agencies import AGENCIES
 from milaan_engine.stories.kinds import KINDS
 from milaan_store.newsroom.browsing import ANY_AGENCY, NO_AGENCY, ORIGINAL
+from milaan_store.newsroom.desk import TERMS
 
 _SHORT = validators.Length(max=300)
 
@@ -18,3 +19,7 @@ class FilterQuery(Schema):
     since = fields.Date(metadata={"description": "The first day, in India."})
     until = fields.Date(metadata={"description": "The last day, in India."})
     q = fields.String(validate=_SHORT, metadata={"description": "In the headline or the author."})
+
+
+class TermsQuery(Schema):
+    terms = fields.String(validate=validators.OneOf(TERMS))

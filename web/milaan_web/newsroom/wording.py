@@ -1,13 +1,22 @@
 """The words for kinds of reuse, agencies and times."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 
-from flask_babel import format_datetime, format_decimal, gettext, lazy_gettext, ngettext
+from flask_babel import (
+    format_date,
+    format_datetime,
+    format_decimal,
+    gettext,
+    lazy_gettext,
+    ngettext,
+)
 
+from milaan_engine.stories.times import Published
 from milaan_store.newsroom.browsing import ORIGINAL
+from milaan_store.newsroom.desk import AGENCY, CREDITED, UNCREDITED, UNORDERED
 
 KINDS = {
-    ORIGINAL: lazy_gettext("Original"),
+    ORIGINAL: lazy_gettext("No match found"),
     "duplicate": lazy_gettext("Duplicate"),
     "rewrite": lazy_gettext("Rewrite"),
     "translation": lazy_gettext("Translation"),
@@ -20,6 +29,16 @@ CHANGES = {
     "name": lazy_gettext("A name differs"),
     "negation": lazy_gettext("A negation differs"),
     "roles": lazy_gettext("Roles are swapped"),
+}
+QUESTIONS = {
+    "lifted": lazy_gettext("Our stories that others reused"),
+    "leaning": lazy_gettext("Our stories and drafts that lean on others'"),
+}
+TERMS = {
+    UNCREDITED: lazy_gettext("No credit found"),
+    UNORDERED: lazy_gettext("Order not known"),
+    CREDITED: lazy_gettext("Credited"),
+    AGENCY: lazy_gettext("Subscribed agency copy"),
 }
 _ZONES = {"+0530": "IST", "+0000": "UTC"}
 _AGENCIES = {
@@ -38,15 +57,17 @@ def agency(tag: str) -> str:
     return str(_AGENCIES.get(tag, tag))
 
 
-def zoned(time: datetime) -> str:
+def zoned(time: Published) -> str:
     """In the zone that the outlet gave, whatever the viewer's."""
+    if not isinstance(time, datetime):
+        return gettext("%(day)s, no time given", day=format_date(time, "d MMM y"))
     offset = time.strftime("%z")
     zone = _ZONES.get(offset, f"UTC{offset[:3]}:{offset[3:5]}")
     return f"{format_datetime(time.replace(tzinfo=None), 'd MMM y, HH:mm', rebase=False)} {zone}"
 
 
-def delay(first: datetime, later: datetime) -> str:
-    minutes = int((later - first).total_seconds() // 60)
+def delay(elapsed: timedelta) -> str:
+    minutes = int(elapsed.total_seconds() // 60)
     if minutes < 1:
         return gettext("at the same time")
     if minutes < 120:

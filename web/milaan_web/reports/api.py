@@ -128,10 +128,12 @@ class ExportSchema(Schema):
     status = fields.String()
     error = fields.String(allow_none=True)
     url = fields.Function(
-        lambda export: url_for(".get_export", export_id=export.id), metadata={"type": "string"}
+        lambda export: url_for("reports_api.get_export", export_id=export.id),
+        metadata={"type": "string"},
     )
     file = fields.Function(
-        lambda export: url_for(".download_pdf", export_id=export.id), metadata={"type": "string"}
+        lambda export: url_for("reports_api.download_pdf", export_id=export.id),
+        metadata={"type": "string"},
     )
 
 

@@ -66,6 +66,7 @@ REASONS = {
     "match": lazy_gettext("Excluded passages"),
     "stock phrase": lazy_gettext("Stock phrases"),
     LONE_SENTENCE: lazy_gettext("Lone sentences"),
+    "order unknown": lazy_gettext("Stories that are not known to be earlier"),
     "boilerplate": lazy_gettext("The outlet's boilerplate"),
     "allowed text": lazy_gettext("Allowed texts"),
     "template": lazy_gettext("The assignment's template"),

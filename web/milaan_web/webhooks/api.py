@@ -21,6 +21,9 @@ class NewWebhookSchema(Schema):
 class WebhookSchema(NewWebhookSchema):
     id = fields.Integer()
     created_at = fields.DateTime()
+    error = fields.String(allow_none=True, metadata={"description": "Until a delivery succeeds."})
+    error_code = fields.String(allow_none=True)
+    is_gone = fields.Boolean(metadata={"description": "It answered 410, and is sent nothing."})
 
 
 class AddedWebhookSchema(WebhookSchema):

@@ -1,86 +1,110 @@
-"""New stories: their sentences, their outlet's boilerplate, then a check each."""
+"""Takes a newsroom's stories through their stages, until each has its cluster and its check.
+
+Slow work holds no lock. Its result is stored only for the stories that are still as they were, so
+any number of workers may be at one newsroom.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from datetime import datetime
 from functools import cache
 
-from sqlalchemy import select
-from sqlalchemy.orm import Session
+from sqlalchemy import delete, select, update
+from sqlalchemy.orm import Session, selectinload
 
-from milaan_engine.document import Document, read_documents
-from milaan_engine.reading import Reading
-from milaan_engine.results import Unchecked
+from milaan_engine.document import read_documents
+from milaan_engine.search.analysis import analysis_version
 from milaan_engine.stories.boilerplate import LEAST_STORIES, find_boilerplate
 from milaan_engine.stories.sketch import Outline
-from milaan_store.checks.models import Check
-from milaan_store.checks.operations import MAX_TEXT_LENGTH, CheckOptions, submit_reading
-from milaan_store.checks.search import ExtraScope, Search
-from milaan_store.corpus.models import Collection, Content
+from milaan_engine.stories.wire import Signature
 from milaan_store.db import chunks, transaction, upsert
-from milaan_store.jobs.models import Priority, Status
-from milaan_store.jobs.operations import enqueue
 from milaan_store.newsroom.boilerplate import holders
-from milaan_store.newsroom.describing import take_turns
-from milaan_store.newsroom.models import Boilerplate, Intake, Placing, Story, StorySentence
+from milaan_store.newsroom.clustering import orphans, recluster
+from milaan_store.newsroom.describing import describe, take_turns, undescribed
+from milaan_store.newsroom.models import (
+    IN_TIME,
+    Boilerplate,
+    Candidate,
+    Intake,
+    Stage,
+    StoredSignature,
+    Story,
+    StorySentence,
+)
+from milaan_store.webhooks.events import announce_duplicates
 from milaan_worker.attempt import Attempt
-
-_BATCH = 100
-# More than this at once is an archive, and gives way to stories and checks that people wait for.
-_BULK = 100
+from milaan_worker.newsroom.placing import place
+from milaan_worker.newsroom.shelf import (
+    Shelf,
+    boilerplate_of,
+    move_on,
+    send_back,
+    stories_by_id,
+    undisturbed,
+)
 
 
 def take_in(attempt: Attempt[Intake]) -> None:
-    """All the boilerplate is looked for before the first of these stories is checked."""
-    collection_id = attempt.job.collection_id
+    shelf = Shelf(attempt)
     with transaction() as session:
-        new = select(Story.id, Story.described_at).filter_by(
-            collection_id=collection_id, stage="new"
-        )
-        versions = dict(session.execute(new.order_by(Story.published_at, Story.id)).all())
-    for ids in chunks(versions, _BATCH):
-        _find_boilerplate(attempt, _store_sentences(attempt, ids))
-    priority = Priority.BULK if len(versions) > _BULK else Priority.NORMAL
-    for some in chunks(versions.items(), _BATCH):
-        with attempt.step() as (session, _):
-            take_turns(session, collection_id)
-            _submit(session, session.get_one(Collection, collection_id), dict(some), priority)
+        document_ids = undescribed(session, shelf.collection_id)
+    for ids in chunks(document_ids, 500):
+        with shelf.turn() as session:
+            describe(session, ids)
+    with shelf.turn() as session:
+        _notice_losses(session, shelf.collection_id)
+    while _advance(shelf):
+        pass
+    with attempt.finish() as (session, job):
+        take_turns(session, shelf.collection_id)
+        announce_duplicates(session, recluster(session, orphans(session, shelf.collection_id)))
+        session.delete(job)
 
 
-def read_stories(session: Session, story_ids: Sequence[int]) -> list[tuple[Story, Document]]:
-    """Leaves out what has been deleted."""
-    query = select(Story, Content.text).join(Content, Content.key == Story.key)
-    rows = [r for ids in chunks(story_ids) for r in session.execute(query.where(Story.id.in_(ids)))]
-    documents = read_documents([text for _, text in rows])
-    return [(story, own) for (story, _), own in zip(rows, documents, strict=True)]
+def _notice_losses(session: Session, collection_id: int) -> None:
+    own = select(Story.id).where(Story.collection_id == collection_id)
+    # Another model gives other signatures.
+    signed = (StoredSignature.story_id == Story.id) & (
+        StoredSignature.version == analysis_version()
+    )
+    unsigned = own.where(~select(StoredSignature.id).where(signed).exists())
+    send_back(session, session.scalars(unsigned).all(), Stage.SIFTED)
+    bereft = own.join(Candidate, Candidate.story_id == Story.id).filter_by(earlier_id=None)
+    send_back(session, set(session.scalars(bereft)), Stage.ANNOUNCED)
+    announce_duplicates(session, recluster(session, orphans(session, collection_id)))
 
 
-def still_there(session: Session, stories: Sequence[Story]) -> set[int]:
-    """The ids of those that have been neither deleted nor replaced since they were read."""
-    keys = chunks(story.key for story in stories)
-    return {
-        i for some in keys for i in session.scalars(select(Story.id).where(Story.key.in_(some)))
-    }
+def _advance(shelf: Shelf) -> bool:
+    """One batch of the first stage at which stories wait."""
+    for stage, step, size in _STEPS:
+        with transaction() as session:
+            waiting = select(Story).filter_by(collection_id=shelf.collection_id, stage=stage)
+            batch = waiting.options(selectinload(Story.document)).order_by(*IN_TIME).limit(size)
+            stories = list(session.scalars(batch))
+        if stories:
+            step(shelf, stories)
+            return True
+    return False
 
 
-def _store_sentences(attempt: Attempt[Intake], story_ids: list[int]) -> dict[str, set[int]]:
-    """Returns their prints, by outlet."""
+def _sift(shelf: Shelf, stories: list[Story]) -> None:
     with transaction() as session:
-        stories = read_stories(session, story_ids)
+        documents = shelf.read(session, stories)
     prints = defaultdict(set)
-    with attempt.step() as (session, _):
-        take_turns(session, attempt.job.collection_id)
-        alive = still_there(session, [story for story, _ in stories])
-        rows = []
-        for story, own in stories:
+    with shelf.turn() as session:
+        rows, same = [], undisturbed(session, stories)
+        for story in (story for story in stories if story.id in same):
+            own = documents[story.id]
             prints[story.outlet].update(own.prints.tolist())
             rows += [
                 {"story_id": story.id, "start": start, "end": end, "print": sentence}
                 for (start, end), sentence in zip(own.spans, own.prints.tolist(), strict=True)
-                if story.id in alive
             ]
         _insert_new(session, StorySentence, rows)
-    return prints
+    rows, affected = _find_boilerplate(shelf, prints)
+    with shelf.turn() as session:
+        _insert_new(session, Boilerplate, rows)
+        # Those that were signed before the sentence was known for what it is.
+        send_back(session, affected, Stage.SIFTED)
+        move_on(session, undisturbed(session, stories), Stage.SIFTED)
 
 
 def _insert_new(session: Session, table: type[StorySentence | Boilerplate], rows: list) -> None:
@@ -89,60 +113,71 @@ def _insert_new(session: Session, table: type[StorySentence | Boilerplate], rows
         session.execute(new.returning(table.print), rows).all()
 
 
-def _find_boilerplate(attempt: Attempt[Intake], prints: dict[str, set[int]]) -> None:
-    collection_id = attempt.job.collection_id
+def _find_boilerplate(shelf: Shelf, prints: dict[str, set[int]]) -> tuple[list[dict], set[int]]:
+    """Its rows, and the stories that have it. `prints` are by outlet."""
     rows, affected = [], set()
     with transaction() as session:
 
         @cache
         def outline(story_id: int) -> Outline:
-            found = read_stories(session, [story_id])
-            return Outline.of(found[0][1] if found else read_documents([""])[0])
+            found = shelf.read(session, stories_by_id(session, [story_id]))
+            return Outline.of(found[story_id] if found else read_documents([""])[0])
 
         for outlet, own in prints.items():
-            held = holders(session, collection_id, outlet, own)
+            held = holders(session, shelf.collection_id, outlet, own)
             repeated = (item for item in held.items() if len(item[1]) >= LEAST_STORIES)
-            for sentence in find_boilerplate(repeated, outline):
-                rows.append({"collection_id": collection_id, "outlet": outlet, "print": sentence})
-                affected.update(held[sentence])
-    if not rows:
-        return
-    with attempt.step() as (session, _):
-        take_turns(session, collection_id)
-        _insert_new(session, Boilerplate, rows)
-        # The stories that were placed before the sentence was known for what it is.
-        placed = select(Story.id).filter_by(stage="placed")
-        for ids in chunks(affected):
-            for story_id in session.scalars(placed.where(Story.id.in_(ids))).all():
-                enqueue(session, Placing(story_id=story_id))
+            for found in find_boilerplate(repeated, outline):
+                rows.append(
+                    {"collection_id": shelf.collection_id, "outlet": outlet, "print": found}
+                )
+                affected.update(held[found])
+    return rows, affected
 
 
-def _submit(
-    session: Session, newsroom: Collection, sifted: dict[int, datetime], priority: Priority
-) -> None:
-    # Fellow stories get a search of their own, in which a passage keeps more sources.
-    search = Search(extra=[ExtraScope(collection_ids=[newsroom.id])])
-    rows = select(Story, Content.text).join(Content, Content.key == Story.key)
-    new = rows.where(Story.id.in_(sifted), Story.stage == "new").order_by(Story.published_at)
-    for story, text in session.execute(new).all():
-        # A later version has an intake of its own.
-        if story.described_at != sifted[story.id]:
-            continue
-        story.stage = "checking"
-        if story.check_id is None:
-            options = CheckOptions(
-                search, priority=priority, document_id=story.id, collection_id=newsroom.id
+def _sign(shelf: Shelf, stories: list[Story]) -> None:
+    with transaction() as session:
+        signatures = {
+            id_: Signature.of(own, boilerplate_of(session, id_, own)).to_bytes()
+            for id_, own in shelf.read(session, stories).items()
+        }
+    with shelf.turn() as session:
+        same = undisturbed(session, stories)
+        session.execute(delete(StoredSignature).where(StoredSignature.story_id.in_(same)))
+        session.add_all(
+            StoredSignature(story_id=id_, version=analysis_version(), data=signatures[id_])
+            for id_ in same
+        )
+        move_on(session, same, Stage.SIGNED)
+
+
+def _announce(shelf: Shelf, stories: list[Story]) -> None:
+    """Voids what these were compared in, and sends back the stories that they may matter to."""
+    with transaction() as session:
+        wire = shelf.snapshot(session)
+        past = select(Story.id).where(Story.collection_id == shelf.collection_id)
+        past = past.where(Story.stage.in_([Stage.ANNOUNCED, Stage.PLACED]))
+        last = session.scalar(past.order_by(*(column.desc() for column in IN_TIME)).limit(1))
+    latest = wire.places.get(last, len(wire.ids)) if last else 0
+    # Stories mostly come in the order of their times, and then none of them has a follower yet.
+    early = (story.id for story in stories if wire.places.get(story.id, latest) < latest)
+    followers = {follower for id_ in early for follower in wire.followers(id_)}
+    with shelf.turn() as session:
+        same = undisturbed(session, stories)
+        for ids in chunks(same):
+            void = update(Candidate).where(
+                Candidate.earlier_id.in_(ids) | Candidate.story_id.in_(ids)
             )
-            reading = _reading(story, text)
-            story.check_id = submit_reading(session, newsroom.owner, reading, options).id
-        elif session.get_one(Check, story.check_id).status == Status.DONE:
-            # Only its details are new.
-            enqueue(session, Placing(story_id=story.id))
+            followers.update(
+                session.scalars(void.values(earlier_id=None).returning(Candidate.story_id))
+            )
+        send_back(session, followers, Stage.ANNOUNCED)
+        move_on(session, same, Stage.ANNOUNCED)
 
 
-def _reading(story: Story, text: str) -> Reading:
-    reading = Reading(story.document.name, text[:MAX_TEXT_LENGTH], story.document.details)
-    if len(text) > MAX_TEXT_LENGTH:
-        reason = f"Only its first {MAX_TEXT_LENGTH:,} characters were checked"
-        reading.unchecked.append(Unchecked(MAX_TEXT_LENGTH, MAX_TEXT_LENGTH, "too-large", reason))
-    return reading
+# Each stage, what takes a story on from it, and how many at once.
+_STEPS = [
+    (Stage.NEW, _sift, 100),
+    (Stage.SIFTED, _sign, 100),
+    (Stage.SIGNED, _announce, 1_000),
+    (Stage.ANNOUNCED, place, 50),
+]

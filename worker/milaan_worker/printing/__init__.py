@@ -37,6 +37,12 @@ def typeset_certificate(printout: dict[str, Any], logo: bytes | None) -> bytes:
     return _compiled("certificate.typ", printout | pictures)
 
 
+def typeset_stories(printout: dict[str, Any]) -> bytes:
+    """Two stories, as evidence for a complaint."""
+    rows = [row for pair in printout["aligned"] for row in rows_of(*pair)]
+    return _compiled("stories.typ", printout | {"aligned": rows})
+
+
 def _compiled(template: str, printout: dict[str, Any]) -> bytes:
     # As data, not as markup: nothing in a document can become a Typst command.
     inputs = {"printout": json.dumps(printout, ensure_ascii=False)}

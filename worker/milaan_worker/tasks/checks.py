@@ -29,7 +29,7 @@ from milaan_worker.attempt import Attempt, LostClaim, TryLater
 from milaan_worker.batches import batched
 from milaan_worker.checking import BATCH_CHARACTERS, Peers, Result, Subject, run_checks
 from milaan_worker.tasks.classes import store_summary
-from milaan_worker.tasks.newsroom import queue_placing
+from milaan_worker.tasks.newsroom import leave_out_boilerplate
 from milaan_worker.uploads import files_in, read_upload
 
 # In bytes of text. Another member's check waits for the batch in hand.
@@ -40,7 +40,7 @@ BATCH = Batch(
 )
 GROUP_WAIT_SECONDS = 0.5
 # In the transaction that stores a result. Webhooks come last, when the similarity is settled.
-AFTER_CHECK = [store_summary, queue_placing, apply_choices, announce_check]
+AFTER_CHECK = [store_summary, leave_out_boilerplate, apply_choices, announce_check]
 
 
 def run(attempts: list[Attempt[Check]]) -> None:

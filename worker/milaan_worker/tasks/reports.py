@@ -14,7 +14,7 @@ from milaan_store.reports.exports import erase_old_exports
 from milaan_store.reports.models import Export
 from milaan_store.reports.sharing import erase_expired_links
 from milaan_worker.attempt import Attempt
-from milaan_worker.printing import typeset, typeset_certificate
+from milaan_worker.printing import typeset, typeset_certificate, typeset_stories
 from milaan_worker.printing.pages import typeset_pages
 
 WAIT_SECONDS = 0.5
@@ -25,7 +25,8 @@ def set_pdf(attempt: Attempt[Export]) -> None:
         printout = session.scalar(select(Export.printout).filter_by(id=attempt.job.id))
     if printout is None:
         return
-    pdf = _with_pages(attempt, printout) if "stretches" in printout else typeset(printout)
+    plain = typeset_stories if "stories" in printout else typeset
+    pdf = _with_pages(attempt, printout) if "stretches" in printout else plain(printout)
     if pdf is None:
         return
     with attempt.finish() as (_, export):

@@ -17,7 +17,7 @@ async function refresh() {
 }
 
 function follow() {
-  if (live?.querySelector("[data-busy]")) setTimeout(refresh, POLL_MILLISECONDS);
+  if (live?.querySelector("[data-busy]:not(button)")) setTimeout(refresh, POLL_MILLISECONDS);
 }
 
 follow();
