@@ -16,6 +16,7 @@ BASES = {
     Basis.PLATFORM: "by the platform's id",
     Basis.COLUMNS: "by the row's columns",
     Basis.TEACHER: "as you said",
+    Basis.LINK: "by the student's own link",
     Basis.ROW: "by the row's name or number alone",
     Basis.FOLDER: "by the folder's name",
     Basis.FILE_NAME: "by the file's name",

@@ -24,6 +24,7 @@ FEATURES = [
     "checks",
     "classes",
     "corpus",
+    "hand_in",
     "imports",
     "jobs",
     "newsroom",

@@ -52,6 +52,7 @@ def _class(api):
     upload = api.get(f"{address}/uploads").json["items"][0]["id"]
     answer = {"first": first, "second": second, "same": False}
     change = api.post(f"{address}/answers", json=answer).json["id"]
+    api.put(f"{address}/hand-in", json={})
     run_waiting()
     return answer | {
         "assignment_id": assignment,

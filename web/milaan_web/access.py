@@ -1,8 +1,6 @@
 """Every route needs a signed-in user, and every change a CSRF token, unless it says otherwise."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 import flask_login
 from flask import Flask, current_app, g, redirect, request, session, url_for
@@ -17,9 +15,7 @@ from milaan_store.users.models import User
 from milaan_store.users.operations import user_for_token
 from milaan_web.addresses import is_api_request, wants_json, way_back
 from milaan_web.context import db
-from milaan_web.limits import limit_body
-
-View = TypeVar("View", bound=Callable[..., object])
+from milaan_web.limits import View, limit_body
 
 csrf = CSRFProtect()
 logins = flask_login.LoginManager()

@@ -4,6 +4,8 @@ from urllib.parse import quote, urlencode
 
 from flask import request
 
+from milaan_engine.settings import current
+
 API_PREFIX = "/api/v1"
 
 
@@ -22,6 +24,11 @@ def local_address(address: str | None) -> str:
     if address and address.isprintable() and address[0] == "/" and address[1:2] not in ("/", "\\"):
         return address
     return f"{request.script_root}/"
+
+
+def site_address() -> str:
+    """For a link that is given to someone else."""
+    return current().public_url or request.root_url
 
 
 def this_address() -> str:

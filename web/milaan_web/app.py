@@ -81,8 +81,8 @@ def create_app() -> APIFlask:
     _init_templates(app)
     app.after_request(add_security_headers)
     app.teardown_appcontext(close_db)
-    for module in features.MODULES:
-        blueprint = import_module(f"milaan_web.{module}").blueprint
+    modules = [import_module(f"milaan_web.{module}") for module in features.MODULES]
+    for blueprint in dict.fromkeys(module.blueprint for module in modules):
         # APIFlask expects this of any blueprint that has a `before_request`, even a plain one.
         vars(blueprint).setdefault("enable_openapi", False)
         app.register_blueprint(blueprint)

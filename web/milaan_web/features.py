@@ -23,9 +23,12 @@ MODULES = [
     "reports.api",
     "certificates.views",
     "certificates.api",
-    # It adds its pages to the blueprint of classes.views.
+    # These add their pages to the blueprint of classes.views.
     "classes.students",
+    "hand_in.teacher",
     "classes.api",
+    "hand_in.views",
+    "hand_in.api",
     "classes.students_api",
     "newsroom.views",
     "newsroom.desk",

@@ -1,6 +1,9 @@
 """How much, and how often, a client may send."""
 
-from flask import Flask, request
+from collections.abc import Callable
+from typing import TypeVar
+
+from flask import Flask, current_app, request
 from flask_limiter import Limiter
 from flask_limiter.util import get_remote_address
 
@@ -12,6 +15,8 @@ MAX_FILES = 5000
 MAX_TEXT_BYTES = 48 * 2**20
 MAX_ANONYMOUS_BYTES = 64 * 2**10
 FORM_OVERHEAD_BYTES = 2 * 2**20
+
+View = TypeVar("View", bound=Callable[..., object])
 
 limiter = Limiter(get_remote_address)
 
@@ -34,9 +39,22 @@ def init_limits(app: Flask) -> None:
     limiter.init_app(app)
 
 
+def takes_bytes(limit: int) -> Callable[[View], View]:
+    """Gives a view a limit of its own, whoever calls it."""
+
+    def mark(view: View) -> View:
+        vars(view)["max_bytes"] = limit
+        return view
+
+    return mark
+
+
 def limit_body(*, signed_in: bool) -> None:
     """Files are spooled to disk; any other body is read into memory."""
-    if not signed_in:
+    if own := getattr(current_app.view_functions[request.endpoint or ""], "max_bytes", None):
+        # The margin is for the form's other fields.
+        request.max_content_length = own + MAX_ANONYMOUS_BYTES
+    elif not signed_in:
         request.max_content_length = MAX_ANONYMOUS_BYTES
     elif request.mimetype != "multipart/form-data":
         request.max_content_length = MAX_TEXT_BYTES

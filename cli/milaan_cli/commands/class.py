@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from milaan_cli import classes, student_commands, students
+from milaan_cli import classes, hand_in_commands, student_commands, students
 from milaan_cli.classes import json_option, own_assignment
 from milaan_cli.inputs import read_paths
 from milaan_cli.session import as_administrator
@@ -34,6 +34,8 @@ def command() -> None:
 
 for subcommand in student_commands.commands.commands.values():
     command.add_command(subcommand)
+command.add_command(hand_in_commands.open_link)
+command.add_command(hand_in_commands.close_link)
 
 
 @command.command()

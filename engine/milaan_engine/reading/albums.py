@@ -17,6 +17,10 @@ _PHOTO = re.compile(r"\.(jpe?g|png|hei[cf]|avif|webp|bmp|gif|tiff?)$", re.IGNORE
 _PAGE = re.compile(r"(.*?)(?<![a-z])(?:page|pg|पेज|पृष्ठ)[\W_]*\d{1,2}\.\w+", re.IGNORECASE)
 
 
+def is_photo(path: str) -> bool:
+    return bool(_PHOTO.search(path))
+
+
 def albums_of(authors: Mapping[str, Mapping[str, str]], of_one: bool) -> list[list[str]]:
     """The paths in groups that are one document each: most are alone.
 
@@ -26,7 +30,7 @@ def albums_of(authors: Mapping[str, Mapping[str, str]], of_one: bool) -> list[li
     albums: dict[tuple[str, ...], list[str]] = defaultdict(list)
     for path, author in authors.items():
         key: tuple[str, ...] = ("file", path)
-        if _PHOTO.search(path):
+        if is_photo(path):
             if of_one or "author_id" in author:
                 key = ("sender", author.get("author_id", ""))
             elif page := _PAGE.fullmatch(path):

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from milaan_store.accounts.models import Ticket
 from milaan_store.db import chunks
+from milaan_store.hand_in.models import ClassLink
 from milaan_store.reports.models import ShareLink
 from milaan_store.users.models import ApiToken, User
 
@@ -23,7 +24,10 @@ def reviving_no_access(session: Session) -> Iterator[None]:
     alive = {model: set(session.scalars(select(model.digest))) for model in _SECRETS}
     columns = User.id, User.created_at, User.password_hash, User.is_active, User.is_admin
     accounts = {(row.id, row.created_at): row for row in session.execute(select(*columns))}
+    open_links = session.scalars(select(ClassLink.secret).filter_by(is_open=True)).all()
     yield
+    closed = update(ClassLink).where(ClassLink.secret.not_in(open_links))
+    session.execute(closed.values(is_open=False))
     for model, digests in alive.items():
         for revoked in chunks(set(session.scalars(select(model.digest))) - digests):
             session.execute(delete(model).where(model.digest.in_(revoked)))

@@ -90,8 +90,8 @@ def deliver(
     if not files:
         raise MilaanError("Choose at least one file.", "invalid")
     name, stream = files[0] if len(files) == 1 else _packed(files)
-    own = HandIn.assignment_id == assignment.id
-    # A new upload answers the failure of an earlier one.
+    own = (HandIn.assignment_id == assignment.id) & HandIn.sender_id.is_(None)
+    # A new upload answers the failure of an earlier one. A student's stays on her receipt.
     session.execute(delete(HandIn).where(own, HandIn.status == Status.FAILED))
     erase_unused_uploads(session)
     hand_in = HandIn(

@@ -8,7 +8,7 @@ from uuid import uuid4
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError
+from milaan_engine.errors import MilaanError, Worded
 from milaan_store.base import now
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.operations import delete_checks
@@ -21,7 +21,15 @@ from milaan_store.classes.arrivals import (
     with_answers,
 )
 from milaan_store.classes.columns import Columns, guess_columns
-from milaan_store.classes.models import Assignment, Basis, HandIn, Outcome, ReceiptLine, Submission
+from milaan_store.classes.models import (
+    Assignment,
+    Basis,
+    HandIn,
+    Outcome,
+    ReceiptLine,
+    Submission,
+    identity_of_sender,
+)
 from milaan_store.classes.register import Register
 from milaan_store.classes.roster import begin_change, digests_of, submissions_of, update_roster
 from milaan_store.classes.signatures import Signature, file_of, signatures_of
@@ -30,6 +38,9 @@ from milaan_store.deleting import deletion
 from milaan_store.jobs.models import Priority, Status
 from milaan_store.jobs.operations import failed, note_failed
 from milaan_store.originals.operations import copy_originals, stored_originals
+
+# In one hand-in by a student, also inside a ZIP or a table.
+MAX_SENT_FILES = 20
 
 
 def finished_hand_in(session: Session, assignment: Assignment) -> HandIn:
@@ -48,6 +59,8 @@ def take_in(
     skipped: Sequence[str] = (),
 ) -> list[ReceiptLine]:
     """Writes the receipt, and returns its line for each arrival."""
+    if hand_in.sender_id and len(arrivals) > MAX_SENT_FILES:
+        raise MilaanError(Worded("Send at most {most} files.", most=MAX_SENT_FILES), "too-large")
     begin_change(session, assignment)
     hand_in.tables = _tables(session, assignment, arrivals)
     lines = place(session, assignment, hand_in, arrivals)
@@ -64,7 +77,7 @@ def take_in(
         )
         for path in skipped
     )
-    hand_in.student = hand_in.student_code = None
+    hand_in.student = hand_in.student_code = hand_in.number = None
     finish(session, assignment, hand_in)
     return lines
 
@@ -128,12 +141,17 @@ def place(
     reused = {one.id for one in own.values()}
     earlier = [one for one in submissions_of(session, assignment) if one.id not in reused]
     signatures = signatures_of(arrivals, columns, [one.path for one in earlier])
+    if hand_in.sender_id:
+        signatures = [_by_link(hand_in, hand_in.sender_id, one) for one in signatures]
     if apart:
         signatures = [replace(one, identity="", team=None) for one in signatures]
     pairs = list(zip(arrivals, signatures, strict=True))
-    register = Register(earlier, digests_of(session, assignment), pairs)
+    # Nothing that a student sends is an earlier upload over again, with others' files in it.
+    register = Register(
+        earlier, digests_of(session, assignment), [] if hand_in.sender_id else pairs
+    )
     said = next((one for one in earlier if one.code == hand_in.student_code), None)
-    is_said = bool(said or hand_in.student)
+    is_said = bool(said or hand_in.student) and not hand_in.sender_id
 
     lines, new, mended = [], [], {}
     for at, (arrival, signature) in enumerate(pairs):
@@ -169,6 +187,12 @@ def place(
     session.add_all(lines)
     erase(session, assignment, list(mended.values()))
     return lines
+
+
+def _by_link(hand_in: HandIn, sender_id: int, found: Signature) -> Signature:
+    """Whatever the files say of their writer, they are the sender's."""
+    identity, name = identity_of_sender(sender_id), hand_in.student or found.student
+    return Signature(name, Basis.LINK, identity, hand_in.number or "", found.mark)
 
 
 def _sign(

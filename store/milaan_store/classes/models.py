@@ -17,11 +17,12 @@ def _owned_by(column: str) -> Any:
 
 
 class Basis(StrEnum):
-    """Why a document was taken for its student. Only the first three are certain."""
+    """Why a document was taken for its student. Only the first four are certain."""
 
     PLATFORM = "platform"
     COLUMNS = "columns"
     TEACHER = "teacher"
+    LINK = "link"
     # A row that has only a name, a number or an address.
     ROW = "row"
     FOLDER = "folder"
@@ -120,6 +121,10 @@ class Submission(Base):
         return is_corrected or self.basis not in (Basis.FILE_NAME, Basis.NOTHING)
 
 
+def identity_of_sender(sender_id: int) -> str:
+    return f"link:{sender_id}"
+
+
 class HandIn(Job):
     """An upload on its way into an assignment."""
 
@@ -133,6 +138,10 @@ class HandIn(Job):
     # Whose files these are, if the teacher said: a new student's name, or a student's code.
     student: Mapped[str | None]
     student_code: Mapped[int | None]
+    # If a student sent it herself: her `Sender`, her roll number, and a digest of the files.
+    sender_id: Mapped[int | None] = mapped_column(index=True)
+    number: Mapped[str | None]
+    digest: Mapped[str | None]
     # Each has its name, its headings, its `Columns`, and whether the teacher chose them.
     tables: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     added: Mapped[int] = mapped_column(default=0)

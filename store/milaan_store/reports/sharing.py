@@ -1,7 +1,7 @@
 """Links that show one report to someone without an account."""
 
 import secrets
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import timedelta
 
 from sqlalchemy import Select, delete, select
@@ -16,7 +16,7 @@ from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.documents import text_digest
 from milaan_store.corpus.models import Collection
 from milaan_store.errors import not_found
-from milaan_store.reports.building import Report, is_academic
+from milaan_store.reports.building import Report, build_report, is_academic
 from milaan_store.reports.choices import Choices
 from milaan_store.reports.models import ShareLink
 from milaan_store.users.operations import digest_of
@@ -89,6 +89,13 @@ def shared_report(session: Session, secret: str) -> Report:
         is_academic=is_academic(session, link.check),
         withheld=frozenset(sources.keys() - published),
     )
+
+
+def report_for_outsider(session: Session, check: Check) -> Report:
+    """As a link that was made just now would show it."""
+    report = build_report(session, check.owner, check)
+    withheld = frozenset(report.sources.keys() - _published(session, report.sources))
+    return replace(report, searched=[], review=None, is_shared=True, withheld=withheld)
 
 
 def _published(session: Session, sources: dict[int, Source]) -> set[int]:

@@ -21,6 +21,7 @@ BASES = {
     Basis.PLATFORM: lazy_gettext("By the learning platform's own number"),
     Basis.COLUMNS: lazy_gettext("By the row's name with its number or e-mail address"),
     Basis.TEACHER: lazy_gettext("As you said"),
+    Basis.LINK: lazy_gettext("Handed in by the student, under the name that she gave"),
     Basis.ROW: lazy_gettext("By the row's name or number alone"),
     Basis.FOLDER: lazy_gettext("A guess from the folder's name"),
     Basis.FILE_NAME: lazy_gettext("A guess from the file's name"),

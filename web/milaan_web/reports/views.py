@@ -69,7 +69,7 @@ def show(check_id: int, on_pages: bool = False) -> str:
     if check.status != Status.DONE:
         return render_template("reports/unfinished.html", check=check)
     editable = check.owner_id == me().id
-    return _page(
+    return report_page(
         build_report(db(), me(), check),
         on_pages,
         base=url_for(".show", check_id=check_id),
@@ -99,7 +99,7 @@ def download(check_id: int, number: int) -> Response:
 @public
 def shared(token: str, on_pages: bool = False) -> Response:
     report, base = sharing.shared_report(db(), token), url_for(".shared", token=token)
-    response = make_response(_page(report, on_pages, base=base, editable=False))
+    response = make_response(report_page(report, on_pages, base=base, editable=False))
     response.headers["X-Robots-Tag"] = "noindex"
     return response
 
@@ -118,7 +118,7 @@ def shared_original(token: str, what: str, number: int) -> Response:
     return send(db(), sharing.shared_report(db(), token).content, number)
 
 
-def _page(report: Report, on_pages: bool, **context: object) -> str:
+def report_page(report: Report, on_pages: bool = False, **context: object) -> str:
     """The page's script asks for a chosen passage alone."""
     chosen: Evidence | None = None
     part, number = request.args.get("part", 1, type=int), request.args.get("passage", type=int)
@@ -129,7 +129,9 @@ def _page(report: Report, on_pages: bool, **context: object) -> str:
     context["is_gone"] = number is not None and chosen is None
     template = "reports/chosen.html"
     if not (chosen and wants_json()):
-        template, context["originals"] = "reports/report.html", originals_of(db(), report.content)
+        template = "reports/report.html"
+        # They are served under `base`, where a view has one.
+        context["originals"] = originals_of(db(), report.content) if "base" in context else []
         context |= originals.pages_context(db(), report) if on_pages else {}
     return render_template(template, report=report, chosen=chosen, part=part, **context)
 

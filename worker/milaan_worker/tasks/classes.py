@@ -83,7 +83,7 @@ def _new_texts(
 
 
 def _erase_upload(session: Session, hand_in: HandIn) -> None:
-    hand_in.upload_id = hand_in.student = None
+    hand_in.upload_id = hand_in.student = hand_in.number = None
     erase_unused_uploads(session)
 
 

@@ -1,0 +1,1 @@
+"""Students hand in their own work, through a link and with no account."""

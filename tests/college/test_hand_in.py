@@ -1,0 +1,135 @@
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from io import BytesIO
+
+import pytest
+from click.testing import CliRunner
+from sqlalchemy import select, update
+from tests.classes.room import OWN, Room, attached, moodle
+from tests.college.students import open_link, reports_on, send
+from tests.servers import on_both_databases
+
+from milaan_cli import hand_in_commands
+from milaan_engine.reading.albums import albums_of
+from milaan_store.base import all_tables, now
+from milaan_store.classes.models import HandIn
+from milaan_store.hand_in import sending
+from milaan_store.hand_in.models import ClassLink
+
+
+@pytest.fixture
+def room(api):
+    return Room(api)
+
+
+@pytest.fixture
+def phone(client_for):
+    return client_for()
+
+
+def test_drafts_are_one_students_and_her_name_opens_nothing(room, phone, client):
+    link = open_link(room, attempts=2, shows_reports=True)
+    asha = send(phone, link, "Asha Verma", f"{OWN[0]} Zebracorn is my secret.", number="7").location
+    assert "is being read" in phone.get(asha).text
+    assert send(phone, asha, text=OWN[2]).status_code == 409
+    room.settle()
+    assert send(phone, asha, "Another Name", f"{OWN[0]} {OWN[1]}").status_code == 303
+    room.settle()
+    assert [(r["student"], r["similarity"]) for r in room.rows()] == [("Asha Verma", 0)] * 2
+    assert send(phone, asha, text=OWN[2]).status_code == 403
+
+    namesake = send(phone, link, "Asha Verma", OWN[3], number="7").location
+    # A file's name that claims to be a platform's says nothing.
+    ravi = send(phone, link, "Ravi", files=[("a.zip", moodle({"Asha Verma": OWN[0]}))]).location
+    room.settle()
+    assert len(room.rows()) == 4 and room.row("Ravi")["similarity"] > 0.9 and room.questions()
+    hers, (his,) = reports_on(phone, asha), reports_on(phone, ravi)
+    assert len(hers) == 2 and len(reports_on(phone, namesake)) == 1
+    assert phone.get(f"{namesake}/reports/{hers[0].rpartition('/')[2]}").status_code == 404
+    report = phone.get(f"{his}?passage=1").text
+    assert "Private source" in report and "Asha" not in report and "Zebracorn" not in report
+    assert "have handed in: 3" in client.get(f"/assignments/{room.id}/hand-in").text
+
+    open_link(room, shows_reports=False)
+    assert phone.get(his).status_code == 404 and not reports_on(phone, ravi)
+
+
+def test_what_cannot_be_read_is_told_costs_no_attempt_and_deleting_leaves_no_name(
+    room, phone, session
+):
+    link = open_link(room, attempts=1)
+    receipt = send(phone, link, "Zebracorn", files=[("essay.pdf", b"%PDF-1.4 broken")]).location
+    rows = "\n".join(f'{{"text": "essay {n}"}}' for n in range(21))
+    table = send(phone, link, "Meena", files=[("a.jsonl", rows)]).location
+    room.settle()
+    assert "could not be read" in phone.get(receipt).text
+    send(phone, receipt, text=OWN[0])
+    room.settle()
+    assert "no attempts left" in phone.get(receipt).text
+    assert "at most 20 files" in phone.get(table).text
+    for row in room.rows():
+        room.api.delete(f"{room.url}/submissions/{row['id']}")
+    assert "no longer kept" in phone.get(receipt).text
+    stored = str([session.execute(select(table)).all() for table in all_tables().tables.values()])
+    assert "Zebracorn" not in stored and "Meena" not in stored
+
+
+@on_both_databases
+def test_a_form_that_is_sent_twice_is_one_hand_in(room, client_for, session):
+    link, phones = open_link(room), [client_for() for _ in range(4)]
+
+    def press(phone, name="Asha"):
+        return send(phone, link, name, OWN[0], nonce="n" * 22).location
+
+    with ThreadPoolExecutor(4) as pool:
+        (receipt,) = set(pool.map(press, phones))
+    assert press(phones[0], "The next at this computer") != receipt
+    assert len(session.scalars(select(HandIn)).all()) == 2
+
+
+def test_the_class_list_is_shown_only_if_the_teacher_says_so(room, phone, session):
+    names = "Name,Roll no,Email\nAsha Verma,7,asha@example.org\nRavi Das,8,ravi@example.org"
+    room.api.put(f"{room.url}/class-list", data={"file": attached({"list.csv": names})})
+    link = open_link(room)
+    assert "Asha" not in phone.get(link).text
+    assert send(phone, link, text="My essay", listed="7 Asha Verma").status_code == 422
+    open_link(room, shows_class_list=True)
+    assert "7 Asha Verma" in phone.get(link).text and "example.org" not in phone.get(link).text
+    send(phone, link, text="My essay", listed="7 Asha Verma")
+    assert session.execute(select(HandIn.student, HandIn.number)).all() == [("Asha Verma", "7")]
+
+
+def test_closing_renewing_and_the_limits(room, phone, session):
+    link = open_link(room)
+    receipt = send(phone, link, "Asha", "My essay").location
+    assert "My essay" in send(phone, link, "", "My essay").text
+    assert send(phone, link, "Asha").status_code == 422
+    assert send(phone, link, "A", files=[("a.txt", "a")] * 21).status_code == 413
+    assert send(phone, link, "A", files=[("a.txt", bytes(51 * 2**20))]).status_code == 413
+    for wrong in ({"attempts": 0}, {"closes_at": "soon"}, {"closes_at": "2020-01-01"}):
+        assert room.api.put(f"{room.url}/hand-in", json=wrong).status_code == 422
+    session.execute(update(ClassLink).values(closes_at=now() - timedelta(seconds=1)))
+    session.commit()
+    late = send(phone, link, "Ravi", "A late essay")
+    assert late.status_code == 403 and "A late essay" in late.text
+    new = open_link(room, closes_at=None, renew=True)
+    assert [phone.get(one).status_code for one in (link, new, receipt)] == [404, 200, 200]
+    room.api.post(f"{room.url}/hand-in/close")
+    assert send(phone, new, "Ravi", "A late essay").status_code == 403
+    assert len(session.scalars(select(HandIn)).all()) == 1
+    assert [send(phone, receipt).status_code for _ in range(31)][-1] == 429
+
+
+def test_photos_are_the_pages_of_one_essay_in_the_order_of_sending():
+    work = sending.work_of([(name, BytesIO()) for name in ("z.jpg", "image.jpg", "a.HEIC")], "")
+    names = [name for name, _ in work]
+    assert albums_of({name: {} for name in names}, of_one=False) == [names]
+
+
+def test_the_command_gives_the_link_and_its_qr_code(database, phone, tmp_path):
+    arguments = ["Class 9", "--site", "http://localhost", "--closes", "2999-01-01"]
+    opened = CliRunner().invoke(hand_in_commands.open_link, [*arguments, "--qr", tmp_path / "q"])
+    assert "Open until" in phone.get(opened.stdout.strip()).text
+    assert (tmp_path / "q").read_bytes().startswith(b"\x89PNG")
+    CliRunner().invoke(hand_in_commands.close_link, ["Class 9"])
+    assert "is closed" in phone.get(opened.stdout.strip()).text

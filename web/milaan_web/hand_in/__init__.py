@@ -1,0 +1,1 @@
+"""The link at which students hand in."""

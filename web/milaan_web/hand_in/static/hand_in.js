@@ -1,0 +1,20 @@
+import { parsePage, pause, poll } from "../milaan.js";
+
+// Too much is refused here, before a phone has spent minutes on sending it.
+const files = document.querySelector("input[type=file]");
+files?.addEventListener("change", () => {
+  const bytes = [...files.files].reduce((sum, file) => sum + file.size, 0);
+  const { maxBytes, maxFiles, limits } = files.dataset;
+  files.setCustomValidity(bytes > maxBytes || files.files.length > maxFiles ? limits : "");
+  files.reportValidity();
+});
+
+// The receipt is shown again once the files have been read.
+if (document.getElementById("reading")) {
+  for (let wait = 1000; ; wait = Math.min(wait * 1.3, 10000)) {
+    await pause(wait);
+    const page = await poll(location.pathname);
+    if (page && !parsePage(page).getElementById("reading")) break;
+  }
+  location.assign(location.pathname);
+}
