@@ -10,7 +10,7 @@ import pytest
 from click.testing import CliRunner
 from sqlalchemy import func, select
 from tests.chat.talk import FAIR
-from tests.reading.samples import line, pdf, saved, zipped
+from tests.reading.samples import line, pdf, read, saved, zipped
 from tests.reports.theses import WORD, exported, sent, text_of
 from tests.servers import on_both_databases, wait_until
 from tests.web.work import finished, new_collection
@@ -152,3 +152,9 @@ def test_a_pdfs_bookmarks_are_its_chapters(api):
     writer.write(file := io.BytesIO())
     chapters = sent(api, "thesis.pdf", file.getvalue())["report"]["chapters"]
     assert [(one["title"], one["page"]) for one in chapters] == [("Part A", 1), ("Part E", 5)]
+
+
+def test_a_pages_last_footnote_stays_apart_from_the_next_page():
+    note = line("1 Dev Sen, Looms of the Plains (Delhi, 1990), p. 4", y=60, size=9)
+    text = read("thesis.pdf", pdf(page_of(OWN) + note, page_of(COPIED))).text
+    assert "p. 4\n\nThe weavers" in text

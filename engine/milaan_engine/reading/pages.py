@@ -28,6 +28,7 @@ _LIGATURES = {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}
 _LIGATURE = re.compile("[ﬀ-ﬄ]")
 _PAGE_NUMBER = re.compile(r"[\W_]*(page|पृष्ठ|पेज)?\W*\d{1,4}(\W*(of|/)\W*\d+)?[\W_]*", re.I)
 _SENTENCE_END = re.compile(r"[।॥.?!|:][”’\"')\]]*$")
+_NOTE = re.compile(r"\d{1,3}[.)]? ?[^\W\d].*\d")
 _SHORT_LINE = 6
 
 
@@ -55,7 +56,7 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
     for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1):
         body, doubts = _without_marks(body)
         if body and parts:
-            parts.append(" " if _runs_on(parts[-1]) else "\n\n")
+            parts.append(" " if _runs_on(parts[-1]) and not _parted(parts[-1], body) else "\n\n")
             length += len(parts[-1])
         start, length = length, length + len(body)
         if body:
@@ -156,6 +157,15 @@ def _edge_lines(lines: list[str]) -> dict[int, str]:
 
 def _stands_alone(lines: list[str], place: int) -> bool:
     return not "".join(lines[place - 1 : place] + lines[place + 1 : place + 2]).strip()
+
+
+def _parted(above: str, below: str) -> bool:
+    """A page's last footnote does not go on overleaf, nor does a sentence go on in a heading."""
+    first, more, _ = below.partition("\n")
+    is_heading = more and len(first.split()) <= _SHORT_LINE and not _SENTENCE_END.search(first)
+    return bool(
+        _NOTE.fullmatch(above.rpartition("\n")[2]) or (is_heading and not first[0].islower())
+    )
 
 
 def _runs_on(body: str) -> bool:
