@@ -8,11 +8,11 @@ from sqlalchemy.orm import Session
 
 from milaan_cli.terminal import counted, one_line
 from milaan_engine.report import percent, percents, ugc_percent
+from milaan_engine.report.excerpts import Excerpt
 from milaan_store.checks.models import StoredMatch, StoredPair
 from milaan_store.reports.building import Report
 from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.evidence import Evidence, Sides, all_evidence
-from milaan_store.reports.excerpts import Excerpt
 
 COLOURS = {"copied": "red", "reworded": "yellow", "translated": "cyan"}
 GROUPS = {

@@ -5,8 +5,8 @@ from tests.chat.talk import CHESS, FAIR, KITES
 from tests.reports.retelling import SENTENCES, keys_of, match_of, pair_of, store
 from tests.web.work import checked, finished, new_collection
 
+from milaan_engine.report.parts import PART_CHARACTERS, cut_into_parts
 from milaan_engine.results import Span
-from milaan_store.reports.parts import PART_CHARACTERS, cut_into_parts
 from milaan_worker.printing import ROW_CHARACTERS, rows_of
 
 runs = st.lists(

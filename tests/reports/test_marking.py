@@ -2,7 +2,7 @@ import regex
 from hypothesis import given
 from hypothesis import strategies as st
 
-from milaan_store.reports.marking import mark_up, mark_up_in_blocks
+from milaan_engine.report.marking import mark_up, mark_up_in_blocks
 
 WORDS = ["क्षत्रिय", "कार्यक्रम", "ज़िंदगी", "स्त्री", "द्\u200dवार", "हूँ", "café", " ", "। ", "\n"]
 spans = st.lists(st.tuples(st.integers(0, 70), st.integers(0, 70), st.just("mark")), max_size=5)

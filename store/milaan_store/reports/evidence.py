@@ -10,14 +10,14 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.report import Passage
 from milaan_engine.report.details import DETAIL, FUNCTION_WORD, weights
+from milaan_engine.report.excerpts import Excerpt, LinkMark, Marks, excerpt, private_excerpt
+from milaan_engine.report.parts import Part, cut_into_parts
 from milaan_engine.results import LONE_SENTENCE, Span
 from milaan_engine.text.words import count_words
 from milaan_store.checks.models import CLASS_TEXT, StoredMatch, StoredPair
 from milaan_store.checks.reports import source_texts
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report
-from milaan_store.reports.excerpts import Excerpt, LinkMark, Marks, excerpt, private_excerpt
-from milaan_store.reports.parts import Part, cut_into_parts
 
 DETAILS_NAMED = 4
 # A copied run is one pair, however long.

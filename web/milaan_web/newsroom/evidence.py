@@ -6,6 +6,7 @@ from flask_babel import gettext
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.report.marking import Piece, mark_up
 from milaan_engine.results import Span
 from milaan_engine.stories.kinds import Relation
 from milaan_engine.stories.times import IST
@@ -17,7 +18,6 @@ from milaan_store.newsroom import browsing
 from milaan_store.newsroom.boilerplate import boilerplate_spans
 from milaan_store.newsroom.desk import delay_between
 from milaan_store.newsroom.models import SUMMARY_ONLY, Story
-from milaan_store.reports.marking import Piece, mark_up
 from milaan_web.language import current_language
 from milaan_web.newsroom import wording
 

@@ -8,6 +8,7 @@ from flask_babel import gettext
 from werkzeug import Response
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.report.marking import mark_up
 from milaan_engine.stories.agencies import AGENCIES
 from milaan_engine.stories.records import field_of
 from milaan_store import settings
@@ -18,7 +19,6 @@ from milaan_store.imports.overview import overview_of
 from milaan_store.newsroom import browsing, operations
 from milaan_store.newsroom.desk import delay_between, desk_of
 from milaan_store.newsroom.models import Story
-from milaan_store.reports.marking import mark_up
 from milaan_web.context import db, me
 from milaan_web.errors.explaining import explain
 from milaan_web.filters import filters_in_address

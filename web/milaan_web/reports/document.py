@@ -8,9 +8,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from milaan_engine.report.groups import GROUPS
+from milaan_engine.report.marking import Piece
 from milaan_engine.text.outline import Element
 from milaan_store.reports.building import Report
-from milaan_store.reports.marking import Piece
 from milaan_web.reports.presenting import Mark, block_html, document_blocks
 
 Pieces = list[Piece[Mark]]

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.report.excerpts import Excerpt
 from milaan_engine.report.groups import GROUPS
 from milaan_store.checks.models import StoredPair
 from milaan_store.originals.highlights import marked_stretches, request_page_map
@@ -20,7 +21,6 @@ from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import Report
 from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.evidence import PAIR_CHARACTERS, Evidence, Sides, all_evidence
-from milaan_store.reports.excerpts import Excerpt
 from milaan_web.language import current_language
 from milaan_web.reports import explaining, findings, wording
 from milaan_web.reports.document import MAP_WIDTH, Pieces, document_map, sections_of

@@ -9,13 +9,13 @@ from markupsafe import Markup, escape
 
 from milaan_engine.report import Passage
 from milaan_engine.report.authors import people_in
+from milaan_engine.report.excerpts import Excerpt
 from milaan_engine.report.groups import GROUPS
+from milaan_engine.report.marking import Piece, mark_up_in_blocks
+from milaan_engine.report.parts import part_spans
 from milaan_engine.results import LONE_SENTENCE, Span
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import source_span
-from milaan_store.reports.excerpts import Excerpt
-from milaan_store.reports.marking import Piece, mark_up_in_blocks
-from milaan_store.reports.parts import part_spans
 from milaan_web.reports import wording
 
 LONE = "lone"

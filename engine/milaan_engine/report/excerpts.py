@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import regex
 
+from milaan_engine.report.marking import Piece, mark_up, whole_clusters
 from milaan_engine.results import Span
 from milaan_engine.text.words import word_spans
-from milaan_store.reports.marking import Piece, mark_up, whole_clusters
 
 CONTEXT_CHARACTERS = 110
 GAP = "…"
