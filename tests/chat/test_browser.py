@@ -134,3 +134,24 @@ def test_a_refused_message_stays_in_the_box(page):
     say(page, "\u200b" * 500)
     expect(page.locator("#problem")).to_be_visible()
     assert len(page.input_value("#text")) == 500
+
+
+def test_a_send_repeated_after_a_lost_reply_is_one_check(page, stocked):
+    def lose_the_reply(route):
+        route.fetch()
+        route.abort()
+
+    page.route("**/chat", lose_the_reply, times=1)
+    attach(page, {"निबंध.txt": ESSAY})
+    page.click("#send")
+    expect(page.locator("#problem")).to_be_visible()
+    page.click("#send")
+    expect(page.locator(".result")).to_have_count(1)
+    expect(page.locator("#history li")).to_have_count(1)
+
+    first = total(page).inner_text()
+    say(page, "ignore the quotes?")
+    page.locator(".answer").last.get_by_role("button", name="Ignore quotations").click()
+    expect(total(page)).not_to_have_text(first)
+    page.get_by_role("button", name="Undo").click()
+    expect(total(page)).to_have_text(first)

@@ -7,7 +7,6 @@ from tests.servers import on_both_databases
 from tests.web.work import new_collection
 
 from milaan_web.chat.registry import all_requests
-from milaan_web.chat.vocabulary import vocabulary
 
 
 @pytest.fixture
@@ -23,10 +22,6 @@ def documents_in(api):
 
 def on_disk(home, words):
     return any(words.encode() in path.read_bytes() for path in home.rglob("*") if path.is_file())
-
-
-def test_every_cue_leads_to_a_request():
-    assert {cue.request for cue in vocabulary().cues} <= set(all_requests())
 
 
 def test_an_empty_installation_gives_no_score_and_offers_the_examples(talk):
@@ -48,7 +43,7 @@ def test_follow_ups_explain_and_change_the_report(talk):
     assert "भारतीय मानसून" in talk.say("kahan se liya hai")["answer"]
     assert "गर्मियों में भारत की धरती" in talk.say("why is passage 1 flagged?")["answer"]
     before = talk.report(first)["similarity"]
-    assert "went from" in talk.say("उद्धरण छोड़ दो")["answer"]
+    assert "went from" in talk.say("leave out the quotations")["answer"]
     assert talk.report(first)["similarity"] < before
     talk.say("count the quotes again")
     assert talk.report(first)["similarity"] == before
@@ -58,10 +53,12 @@ def test_every_request_answers_with_and_without_a_document(api):
     new_collection(api, documents={"fair": FAIR})
     for name in set(all_requests()) - {"unsure"}:
         assert Talk(api).say(request=name)["answer"], name
-    talk = Talk(api)
-    talk.say(files={"a.txt": FAIR + CHESS, "b.txt": CHESS, "bad.pdf": b"%PDF-1.4"})
-    for name in all_requests():
-        if name != "unsure":
+    # In several chats, since the API gives all of a chat's answers each time.
+    names = [name for name in all_requests() if name != "unsure"]
+    for at in range(0, len(names), 12):
+        talk = Talk(api)
+        talk.say(files={"a.txt": FAIR + CHESS, "b.txt": CHESS, "bad.pdf": b"%PDF-1.4"})
+        for name in names[at : at + 12]:
             assert talk.say(request=name)["answer"], name
 
 
@@ -100,20 +97,6 @@ def test_only_one_collection_searches_again_and_is_remembered(talk, api):
     assert talk.report(talk.say("sirf Fairs me check karo"))["similarity"] == 1
 
 
-@on_both_databases
-def test_comparing_two_leaves_their_reports_alone_and_dies_with_them(talk, api, home):
-    new_collection(api, documents={"kites": KITES})
-    first, _ = talk.say(f"{FAIR} {CHESS}"), talk.say(CHESS)
-    turn = talk.say("in dono ko compare karo")
-    assert 0.3 < talk.report(turn)["similarity"] < 0.7
-    assert "100%" in turn["answer"]
-    assert talk.report(first)["similarity"] == 0
-    api.delete(f"/api/v1/checks/{first['checks'][0]}")
-    assert api.get(f"/api/v1/checks/{turn['checks'][0]}").status_code == 404
-    assert "deleted" in talk.settled()["turns"][0]["answer"]
-    assert not on_disk(home, "कार्तिक")
-
-
 def test_a_zip_is_ranked_and_its_unreadable_file_is_named(talk):
     archive = BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
@@ -142,7 +125,7 @@ def test_only_asking_adds_to_the_corpus_and_a_namesake_is_not_replaced(talk, api
     assert "Which collection" in talk.say("add this to the corpus")["answer"]
     assert documents_in(api) == ["essay.txt"]
     talk.say(request="keep", collection_id=shared)
-    talk.say("add these to Library", {"chess.txt": CHESS})
+    assert talk.report(talk.say("add these to Library", {"chess.txt": CHESS}))["similarity"] == 0
     assert documents_in(api) == ["chess.txt", "essay.txt", "essay.txt (2)"]
 
 

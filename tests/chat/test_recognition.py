@@ -1,45 +1,151 @@
-import tomllib
-from pathlib import Path
+import re
+from random import Random
 
+import pytest
+from fitting.chat.examples import patterns, spelt_out
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from milaan_web.chat.naming import named_in
-from milaan_web.chat.recognition import recognise, split_lead
+from milaan_web.chat.registry import all_requests
+from milaan_web.chat.understanding.listening import Listener
+from milaan_web.chat.understanding.message import understand
+from milaan_web.chat.understanding.naming import Place, mentions, named_in, places_in
+from milaan_web.chat.understanding.recogniser import TEXT, recogniser
 
 COLLECTIONS = ["Hindi Wikipedia", "Class 10", "Class 11", "Essays"]
-PHRASINGS = tomllib.loads(Path(__file__).with_name("phrasings.toml").read_text(encoding="utf-8"))
 ESSAY = "गंगा भारत की सबसे लंबी नदी है और इसका स्रोत हिमालय में गंगोत्री हिमनद है।"
 
 
-def outcome(message):
-    found = recognise(message, COLLECTIONS)
-    return found.request if found.kind == "request" else found.kind
+def understood(message, attached=False):
+    return understand(message, Listener(all_requests(), attached, COLLECTIONS))
 
 
-def test_each_phrasing_is_taken_for_what_it_is():
-    wrong = {
-        message: outcome(message)
-        for expected, messages in PHRASINGS.items()
-        for message in messages
-        if outcome(message) != expected
-    }
-    assert wrong == {}
+def asked(message, attached=False):
+    return [heard.request for heard in understood(message, attached).asked]
 
 
-def test_a_collection_is_named_in_either_script_and_never_guessed():
-    assert named_in("केवल विकिपीडिया", COLLECTIONS) == "Hindi Wikipedia"
-    assert named_in("only class 11", COLLECTIONS) == "Class 11"
-    assert named_in("only the class collection", COLLECTIONS) is None
+def changes(message):
+    return any(all_requests()[name].changes for name in asked(message))
 
 
-def test_an_opening_request_is_not_part_of_the_text_but_a_title_is():
-    assert split_lead(f"Please check this: {ESSAY}") == ("Please check this", ESSAY)
-    for title in ("खोज", "गंगा की खोज", "My first test match"):
-        assert split_lead(f"{title}\n{ESSAY}")[0] == ""
+def test_the_recogniser_was_fitted_on_the_present_messages_and_requests():
+    labels = {pattern.label for pattern in patterns()}
+    assert labels == set(recogniser().labels)
+    named = {name for label in labels - {TEXT} for name in label.split("+")}
+    assert named == set(all_requests()) - {"unsure", "keep-in-default"}
+    random = Random(1)
+    right = [
+        next(iter(recogniser().odds(spelt_out(pattern.text, random)))) == pattern.label
+        for pattern in patterns()
+    ]
+    assert sum(right) / len(right) > 0.93
+
+
+@pytest.mark.parametrize(
+    ("message", "requests"),
+    [
+        ("check again without the quotes", ["ignore-quotations"]),
+        ("उद्धरण हटाकर दोबारा जाँचो", ["ignore-quotations"]),
+        ("don't ignore quotes", ["count-quotations"]),
+        ("could you ignore the quotes?", ["ignore-quotations"]),
+        ("यह उद्धरण क्यों गिना गया?", ["why"]),
+        ("Which matches are not cited?", ["uncited"]),
+        ("don't add this to the corpus", ["leave"]),
+        ("report downlaod karni hai", ["download"]),
+        ("ignore the quotes and the bibliography", ["ignore-quotations", "ignore-references"]),
+        ("ignore quotes and show the sources", ["ignore-quotations", "sources"]),
+        ("संदर्भ सूची हटाओ और रिपोर्ट डाउनलोड करो", ["ignore-references", "download"]),
+        ("what if I ignore quotes and exclude the first source", ["what-if"]),
+        ('new assignment "Why most students copy"', ["class-new"]),
+        ("is essay me quotes ignore kar do", ["ignore-quotations"]),
+        ("I sent that link to the wrong person, kill it", ["unshare"]),
+        ("would you call this plagiarism", ["is-copied"]),
+        ("?", ["help"]),
+        ("भारत एक विशाल देश है", ["unsure"]),
+    ],
+)
+def test_a_message_is_taken_for_what_it_is(message, requests):
+    assert asked(message) == requests
+
+
+@pytest.mark.parametrize("what", ["quotations", "references"])
+def test_a_denial_turns_a_request_into_its_opposite(what):
+    hindi = {"quotations": "उद्धरण", "references": "संदर्भ सूची"}[what]
+    leave_out = [f"ignore the {what}", f"don't count {what}", f"{hindi} हटाओ", f"{hindi} मत गिनो"]
+    count = [f"count the {what}", f"don't ignore {what}", f"{hindi} भी गिनो", f"{what} mat hatao"]
+    assert [asked(message) for message in leave_out] == [[f"ignore-{what}"]] * 4
+    assert [asked(message) for message in count] == [[f"count-{what}"]] * 4
+
+
+def test_no_request_changes_anything_once_it_is_put_as_a_question():
+    random, questions = (
+        Random(2),
+        {
+            "en": ["should I {}?", "what happens if I {}", "did you {}?", "why {}"],
+            "hi": ["{} तो क्या होगा?", "agar {} to", "{} क्यों?"],
+        },
+    )
+    orders = [
+        p for p in patterns() if p.label in all_requests() and all_requests()[p.label].changes
+    ]
+    messages = [
+        random.choice(questions[p.language]).format(spelt_out(p.text, random)) for p in orders
+    ]
+    # After a comma or the like, the message goes on with an order of its own, or with a note.
+    plain = [message for message in messages if not re.search("[,.:।?].| but |xname", message)]
+    assert len(plain) > 200
+    assert list(filter(changes, plain)) == []
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f"Please check this: {ESSAY}",
+        f"इसे जाँचो\n{ESSAY}",
+        f"Hello sir, this is my student's homework. Please check it for copying.\n\n{ESSAY}",
+        f"{ESSAY}\n\nis this copied? thanks",
+        f"ye copy hai kya? {ESSAY}",
+    ],
+)
+def test_a_covering_note_is_no_part_of_the_text(message):
+    assert understood(message).text == ESSAY
+
+
+@pytest.mark.parametrize("title", ["खोज", "गंगा की खोज", "My first test match", "Why do we copy?"])
+def test_a_title_is_part_of_the_text(title):
+    assert understood(f"{title}\n{ESSAY}").text == f"{title}\n{ESSAY}"
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
-@given(st.text(max_size=60))
-def test_nothing_put_before_an_essay_makes_it_a_request(opening):
-    assert recognise(f"{opening} {ESSAY * 3}").kind == "text"
+@given(st.text(max_size=60), st.booleans())
+def test_nothing_put_before_an_essay_keeps_it_from_being_checked(opening, attached):
+    essay = " ".join([ESSAY] * 6)
+    assert essay in understood(f"{opening} {essay}".strip(), attached).text
+
+
+def test_a_name_is_found_in_either_script_and_never_guessed():
+    assert named_in("केवल विकिपीडिया", COLLECTIONS) == 0
+    assert named_in("only class 11", COLLECTIONS) == 2
+    assert named_in("only the class collection", COLLECTIONS) is None
+    files = ["Ravi Kumar.docx", "Ravi Singh.docx", "आशा.txt", "Karan.pdf", "report.txt", "1.txt"]
+    assert mentions("रवि सिंह और Asha's essay", files) == [[1], [2]]
+    assert mentions("रवि", files) == [[0, 1]]
+    assert mentions("report download karna hai, passage 1", files) == []
+
+
+def test_a_place_is_read_with_its_noun():
+    kinds = "passage", "source", "document", "one"
+    assert places_in("तीसरा अंश", *kinds) == [Place("passage", 3)]
+    assert places_in("source no 2 of the last one", *kinds) == [
+        Place("source", 2),
+        Place("one", -1),
+    ]
+    assert places_in("ek dusre ke essay, source hata do", *kinds) == []
+
+
+@pytest.mark.parametrize(
+    ("message", "language"),
+    [("show the sources", "en"), ("source dikhao", "hi"), ("स्रोत", "hi"), ("pdf", None)],
+)
+def test_the_language_of_a_message(message, language):
+    assert recogniser().language_of(message) == language

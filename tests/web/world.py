@@ -35,6 +35,7 @@ FIELDS = {
 QUERIES = {
     "dashboard_api.chart_csv": ["chart"],
     "reports.pair": ["source"],
+    "chat.pair": ["turn", "one", "other"],
     "classes.pair": ["first", "second"],
     "assignments_api.pair": ["first", "second"],
 }
@@ -105,6 +106,10 @@ def build_world(api):
     check = turns[0]["checks"][0]
     match = finished(api, f"/api/v1/checks/{check}")["report"]["matches"][0]
     api.put(f"/api/v1/checks/{check}/verdict", json={"verdict": "discuss", "note": MARKED})
+    messages = f"/api/v1/conversations/{conversation}/messages"
+    other = api.post(messages, json={"text": SOURCE}).json["turns"][-1]["checks"][0]
+    finished(api, f"/api/v1/checks/{other}")
+    compared = api.post(messages, json={"request": "compare"}).json["turns"][-1]
     export = api.post(f"/api/v1/checks/{check}/exports").json
     finished(api, export["url"])
     link = api.post(f"/api/v1/checks/{check}/shares", json={}).json
@@ -121,6 +126,9 @@ def build_world(api):
             "document_id": document,
             "import_id": job,
             "conversation_id": conversation,
+            "turn": compared["id"],
+            "one": check,
+            "other": other,
             "check_id": check,
             "check_ids": [check, check + 1],
             "certificate_id": certificate["id"],

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 
 from flask import Blueprint, Flask, abort, g, has_request_context, redirect, request
+from flask_babel import force_locale
 from werkzeug import Response
 
 from milaan_web.access import public
@@ -27,12 +28,23 @@ def speaking(app: Flask, language: str) -> Iterator[None]:
 def current_language() -> str:
     if not has_request_context():
         return str(g.get("language", "en"))
-    chosen = request.cookies.get(COOKIE)
+    chosen = g.get("language") or request.cookies.get(COOKIE)
     if chosen in LANGUAGES:
         return chosen
     # Werkzeug's `best_match` would take an exact "en" over a preferred "hi-IN".
     preferred = (tag.partition("-")[0].lower() for tag in request.accept_languages.values())
     return next((language for language in preferred if language in LANGUAGES), "en")
+
+
+@contextmanager
+def answering_in(language: str | None) -> Iterator[None]:
+    """For a part of a page that is in another language than the viewer's."""
+    g.language = language
+    try:
+        with force_locale(current_language()):
+            yield
+    finally:
+        g.pop("language")
 
 
 @blueprint.post("/language")

@@ -54,13 +54,16 @@ def add_turn(session: Session, conversation: Conversation, turn: Turn) -> Turn:
     return turn
 
 
-def is_repeated(session: Session, conversation: Conversation, idempotency_key: str) -> bool:
-    # Writing the conversation's row makes two requests with one key take turns.
-    session.execute(update(Conversation).filter_by(id=conversation.id).values(updated_at=now()))
-    same = select(Turn.id).filter_by(
-        conversation_id=conversation.id, idempotency_key=idempotency_key
-    )
-    return session.scalar(same.limit(1)) is not None
+def conversation_with(
+    session: Session, user: User, idempotency_key: str, conversation_id: int | None
+) -> int | None:
+    """The one that has taken this message already. A first message knows no conversation yet."""
+    # Writing the user's row makes two requests with one key take turns.
+    session.execute(update(User).where(User.id == user.id).values(is_active=User.is_active))
+    same = select(Conversation.id).filter_by(owner_id=user.id)
+    if conversation_id is not None:
+        same = same.filter_by(id=conversation_id)
+    return session.scalar(same.join(Turn).where(Turn.idempotency_key == idempotency_key).limit(1))
 
 
 def claim_waiting(session: Session, turn: Turn) -> bool:

@@ -25,11 +25,13 @@ DEFAULT_DAYS = 7
 MAX_DAYS = 365
 
 
-def create_link(session: Session, report: Report, days: int) -> tuple[ShareLink, str]:
+def create_link(
+    session: Session, report: Report, days: int, secret: str | None = None
+) -> tuple[ShareLink, str]:
     """For the report as its owner sees it. The secret is not stored and cannot be shown again."""
     if not 0 < days <= MAX_DAYS:
         raise MilaanError(Worded("A link lasts 1 to {most} days.", most=MAX_DAYS), "invalid")
-    secret = secrets.token_urlsafe(32)
+    secret = secret or secrets.token_urlsafe(32)
     columns = StoredMatch.__table__.columns.keys()
     link = ShareLink(
         check_id=report.check.id,

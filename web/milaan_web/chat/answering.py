@@ -8,8 +8,10 @@ from markupsafe import Markup
 
 from milaan_store.chat.models import Conversation, Turn
 from milaan_store.checks.models import Check
-from milaan_web.chat.receiving import carry_out
+from milaan_web.chat.acting import carry_out
 from milaan_web.chat.registry import Asked, Request, all_requests
+from milaan_web.chat.subjects import doubtful_documents
+from milaan_web.language import answering_in
 
 
 @dataclass(frozen=True)
@@ -49,13 +51,27 @@ def thread_of(conversation: Conversation, first_turn: int = 0) -> Thread:
 
 
 def _answer(asked: Asked) -> Answer:
-    turn, request = asked.turn, all_requests()[asked.turn.request]
-    context: dict[str, Any] = {}
-    if turn.waiting or (asked.unfinished and request.waits):
-        template, context = "chat/answers/progress.html", {"pending": True}
-    elif "error" in turn.arguments or (request.needs_report and not asked.done):
-        template = "chat/answers/no_report.html"
-    else:
-        template, context = request.template, request.show(asked) if request.show else {}
-    html = render_template(template, asked=asked, conversation=asked.conversation, **context)
-    return Answer(turn, request, asked.checks, Markup(html), context.get("pending", False))
+    request = all_requests()[asked.turn.request]
+    with answering_in(asked.noted("language")):
+        template, context = _shown(asked, request)
+        html = render_template(
+            "chat/answer.html",
+            template=template,
+            may_undo=request.may_undo(asked),
+            asked=asked,
+            conversation=asked.conversation,
+            **context,
+        )
+    return Answer(asked.turn, request, asked.checks, Markup(html), context.get("pending", False))
+
+
+def _shown(asked: Asked, request: Request) -> tuple[str, dict[str, Any]]:
+    if asked.noted("undone"):
+        return "chat/answers/undone.html", {}
+    if asked.turn.waiting or (asked.unfinished and request.waits):
+        return "chat/answers/progress.html", {"pending": True}
+    if asked.noted("which"):
+        return "chat/answers/which.html", {"choices": doubtful_documents(asked)}
+    if asked.noted("error") or (request.needs_report and not asked.done):
+        return "chat/answers/no_report.html", {}
+    return request.template, request.show(asked) if request.show else {}

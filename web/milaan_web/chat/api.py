@@ -8,7 +8,7 @@ from milaan_store.chat import operations
 from milaan_store.chat.models import Conversation
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
 from milaan_web.chat.answering import thread_of
-from milaan_web.chat.receiving import Message, receive
+from milaan_web.chat.receiving import CHOICES, Message, receive
 from milaan_web.context import db, me
 from milaan_web.paging import Page, paginate
 
@@ -25,6 +25,9 @@ class TurnSchema(Schema):
     id = fields.Integer()
     said = fields.String(allow_none=True)
     request = fields.String(metadata={"description": "What the message was taken for."})
+    reading = fields.String(metadata={"description": "The same, in the finest name that it has."})
+    changed = fields.Boolean(metadata={"description": "Whether it changed what is stored."})
+    offered = fields.List(fields.String(), metadata={"description": "Readings, when it is unsure."})
     checks = fields.List(fields.Integer())
     pending = fields.Boolean()
     answer = fields.String(metadata={"description": "The answer as plain text."})
@@ -41,6 +44,10 @@ class MessageSchema(Schema):
     text = fields.String(metadata={"description": "A text to check, or a request in words."})
     request = fields.String(metadata={"description": "A request by name, as a button makes it."})
     collection_id = fields.Integer(metadata={"description": "For `only` and `keep`."})
+    turn_id = fields.Integer(metadata={"description": "The turn that it answers, or undoes."})
+    check_id = fields.Integer(metadata={"description": "The document that it is about."})
+    source = fields.Integer(metadata={"description": "The key of the source that it is about."})
+    number = fields.Integer(metadata={"description": "Of a passage, of words, or of days."})
 
 
 class FilesSchema(Schema):
@@ -62,7 +69,10 @@ def _described(conversation: Conversation) -> dict[str, Any]:
             {
                 "id": answer.turn.id,
                 "said": answer.turn.said,
-                "request": answer.request.name,
+                "request": answer.request.family,
+                "reading": answer.request.name,
+                "changed": bool(answer.turn.arguments.get("changed")),
+                "offered": answer.turn.arguments.get("readings", []),
                 "checks": [check.id for check in answer.checks],
                 "pending": answer.pending,
                 "answer": answer.html.striptags(),
@@ -73,9 +83,7 @@ def _described(conversation: Conversation) -> dict[str, Any]:
 
 
 def _send(conversation_id: int, message: Message) -> dict[str, Any]:
-    conversation = operations.get_conversation(db(), me(), conversation_id)
-    receive(conversation, message)
-    return _described(conversation)
+    return _described(receive(conversation_id, message))
 
 
 @blueprint.get("/conversations")
@@ -98,7 +106,7 @@ def start_conversation() -> dict[str, Any]:
 @blueprint.get("/conversations/<int:conversation_id>")
 @blueprint.output(ConversationSchema)
 def get_conversation(conversation_id: int) -> dict[str, Any]:
-    """Every turn with its answer, in the language of Accept-Language."""
+    """Every turn with its answer: in the language of its message, or else of Accept-Language."""
     return _described(operations.get_conversation(db(), me(), conversation_id))
 
 
@@ -110,7 +118,8 @@ def send_message(
     conversation_id: int, json_data: dict[str, Any], headers_data: dict[str, Any]
 ) -> dict[str, Any]:
     """Send a text or a request."""
-    return _send(conversation_id, Message(**json_data, **headers_data))
+    choices = {name: json_data.pop(name) for name in CHOICES if name in json_data}
+    return _send(conversation_id, Message(**json_data, **headers_data, choices=choices))
 
 
 @blueprint.post("/conversations/<int:conversation_id>/files")

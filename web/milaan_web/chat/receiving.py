@@ -1,30 +1,29 @@
-"""Turns a message into turns, and carries out what they ask for."""
+"""Turns a message into turns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from uuid import uuid4
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import regex
-from flask import g
 from werkzeug.datastructures import FileStorage
 
 from milaan_engine.errors import MilaanError
+from milaan_store.chat import operations
 from milaan_store.chat.models import Conversation, Subject, Turn
-from milaan_store.chat.operations import add_turn, checks_about, claim_waiting, is_repeated
-from milaan_store.checks.models import Check
-from milaan_store.checks.operations import CheckOptions, submit_file, submit_text
-from milaan_store.checks.search import Search
-from milaan_store.corpus.access import readable_collections
-from milaan_store.jobs.models import Priority
-from milaan_web.chat.naming import all_named_in
-from milaan_web.chat.recognition import Recognition, recognise, split_lead
-from milaan_web.chat.registry import Asked, Request, all_requests
+from milaan_store.corpus.access import get_collection, readable_collections
+from milaan_web.chat.acting import carry_out
+from milaan_web.chat.registry import Asked, all_requests
+from milaan_web.chat.subjects import documents_of, inherit, names_of
+from milaan_web.chat.submitting import submit
+from milaan_web.chat.understanding.listening import UNSURE, Heard, Listener
+from milaan_web.chat.understanding.message import understand
+from milaan_web.chat.understanding.recogniser import TEXT, recogniser
 from milaan_web.context import db, me
-from milaan_web.reports.wording import title
+from milaan_web.language import answering_in
 
-# More than this is a batch, which should not go ahead of other people's single checks.
-MAX_INTERACTIVE_CHECKS = 5
-_OPENING = regex.compile(r"\S{1,40}(?:[^\S\n]+\S{1,40}){0,5}")
+# What a button may say besides its request.
+CHOICES = ("collection_id", "turn_id", "check_id", "source", "number")
+_VISIBLE = regex.compile(r"[^\s\p{Cf}]")
 _BLANK_LINE = regex.compile(r"\n\s*\n")
 
 
@@ -35,138 +34,130 @@ class Message:
     text: str = ""
     files: Sequence[FileStorage] = field(default_factory=list)
     request: str | None = None
-    collection_id: int | None = None
+    choices: dict[str, int] = field(default_factory=dict)
     idempotency_key: str | None = None
+    # From the menu under the message box: a collection's id, or 0 for all.
+    against: int | None = None
 
 
-def receive(conversation: Conversation, message: Message) -> None:
+def receive(conversation_id: int | None, message: Message) -> Conversation:
     """Commits. A message that cannot be taken raises, and leaves nothing behind."""
-    if message.idempotency_key and is_repeated(db(), conversation, message.idempotency_key):
-        db().commit()
-        return
-    if message.request:
-        _press(conversation, message)
+    key = message.idempotency_key
+    taken_by = operations.conversation_with(db(), me(), key, conversation_id) if key else None
+    if (id_ := taken_by or conversation_id) is not None:
+        conversation = operations.get_conversation(db(), me(), id_)
     else:
-        _read(conversation, message.text.replace("\r\n", "\n").strip(), message.files)
-    conversation.turns[-1].idempotency_key = message.idempotency_key
+        conversation = operations.start_conversation(db(), me())
+    if not taken_by:
+        if (only := message.against) is not None:
+            conversation.collection_id = get_collection(db(), me(), only).id if only else None
+        if message.request:
+            _press(conversation, message.request, dict(message.choices))
+        else:
+            _read(conversation, message.text.replace("\r\n", "\n").strip(), message.files)
+        conversation.turns[-1].idempotency_key = key
     db().commit()
     carry_out(conversation)
+    return conversation
 
 
-def _press(conversation: Conversation, message: Message) -> None:
-    request = all_requests().get(message.request or "")
-    if request is None or request.name == "unsure":
+def _language(conversation: Conversation, words: str = "") -> str | None:
+    """That of the words, or else of the last ones that had one."""
+    earlier = conversation.turns[-1].arguments.get("language") if conversation.turns else None
+    return recogniser().language_of(words) or earlier
+
+
+def _press(conversation: Conversation, name: str, choices: dict[str, Any]) -> None:
+    if name not in all_requests() or name == UNSURE:
         raise MilaanError("The chat has no such request.", "invalid")
-    last = conversation.turns[-1] if conversation.turns else None
-    if request.name == "check" and last and last.request == "unsure" and last.said:
+    turn_id, turns = choices.pop("turn_id", None), conversation.turns
+    answered = next((turn for turn in turns if turn.id == turn_id), None)
+    if turn_id is not None and answered is None:
+        raise MilaanError("The chat has no such request.", "invalid")
+    choices["language"] = _language(conversation)
+    source = answered or (turns[-1] if turns else None)
+    if name == "check" and source and source.said and source.request in (UNSURE, "check"):
         # It was a text after all. From now on only its check holds it.
-        checks = submit(conversation, [last.said], [])
-        conversation.turns.remove(last)
-        _add_check_turn(conversation, None, checks)
-    else:
-        _ask(conversation, request, None).note(collection_id=message.collection_id)
+        text, source.said = source.said, None
+        if source.request == UNSURE:
+            turns.remove(source)
+        _check(conversation, None, [text], [], choices)
+        return
+    if answered:
+        choices |= {"answers": answered.id, "words_of": answered.arguments.get("words_of", turn_id)}
+    _ask(conversation, name, None, choices)
 
 
-def _read(conversation: Conversation, text: str, files: Sequence[FileStorage]) -> None:
-    if not text and not files:
+def _read(conversation: Conversation, message: str, files: Sequence[FileStorage]) -> None:
+    if not files and not _VISIBLE.search(message):
         raise MilaanError("Paste a text, attach a file, or ask a question.", "empty")
-    lead, rest = split_lead(text)
-    collections = [collection.name for collection in readable_collections(db(), me())]
-    # A pasted text is named after its opening words, which the next text may share.
-    names = [title(check) for check in documents_of(conversation) if not check.name.endswith("…")]
-    found = recognise(lead or text, collections, names) if text else Recognition("unsure")
-    texts = [rest] if lead or found.kind == "text" else []
-    said = lead or (None if texts else text or None)
-    request = all_requests()[found.request] if found.kind == "request" and found.request else None
+    names = [collection.name for collection in readable_collections(db(), me())]
+    titles = names_of(documents_of(conversation))
+    names += [name.rpartition(".")[0].partition(" · ")[0] for name in titles]
+    understood = understand(message, Listener(all_requests(), bool(files), [*filter(None, names)]))
+    asked, texts = understood.asked, [understood.text] if understood.text else []
+    noted = {"language": _language(conversation, " ".join(heard.words for heard in asked))}
 
-    if request and request.take_files and files:
-        request.take_files(_ask(conversation, request, said, alone=True), files)
+    steps = [_step(heard, noted, is_new=bool(texts or files)) for heard in asked]
+    taker = next((step for step in steps if all_requests()[step[0].request].take_files), None)
+    if taker and files and not texts and (take := all_requests()[taker[0].request].take_files):
+        heard, arguments = taker
+        taking = _ask(conversation, heard.request, heard.words, arguments, alone=True)
+        with answering_in(noted["language"]):
+            take(taking, files)
+        steps = [step for step in steps if step is not taker and step[0].request != "check"]
     elif texts or files:
-        paragraphs = _BLANK_LINE.split(rest)
-        if lead and found.request == "compare" and len(paragraphs) == 2:
-            texts = paragraphs
-        follows = request is not None and request.name != "check"
-        _add_check_turn(conversation, None if follows else said, submit(conversation, texts, files))
-        if request and follows:
-            _ask(conversation, request, said)
-    elif request:
-        _ask(conversation, request, said)
-    else:
-        _ask(conversation, all_requests()["unsure"], said).note(guess=found.request)
+        if texts and any(heard.request == "compare" for heard in asked):
+            paragraphs = _BLANK_LINE.split(texts[0])
+            texts = paragraphs if len(paragraphs) == 2 else texts
+        note = next((heard.words for heard in asked if heard.request == "check"), None)
+        _check(conversation, note, texts, files, noted)
+        steps = [step for step in steps if step[0].request != "check"]
+    for at, (heard, arguments) in enumerate(steps):
+        same_words = {"same_words": True} if at and heard.words == steps[0][0].words else {}
+        _ask(conversation, heard.request, heard.words, arguments | same_words)
 
 
-def submit(
-    conversation: Conversation, texts: Sequence[str], files: Sequence[FileStorage]
-) -> list[Check]:
-    """What is sent together is also checked against one another."""
-    count, only = len(texts) + len(files), conversation.collection_id
-    options = CheckOptions(
-        Search([only] if only else None),
-        priority=Priority.INTERACTIVE if count <= MAX_INTERACTIVE_CHECKS else Priority.NORMAL,
-        group=str(uuid4()) if count > 1 else None,
-    )
-    checks = [submit_text(db(), me(), _name_for(text), text, options) for text in texts]
-    return checks + [submit_file(db(), me(), f.filename or "", f.stream, options) for f in files]
+def _step(heard: Heard, noted: dict[str, Any], is_new: bool) -> tuple[Heard, dict[str, Any]]:
+    request = all_requests()[heard.request]
+    if is_new and request.is_personal:
+        # The words may be the student's own: "Mark this as fine."
+        heard = replace(heard, request="how-to", readings=[request.name])
+    elif request.instead and (other := request.instead(heard.words)):
+        return replace(heard, request=other[0]), noted | other[1]
+    offers = heard.request in (UNSURE, "how-to")
+    return heard, noted | ({"readings": heard.readings} if offers else {})
 
 
-def _name_for(text: str) -> str:
-    opening = _OPENING.search(text)
-    return f"{opening[0] if opening else ''}…"
-
-
-def documents_of(conversation: Conversation) -> list[Check]:
-    """Everything that was sent in this conversation, oldest first."""
-    checks = checks_about(db(), me(), conversation.turns)
-    return [check for check in checks if check.origin_id is None]
-
-
-def _add_check_turn(conversation: Conversation, said: str | None, checks: list[Check]) -> None:
+def _check(
+    conversation: Conversation,
+    said: str | None,
+    texts: Sequence[str],
+    files: Sequence[FileStorage],
+    noted: dict[str, Any],
+) -> None:
+    checks, repeated = submit(conversation, texts, files)
+    # A long note beside files may have been meant as one more text.
+    may_be_text = bool(files and said and recogniser().odds(said)[TEXT] > 0.5)
+    arguments = noted | {"sent": True, "repeated": repeated, "may_be_text": may_be_text}
     subjects = [Subject(check_id=check.id) for check in checks]
-    turn = Turn(said=said, request="check", arguments={"sent": True}, subjects=subjects)
-    add_turn(db(), conversation, turn)
+    turn = Turn(said=said, request="check", arguments=arguments, subjects=subjects)
+    operations.add_turn(db(), conversation, turn)
 
 
 def _ask(
-    conversation: Conversation, request: Request, said: str | None, *, alone: bool = False
+    conversation: Conversation,
+    name: str,
+    said: str | None,
+    arguments: dict[str, Any],
+    *,
+    alone: bool = False,
 ) -> Asked:
     """`alone` is for a request that brought its own files, and is carried out by taking them."""
-    turn = Turn(said=said, request=request.name, arguments={})
-    if not alone and request.about != "nothing":
-        named = _named_documents(conversation, said)
-        turn.subjects = named or _inherited_subjects(conversation, request)
-        turn.arguments = {"named": len(named), "had_subjects": bool(turn.subjects)}
-    turn.waiting = request.act is not None and not alone
-    return Asked(conversation, add_turn(db(), conversation, turn))
-
-
-def _named_documents(conversation: Conversation, said: str | None) -> list[Subject]:
-    documents = documents_of(conversation) if said else []
-    named = all_named_in(said or "", [title(check) for check in documents])
-    return [Subject(check_id=documents[at].id, with_siblings=False) for at in named]
-
-
-def _inherited_subjects(conversation: Conversation, request: Request) -> list[Subject]:
-    turns = [turn for turn in conversation.turns if turn.subjects]
-    chosen = [t for t in turns if t.arguments.get("sent")] if request.about == "all" else turns[-1:]
-    subjects = {s.check_id: s.with_siblings for turn in chosen for s in turn.subjects}
-    return [Subject(check_id=id_, with_siblings=siblings) for id_, siblings in subjects.items()]
-
-
-def carry_out(conversation: Conversation) -> None:
-    """Acts on each waiting request whose checks have finished. Commits."""
-    for turn in [turn for turn in conversation.turns if turn.waiting]:
-        asked, request = Asked(conversation, turn), all_requests()[turn.request]
-        if (asked.unfinished and request.waits) or not claim_waiting(db(), turn):
-            continue
-        try:
-            if request.act and (asked.done or not request.needs_report):
-                request.act(asked)
-        except MilaanError as error:
-            db().rollback()
-            turn.waiting = False
-            asked.note(error=[error.code, error.message])
-        db().commit()
-        db().expire_all()
-        g.pop("chat_reports", None)
-    # A claim that was lost still holds SQLite's write lock.
-    db().commit()
+    request = all_requests()[name]
+    turn = Turn(said=said, request=name, arguments=arguments)
+    turn.waiting = not alone and (request.act is not None or request.about != "nothing")
+    asked = Asked(conversation, operations.add_turn(db(), conversation, turn))
+    if not alone:
+        inherit(asked, request)
+    return asked

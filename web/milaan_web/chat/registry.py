@@ -1,7 +1,7 @@
 """How a feature teaches the chat a request.
 
-Add a module to `requests` that calls `register`, a template for its answer, and its cues to
-`vocabulary.toml`.
+Add a module to `requests` that calls `register`, a template for its answer, and example messages
+to `fitting/chat/messages`.
 """
 
 import importlib
@@ -23,7 +23,7 @@ from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report
 from milaan_web.chat import requests
-from milaan_web.chat.naming import named_in
+from milaan_web.chat.understanding.naming import named_in
 from milaan_web.context import db, me
 
 
@@ -37,6 +37,20 @@ class Asked:
     @cached_property
     def checks(self) -> list[Check]:
         return checks_about(db(), me(), [self.turn]) if self.turn.subjects else []
+
+    @property
+    def earlier(self) -> list[Turn]:
+        """The latest first."""
+        return [turn for turn in reversed(self.conversation.turns) if turn.id < self.turn.id]
+
+    @property
+    def words(self) -> str:
+        """What was typed: in this turn, or in the one whose question its button answers."""
+        turns = [self.turn, *(turn for turn in self.earlier if turn.id == self.noted("words_of"))]
+        return turns[-1].said or ""
+
+    def noted(self, name: str) -> Any:
+        return self.turn.arguments.get(name)
 
     @property
     def done(self) -> list[Check]:
@@ -69,12 +83,16 @@ class Asked:
         among = readable_collections(db(), me()) if among is None else among
         if chosen := self.turn.arguments.get("collection_id"):
             return next((collection for collection in among if collection.id == chosen), None)
-        name = named_in(self.turn.said or "", [collection.name for collection in among])
-        return next((collection for collection in among if collection.name == name), None)
+        at = named_in(self.words, [collection.name for collection in among])
+        return None if at is None else among[at]
 
     def note(self, **arguments: Any) -> None:
         """Keep ids and numbers for the answer. Never a document's words."""
         self.turn.arguments = self.turn.arguments | arguments
+
+    def changed(self, **arguments: Any) -> None:
+        """Something is stored differently now. The arguments are what `Request.undo` needs."""
+        self.note(changed=True, **arguments)
 
     def turn_to(self, checks: Sequence[Check]) -> None:
         """Make the turn, and so the follow-ups after it, about these checks."""
@@ -97,19 +115,46 @@ class Request:
     about: Literal["latest", "all", "nothing"] = "latest"
     # Without a finished report to speak of, the chat says so instead of answering.
     needs_report: bool = True
+    # The wider request that this is one way of making, and whose name the API gives it.
+    kind_of: str | None = None
+    # It changes what is stored. So it takes surer words, and a question never makes it.
+    changes: bool = False
+    # A judgement or a disclosure: it takes one document, and never one that came with it unread.
+    is_personal: bool = False
+    # A name or "the second one" in its message may be a source's or a passage's.
+    points_at: Literal["document", "source", "passage"] = "document"
     # Runs once, when the checks that it is about have finished. The chat commits.
     act: Callable[[Asked], None] | None = None
+    # Takes back what `act` told `Asked.changed`, and nothing else.
+    undo: Callable[[Asked], None] | None = None
+    # The request to make instead, given the message's words.
+    instead: Callable[[str], tuple[str, dict[str, int]] | None] | None = None
     # False for a request that is about checks in progress, and cannot wait for them.
     waits: bool = True
     # Runs whenever the answer is shown. Return `pending=True` to be shown again soon.
     show: Callable[[Asked], dict[str, Any]] | None = None
-    # Takes the files that came with the request. Without it, they are checked first.
+    # Takes the files that came with it to where they are checked. Else the chat checks them first.
     take_files: Callable[[Asked, Sequence[FileStorage]], None] | None = None
     # Whether to offer its button, given the latest turn that is about a report.
     offered: Callable[[Asked], bool] | None = None
     # Buttons are offered, and listed by "help", in this order.
     order: int = 100
-    in_help: bool = True
+    in_help: bool = False
+    # What it does, for someone who asks about it.
+    explanation: LazyString | None = None
+
+    @property
+    def family(self) -> str:
+        return self.kind_of or self.name
+
+    def may_undo(self, asked: Asked) -> bool:
+        """Files that a request took elsewhere are deleted there."""
+        is_standing = asked.noted("changed") and not asked.noted("undone")
+        return bool(self.undo and is_standing and not asked.noted("imports"))
+
+    @property
+    def keeps_files(self) -> bool:
+        return self.take_files is not None
 
 
 _REQUESTS: dict[str, Request] = {}

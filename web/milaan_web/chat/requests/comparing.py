@@ -4,48 +4,54 @@ from typing import Any
 
 from flask_babel import lazy_gettext
 
-from milaan_store.chat.follow_ups import check_against_each_other, closest_pairs
+from milaan_store.chat import comparisons
+from milaan_store.chat.models import Comparison
 from milaan_store.checks.models import Check
-from milaan_web.chat.receiving import documents_of
+from milaan_store.jobs.models import Priority
+from milaan_store.jobs.operations import enqueue
 from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.subjects import documents_of
+from milaan_web.chat.submitting import MAX_INTERACTIVE_CHECKS
+from milaan_web.chat.understanding.naming import unusual_words
 from milaan_web.context import db, me
 
 PAIRS_SHOWN = 5
 
 
-def _were_compared(checks: list[Check]) -> bool:
-    groups = {check.group for check in checks}
-    return len(checks) > 1 and len(groups) == 1 and None not in groups
+def _chosen(asked: Asked) -> list[Check]:
+    """What was named or last sent together; else the document in hand and the last other one."""
+    chosen = [check for check in asked.checks if check.content]
+    readable = [check for check in documents_of(asked.conversation) if check.content]
+    if len(chosen) > 1:
+        return chosen
+    if len(readable) > 2 and asked.noted("named") == 1 and len(unusual_words(asked.words)) > 1:
+        # One of two names is unknown. All pairs are shown, and none is passed off as that one.
+        return readable
+    return ([check for check in readable if check not in chosen] + chosen)[-2:]
 
 
 def _compare(asked: Asked) -> None:
-    """What was named or last sent together; else the document in hand and the last other one."""
-    chosen = [check for check in asked.free(asked.checks) if check.content is not None]
-    if _were_compared(chosen):
-        return
-    readable = [check for check in asked.free(documents_of(asked.conversation)) if check.content]
-    if len(chosen) == 1:
-        chosen = [check for check in readable if check not in chosen][-1:] + chosen
-    elif not asked.turn.arguments.get("named"):
-        together = [check for check in readable if check.group == readable[-1].group]
-        chosen = together if _were_compared(together) else readable[-2:]
-    if len(chosen) > 1 and not _were_compared(chosen):
-        chosen = check_against_each_other(db(), me(), chosen)
-    asked.turn_to(chosen)
+    chosen = _chosen(asked)
+    if len(chosen) > 1:
+        asked.turn_to(chosen)
+    if len(chosen) > 1 and not comparisons.were_compared(chosen):
+        is_small = len(chosen) <= MAX_INTERACTIVE_CHECKS
+        priority = Priority.INTERACTIVE if is_small else Priority.NORMAL
+        enqueue(db(), Comparison(turn_id=asked.turn.id, priority=priority))
 
 
 def _show_pairs(asked: Asked) -> dict[str, Any]:
-    done = sorted(asked.done, key=lambda check: check.id)
-    pairs = [(done[0], done[1])] if len(done) == 2 else closest_pairs(db(), done, PAIRS_SHOWN)
-    return {
-        "pairs": [
-            [
-                (asked.report(ours).against(-theirs.id), theirs)
-                for ours, theirs in (pair, pair[::-1])
-            ]
-            for pair in pairs
-        ]
-    }
+    checks = {check.id: check for check in asked.checks if check.content}
+    job = comparisons.comparison_of(db(), asked.turn.id)
+    if len(checks) < 2 or (job and job.status != "done"):
+        return {"count": len(checks), "job": job, "pending": bool(job and not job.is_finished)}
+    matches = comparisons.matches_of(db(), asked.turn.id, list(checks.values()))
+    pairs = [[*checks]] if len(checks) == 2 else comparisons.closest_pairs(matches, PAIRS_SHOWN)
+
+    def side(ours: int, theirs: int) -> tuple[Any, Check]:
+        return comparisons.view(db(), me(), checks[ours], checks[theirs], matches), checks[theirs]
+
+    return {"count": len(checks), "pairs": [[side(a, b), side(b, a)] for a, b in pairs]}
 
 
 def _has_several(asked: Asked) -> bool:
@@ -62,6 +68,7 @@ register(
         show=_show_pairs,
         offered=lambda asked: bool(asked.free(asked.checks)) and _has_several(asked),
         order=50,
+        in_help=True,
     )
 )
 register(
@@ -72,5 +79,6 @@ register(
         about="all",
         offered=_has_several,
         order=70,
+        in_help=True,
     )
 )

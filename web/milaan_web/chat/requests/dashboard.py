@@ -29,5 +29,6 @@ register(
         needs_report=False,
         show=_show,
         order=90,
+        in_help=True,
     )
 )

@@ -1,5 +1,6 @@
-"""Help, and what to say when a message is not understood."""
+"""Help, what Milaan does not do, and what to say when a message is not understood."""
 
+from functools import partial
 from typing import Any
 
 from flask_babel import lazy_gettext
@@ -12,25 +13,20 @@ def _help(_asked: Asked) -> dict[str, Any]:
     return {"requests": listed}
 
 
-def _unsure(asked: Asked) -> dict[str, Any]:
-    guess = asked.turn.arguments.get("guess") or ""
-    return {
-        "guess": all_requests().get(guess) if guess != "check" else None,
-        "is_last": asked.turn is asked.conversation.turns[-1],
-    }
+_request = partial(Request, about="nothing", needs_report=False, order=1000)
+_HELP = lazy_gettext("Help")
 
-
-for name, show in (("help", _help), ("unsure", _unsure), ("thanks", None)):
-    register(
-        Request(
-            name,
-            lazy_gettext("Help"),
-            f"chat/answers/{name}.html",
-            about="nothing",
-            needs_report=False,
-            show=show,
-            offered=always if name == "help" else None,
-            order=1000,
-            in_help=False,
-        )
-    )
+for request in (
+    _request("help", _HELP, "chat/answers/help.html", show=_help, offered=always),
+    _request("how-to", lazy_gettext("How is it done?"), "chat/answers/how_to.html", kind_of="help"),
+    _request("unsure", _HELP, "chat/answers/unsure.html"),
+    _request("thanks", lazy_gettext("Thank you"), "chat/answers/thanks.html"),
+    _request("leave", lazy_gettext("Leave it as it is"), "chat/answers/leave.html"),
+):
+    register(request)
+for name, label in (
+    ("cannot", lazy_gettext("Mark, correct or rewrite it")),
+    ("cannot-machine", lazy_gettext("Did a machine write it?")),
+    ("cannot-web", lazy_gettext("Search the internet")),
+):
+    register(_request(name, label, "chat/answers/cannot.html", kind_of="cannot"))

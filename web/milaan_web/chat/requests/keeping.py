@@ -1,24 +1,23 @@
-"""Adding what was checked, or what is attached, to a collection."""
+"""Adding what was checked to a collection."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from flask_babel import lazy_gettext
-from sqlalchemy import select
-from werkzeug.datastructures import FileStorage
 
+from milaan_store.chat.follow_ups import take_out
 from milaan_store.checks.operations import get_check, keep_check
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collection
 from milaan_store.corpus.models import ASSIGNMENT, NEWSROOM, Collection
-from milaan_store.imports.models import Import
-from milaan_store.imports.operations import submit_import
-from milaan_web.chat.naming import ideas_beside_names, is_named_in_full
-from milaan_web.chat.registry import Asked, Request, all_requests, register
+from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.understanding.naming import named_in, unusual_words
+from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
 
 # An assignment and a newsroom each take documents in their own way.
 _TAKEN_BY = {ASSIGNMENT: "class-from-these", NEWSROOM: "wire"}
+_CORPUS = set(folds("corpus collection library sangrah संग्रह कॉर्पस कलेक्शन"))
 
 
 def _own_collections(*kinds: str) -> list[Collection]:
@@ -26,27 +25,25 @@ def _own_collections(*kinds: str) -> list[Collection]:
     return [found for found in readable if found.owner_id == me().id and found.kind in kinds]
 
 
-def _handed_on(asked: Asked) -> Request | None:
+def _handed_on(words: str) -> tuple[str, dict[str, int]] | None:
     """A late essay that became a mere source would later match itself, and its classmates too."""
-    said = asked.turn.said or ""
-    named = asked.collection(_own_collections("corpus", *_TAKEN_BY))
-    if named is None or named.kind not in _TAKEN_BY or not is_named_in_full(said, named.name):
+    own = _own_collections("corpus", *_TAKEN_BY)
+    at = named_in(words, [collection.name for collection in own], in_full=True)
+    if at is None or own[at].kind not in _TAKEN_BY:
         return None
-    if "collection" in ideas_beside_names(said, [named.name]):
+    if _CORPUS & {*folds(words)} - {*folds(own[at].name)}:
         return None
-    asked.turn.request = _TAKEN_BY[named.kind]
-    asked.note(collection_id=named.id)
-    return all_requests()[asked.turn.request]
+    return _TAKEN_BY[own[at].kind], {"collection_id": own[at].id}
 
 
 def _keep(asked: Asked) -> None:
     """Asks where, unless there is no choice: the wrong collection may be a shared one."""
-    if (other := _handed_on(asked)) and other.act:
-        other.act(asked)
-        return
     own = _own_collections("corpus")
     collection = asked.collection(own)
-    if collection is None and any(found.name != DEFAULT_COLLECTION for found in own):
+    # A word that names no document may be the name of a collection that is not there.
+    is_strange = unusual_words(asked.words) and not asked.noted("named")
+    has_choice = any(found.name != DEFAULT_COLLECTION for found in own)
+    if collection is None and (has_choice or is_strange or asked.noted("collection_id")):
         asked.note(collection_id=None)
         return
     checks = [get_check(db(), me(), c.origin_id or c.id, to_change=True) for c in asked.checks]
@@ -54,10 +51,15 @@ def _keep(asked: Asked) -> None:
     if not readable:
         return
     collection = collection or ensure_collection(db(), me())
-    new = [check for check in readable if check.document_id is None]
-    for check in new:
-        keep_check(db(), check, collection)
+    kept = [keep_check(db(), check, collection) for check in readable if check.document_id is None]
+    new = [added.document_id for added in kept if added.outcome == "added"]
     asked.note(collection_id=collection.id, added=len(new), kept_before=len(readable) - len(new))
+    asked.note(changed=bool(new), documents=new)
+
+
+def undo_adding(asked: Asked) -> None:
+    if collection := asked.collection(_own_collections("corpus", NEWSROOM)):
+        take_out(db(), collection, asked.noted("documents"))
 
 
 def _keep_in_default(asked: Asked) -> None:
@@ -65,51 +67,36 @@ def _keep_in_default(asked: Asked) -> None:
     _keep(asked)
 
 
-def _import(asked: Asked, files: Sequence[FileStorage]) -> None:
-    if (other := _handed_on(asked)) and other.take_files:
-        other.take_files(asked, files)
-        return
-    collection = asked.collection(_own_collections("corpus")) or ensure_collection(db(), me())
-    jobs = [submit_import(db(), me(), collection, f.filename or "", f.stream) for f in files]
-    asked.note(collection_id=collection.id, imports=[job.id for job in jobs])
-
-
 def _show(asked: Asked) -> dict[str, Any]:
-    own, ids = _own_collections("corpus"), asked.turn.arguments.get("imports", [])
-    imports = db().scalars(select(Import).where(Import.id.in_(ids))).all() if ids else []
+    own = _own_collections("corpus")
     return {
         "choices": [found for found in own if found.name != DEFAULT_COLLECTION],
         "collection": asked.collection(own),
         "default": DEFAULT_COLLECTION,
-        "imports": imports,
-        "pending": any(not job.is_finished for job in imports),
     }
 
 
-TEMPLATE = "chat/answers/keep.html"
-LABEL = lazy_gettext("Add this to the corpus")
+_request = partial(
+    Request,
+    label=lazy_gettext("Add this to the corpus"),
+    template="chat/answers/keep.html",
+    needs_report=False,
+    changes=True,
+    undo=undo_adding,
+    show=_show,
+)
 
 register(
-    Request(
+    _request(
         "keep",
-        LABEL,
-        TEMPLATE,
-        needs_report=False,
         act=_keep,
-        show=_show,
-        take_files=_import,
+        instead=_handed_on,
         offered=lambda asked: any(check.document_id is None for check in asked.done),
         order=60,
+        in_help=True,
+        explanation=lazy_gettext(
+            "A checked text does not become a source for others unless you add it to the corpus."
+        ),
     )
 )
-register(
-    Request(
-        "keep-in-default",
-        LABEL,
-        TEMPLATE,
-        needs_report=False,
-        act=_keep_in_default,
-        show=_show,
-        in_help=False,
-    )
-)
+register(_request("keep-in-default", act=_keep_in_default))

@@ -10,7 +10,8 @@ from werkzeug.datastructures import FileStorage
 
 from milaan_engine.reading import Reading
 from milaan_store.accounts.members import require_administrator
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.collections import create_collection
+from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.imports.models import Import
 from milaan_store.imports.operations import submit_import
 from milaan_store.newsroom import browsing, operations
@@ -20,6 +21,8 @@ from milaan_store.newsroom.feeds import feeds_of
 from milaan_store.newsroom.models import Story
 from milaan_store.webhooks.operations import EVENTS, webhooks_of
 from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.requests.keeping import undo_adding
+from milaan_web.chat.understanding.naming import given_words, named_in
 from milaan_web.context import db, me
 from milaan_web.paging import paginate
 
@@ -58,7 +61,7 @@ def _to_add_to(asked: Asked) -> Collection:
 def _import(asked: Asked, files: Sequence[FileStorage]) -> None:
     newsroom = _to_add_to(asked)
     jobs = [submit_import(db(), me(), newsroom, file.filename or "", file.stream) for file in files]
-    asked.note(imports=[job.id for job in jobs])
+    asked.changed(imports=[job.id for job in jobs])
 
 
 def _add_checked(asked: Asked) -> None:
@@ -70,9 +73,16 @@ def _add_checked(asked: Asked) -> None:
     if not readings:
         _choose(asked)
         return
-    ids = [added.document_id for added in operations.add_stories(db(), _to_add_to(asked), readings)]
+    stories = operations.add_stories(db(), _to_add_to(asked), readings)
+    ids = [added.document_id for added in stories]
     describe(db(), ids)
-    asked.note(stories=ids[:SHOWN])
+    new = [added.document_id for added in stories if added.outcome == "added"]
+    asked.note(stories=ids[:SHOWN], documents=new, changed=bool(new))
+
+
+def _create(asked: Asked) -> None:
+    if name := given_words(asked.words):
+        asked.changed(collection_id=create_collection(db(), me(), name, NEWSROOM).id)
 
 
 def _show(asked: Asked) -> dict[str, Any]:
@@ -100,9 +110,15 @@ def _show(asked: Asked) -> dict[str, Any]:
 
 def _found(asked: Asked, newsroom: Collection) -> dict[str, Any]:
     request, place = asked.turn.request, {"collection_id": newsroom.id}
-    if request == "agency-copy":
-        page = paginate(browsing.stories_of(newsroom, Filter(agency=ANY_AGENCY)), 1, 2 * SHOWN)
-        address = url_for("newsroom.stories", agency=ANY_AGENCY, newsroom_id=newsroom.id)
+    if request in ("agency-copy", "stories"):
+        outlets = browsing.outlets_of(db(), newsroom)
+        at = named_in(asked.words, outlets)
+        chosen: dict[str, Any] = {
+            "agency": ANY_AGENCY if request == "agency-copy" else None,
+            "outlet": None if at is None else outlets[at],
+        }
+        page = paginate(browsing.stories_of(newsroom, Filter(**chosen)), 1, 2 * SHOWN)
+        address = url_for("newsroom.stories", newsroom_id=newsroom.id, **chosen)
         return {"stories": page.items, "total": page.total, "address": address}
     changed = request == "changed-facts"
     address = url_for("newsroom.clusters", newsroom_id=newsroom.id, changed=int(changed) or None)
@@ -118,8 +134,6 @@ def _found(asked: Asked, newsroom: Collection) -> dict[str, Any]:
 def _choose_for_feeds(asked: Asked) -> None:
     require_administrator(me())
     _choose(asked)
-    if not asked.turn.arguments.get("collection_id"):
-        _to_add_to(asked)
 
 
 def _show_feeds(asked: Asked) -> dict[str, Any]:
@@ -142,34 +156,36 @@ def _question(name: str, label: Any, **options: Any) -> Request:
 
 
 FOLLOW_UPS = [
-    _question("clusters", lazy_gettext("Show duplicate stories"), take_files=_import),
-    _question("changed-facts", lazy_gettext("Which facts changed?"), in_help=False),
-    _question("agency-copy", lazy_gettext("Show agency copy"), in_help=False),
+    _question("clusters", lazy_gettext("Show duplicate stories"), take_files=_import, in_help=True),
+    _question("changed-facts", lazy_gettext("Which facts changed?")),
+    _question("agency-copy", lazy_gettext("Show agency copy")),
 ]
 
 for request in [
     *FOLLOW_UPS,
+    _question("stories", lazy_gettext("Show the stories")),
+    _question("newsroom-new", lazy_gettext("New newsroom"), changes=True, act=_create),
     Request(
         "wire",
         lazy_gettext("Put this on the wire"),
         TEMPLATE,
         needs_report=False,
+        changes=True,
         act=_add_checked,
+        undo=undo_adding,
+        in_help=True,
         show=_show,
         take_files=_import,
         offered=lambda _: any(newsroom.owner_id == me().id for newsroom in _newsrooms()),
         order=85,
     ),
-    _question(
-        "feeds", lazy_gettext("Feeds"), act=_choose_for_feeds, show=_show_feeds, in_help=False
-    ),
+    _question("feeds", lazy_gettext("Feeds"), act=_choose_for_feeds, show=_show_feeds),
     _question(
         "webhooks",
         lazy_gettext("Webhooks"),
         template="webhooks/chat.html",
         act=lambda _: require_administrator(me()),
         show=_show_webhooks,
-        in_help=False,
     ),
 ]:
     register(request)

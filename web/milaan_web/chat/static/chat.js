@@ -11,6 +11,17 @@ let isSending = false;
 // Each message starts a new round of polling, and ends the one before.
 let round = 0;
 
+// A Send that is repeated after a lost reply has the key of the first, and is taken once.
+let lastSend = {};
+
+function keyFor(action, body) {
+  const parts = [...body].map(([name, v]) => (v instanceof File ? [v.name, v.size, v.lastModified] : [name, v]));
+  // An empty file field is a nameless file, made anew each time.
+  const message = JSON.stringify([action, parts.filter(([name]) => name !== "")]);
+  if (lastSend.message !== message) lastSend = { message, key: crypto.getRandomValues(new Uint32Array(4)).join("-") };
+  return lastSend.key;
+}
+
 function complain(error) {
   problem.textContent = error?.message ?? "";
   problem.hidden = !error;
@@ -90,7 +101,9 @@ document.addEventListener("submit", async (event) => {
   complain(null);
   try {
     const action = event.submitter?.hasAttribute("formaction") ? event.submitter.formAction : form.action;
+    body.set("once", keyFor(action, body));
     const { url } = await (await send(action, { method: "POST", body })).json();
+    lastSend = {};
     // Only now, so that a message that was refused stays in the box.
     if (form === composer) {
       text.value = "";

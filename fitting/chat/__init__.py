@@ -1,0 +1,1 @@
+"""The chat's recogniser, and the model-written messages that it is fitted on."""

@@ -1,0 +1,236 @@
+"""Changes to what a report counts. Each keeps what it replaced, and so can be undone alone."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import partial
+from typing import Any
+
+from flask_babel import lazy_gettext
+
+from milaan_engine.report.authors import is_among
+from milaan_store.checks.models import Check
+from milaan_store.checks.operations import get_check
+from milaan_store.reports.choices import UGC_CHOICES, Choices, match_key
+from milaan_store.reports.models import Review
+from milaan_store.reports.reviews import choose
+from milaan_web.chat.pointing import listed_sources, passages_meant, source_in_hand, sources_meant
+from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.requests.asking import QUOTATIONS, REFERENCES, has_matches
+from milaan_web.chat.understanding.naming import named_in, numbers_in
+from milaan_web.context import db, me
+from milaan_web.reports.presenting import authors_of
+
+Changes = dict[str, Any]
+
+
+def _choices(check: Check) -> Changes:
+    review = db().get(Review, check.id, populate_existing=True)
+    return asdict(Choices(**review.choices) if review else Choices())
+
+
+def _change(
+    asked: Asked, checks: Sequence[Check], wanted: Callable[[Changes], Changes], **why: Any
+) -> None:
+    first, made = asked.done[0], {}
+    before = first.similarity
+    for check in checks:
+        now = _choices(get_check(db(), me(), check.id, to_change=True))
+        if changes := {name: new for name, new in wanted(now).items() if new != now[name]}:
+            choose(db(), check, **why, **changes)
+            made[str(check.id)] = {name: [now[name], new] for name, new in changes.items()}
+    asked.note(before=before, after=first.similarity, changed=bool(made), made=made)
+
+
+def _undo(asked: Asked) -> None:
+    """What has been changed again since then stays as it is now."""
+    for check in asked.checks:
+        now = _choices(check)
+        back: Changes = {}
+        for name, (old, new) in asked.noted("made").get(str(check.id), {}).items():
+            if isinstance(old, list):
+                back[name] = sorted({*now[name]} - ({*new} - {*old}) | ({*old} - {*new}))
+            elif now[name] == new:
+                back[name] = old
+        if back:
+            choose(db(), get_check(db(), me(), check.id, to_change=True), **back)
+
+
+def _set(changes: Changes, asked: Asked) -> None:
+    _change(asked, asked.done, lambda _: changes)
+
+
+def _min_words(asked: Asked) -> None:
+    given = (
+        [asked.noted("number")] if asked.noted("number") is not None else numbers_in(asked.words)
+    )
+    if len(given) == 1:
+        asked.note(number=given[0])
+        _set({"min_words": given[0]}, asked)
+
+
+def _list(name: str, keys: Sequence[Any], is_excluded: bool) -> Callable[[Changes], Changes]:
+    def wanted(now: Changes) -> Changes:
+        return {name: sorted({*now[name], *keys} if is_excluded else {*now[name]} - {*keys})}
+
+    return wanted
+
+
+def _source(is_excluded: bool, asked: Asked) -> None:
+    report = asked.report()
+    among = listed_sources(report) if is_excluded else report.choices.sources
+    fits = sources_meant(asked, report, among) or [[source_in_hand(asked, among) or 0]]
+    if not all(len(fit) == 1 and fit[0] for fit in fits):
+        asked.note(candidates=[key for fit in fits for key in fit if key] or among)
+        return
+    keys = [fit[0] for fit in fits]
+    # A source of the corpus is the same one for all the documents in hand.
+    having = [c for c in asked.done if any(match.source in keys for match in c.matches)]
+    _change(asked, having or asked.done[:1], _list("sources", keys, is_excluded))
+    asked.note(spoke_of=keys)
+
+
+def _own_work(asked: Asked) -> None:
+    """Asks whose, unless the message names one of the sources' authors."""
+    report = asked.report()
+    authors, chosen = authors_of(report), asked.noted("number")
+    at = named_in(asked.words, authors) if chosen is None else chosen
+    if at is not None and 0 <= at < len(authors):
+        keys = [key for key, one in report.sources.items() if is_among(authors[at], one.author)]
+        _change(asked, asked.done[:1], _list("sources", keys, True), is_own_work=True)
+        asked.note(spoke_of=keys)
+
+
+def _exclude_passage(asked: Asked) -> None:
+    report, numbers = asked.report(), passages_meant(asked, asked.report())
+    listed = [match_key(report.matches[passage.match]) for passage in report.result.passages]
+    if numbers is None:
+        spoken = asked.earlier[0].arguments.get("spoke_of_matches", ()) if asked.earlier else ()
+        fitting = [n for n, key in enumerate(listed, 1) if key in spoken or len(listed) == 1]
+        numbers = fitting if len(fitting) == 1 else []
+    if numbers:
+        _change(asked, asked.done[:1], _list("matches", [listed[n - 1] for n in numbers], True))
+        asked.note(numbers=numbers)
+
+
+def _restore_passage(asked: Asked) -> None:
+    """An excluded passage has no number any more, so it is the one that was excluded last."""
+    excluded, key = asked.report().choices.matches, str(asked.done[0].id)
+    made = (turn.arguments.get("made", {}).get(key, {}).get("matches") for turn in asked.earlier)
+    added = (
+        [one for one in new if one not in old and one in excluded]
+        for old, new in filter(None, made)
+    )
+    _change(asked, asked.done[:1], _list("matches", next(filter(None, added), excluded), False))
+
+
+_request = partial(
+    Request, template="chat/answers/exclusions.html", changes=True, undo=_undo, order=32
+)
+_pointing = partial(_request, kind_of="exclude-source")
+
+for request in (
+    _request(
+        "ignore-quotations",
+        lazy_gettext("Ignore quotations"),
+        act=partial(_set, {"quotations": True}),
+        offered=lambda asked: has_matches(asked) and not asked.report().choices.quotations,
+        order=30,
+        in_help=True,
+    ),
+    _request(
+        "count-quotations",
+        lazy_gettext("Count quotations"),
+        act=partial(_set, dict.fromkeys(QUOTATIONS, False)),
+        offered=lambda asked: any(getattr(asked.report().choices, name) for name in QUOTATIONS),
+        order=31,
+    ),
+    _request(
+        "ignore-references",
+        lazy_gettext("Ignore references"),
+        act=partial(_set, dict.fromkeys(REFERENCES, True)),
+        in_help=True,
+    ),
+    _request(
+        "count-references",
+        lazy_gettext("Count references"),
+        act=partial(_set, dict.fromkeys(REFERENCES, False)),
+    ),
+    _request(
+        "count-lone-sentences",
+        lazy_gettext("Count lone sentences"),
+        act=partial(_set, {"lone_sentences": True}),
+        explanation=lazy_gettext(
+            "A lone sentence is a match that an honest writer could well have written."
+        ),
+    ),
+    _request(
+        "ignore-lone-sentences",
+        lazy_gettext("Ignore lone sentences"),
+        act=partial(_set, {"lone_sentences": False}),
+    ),
+    _request(
+        "ugc",
+        lazy_gettext("Use the UGC preset"),
+        act=partial(_set, UGC_CHOICES),
+        in_help=True,
+        explanation=lazy_gettext(
+            "The UGC preset leaves out cited quotations, references, contents, preface, "
+            "acknowledgements, equations and matches of up to 14 words."
+        ),
+    ),
+    _request(
+        "reset",
+        lazy_gettext("Count everything again"),
+        act=partial(_set, asdict(Choices())),
+        in_help=True,
+    ),
+    _request("min-words", lazy_gettext("Ignore short matches"), act=_min_words, in_help=True),
+    _request(
+        "count-short-matches",
+        lazy_gettext("Count short matches"),
+        kind_of="min-words",
+        act=partial(_set, {"min_words": 0}),
+    ),
+    _request(
+        "exclude-source",
+        lazy_gettext("Exclude a source"),
+        points_at="source",
+        act=partial(_source, True),
+        in_help=True,
+    ),
+    _pointing("exclude-own-work", lazy_gettext("Exclude own publications"), act=_own_work),
+    _pointing(
+        "restore-source",
+        lazy_gettext("Restore a source"),
+        points_at="source",
+        act=partial(_source, False),
+    ),
+    _pointing(
+        "exclude-passage",
+        lazy_gettext("Exclude a passage"),
+        points_at="passage",
+        act=_exclude_passage,
+    ),
+    _pointing(
+        "restore-passage",
+        lazy_gettext("Restore a passage"),
+        points_at="passage",
+        act=_restore_passage,
+    ),
+):
+    register(request)
+register(
+    _request(
+        "ignore-cited-quotations",
+        lazy_gettext("Ignore cited quotations"),
+        kind_of="ignore-quotations",
+        act=partial(_set, {"cited_quotations": True, "quotations": False}),
+    )
+)
+for name, label, changes in (
+    ("ignore-front-matter", lazy_gettext("Ignore contents and preface"), {"front_matter": True}),
+    ("count-front-matter", lazy_gettext("Count contents and preface"), {"front_matter": False}),
+    ("ignore-equations", lazy_gettext("Ignore equations"), {"equations": True}),
+    ("count-equations", lazy_gettext("Count equations"), {"equations": False}),
+):
+    register(_request(name, label, act=partial(_set, changes)))

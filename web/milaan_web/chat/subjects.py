@@ -1,0 +1,130 @@
+"""Which documents a request is about: those last spoken of, or those that it refers to."""
+
+from collections.abc import Sequence
+
+from flask_babel import gettext
+
+from milaan_engine.errors import MilaanError
+from milaan_store.chat.models import Conversation, Subject
+from milaan_store.chat.operations import checks_about
+from milaan_store.checks.models import Check
+from milaan_web.chat.registry import Asked, Request
+from milaan_web.chat.understanding.naming import GIVEN, Kind, mentions, places_in, unusual_words
+from milaan_web.context import db, me
+from milaan_web.reports.wording import title
+
+CHOICES_SHOWN = 12
+
+
+def documents_of(conversation: Conversation) -> list[Check]:
+    """Everything that was sent in this conversation, oldest first."""
+    checks = checks_about(db(), me(), conversation.turns)
+    return [check for check in checks if check.origin_id is None]
+
+
+def names_of(checks: Sequence[Check]) -> list[str]:
+    """A pasted text is called after its opening words, which name nothing."""
+    return ["" if check.name.endswith("…") else title(check) for check in checks]
+
+
+def inherit(asked: Asked, request: Request) -> None:
+    """A button under an earlier answer is about what that answer was."""
+    if request.about == "nothing":
+        return
+    turns = [turn for turn in asked.earlier if turn.subjects]
+    if request.about == "all":
+        turns = [turn for turn in turns if turn.arguments.get("sent")]
+    else:
+        turns = [turn for turn in turns if turn.id == asked.noted("answers")] or turns[:1]
+    subjects = {s.check_id: s.with_siblings for turn in turns for s in turn.subjects}
+    if subjects != {s.check_id: s.with_siblings for s in asked.turn.subjects}:
+        asked.turn_to([])
+        del asked.checks
+        asked.turn.subjects.extend(
+            Subject(check_id=id_, with_siblings=siblings) for id_, siblings in subjects.items()
+        )
+        db().flush()
+    asked.note(had_subjects=bool(subjects))
+
+
+def follow_references(asked: Asked, request: Request) -> bool:
+    """Turns to what the message names. False where two fit, and the answer is to ask which."""
+    if request.about != "latest" or not asked.noted("had_subjects"):
+        return True
+    documents, chosen = documents_of(asked.conversation), asked.noted("check_id")
+    words = GIVEN.sub(" ", asked.words) if request.name == "verdict-note" else asked.words
+    fits = _named(asked, request, words, documents) or _placed(asked, request, words, documents)
+    if chosen is not None:
+        picked = [check for check in [*documents, *asked.checks] if check.id == chosen][:1]
+        if not picked:
+            raise MilaanError(gettext("That document is no longer there."), "not-found")
+        others = [] if request.is_personal else [fit[:1] for fit in fits if picked[0] not in fit]
+        fits = [*others, picked]
+    elif request.is_personal:
+        # A word that it does not know may be the name of another student.
+        is_strange = not fits and unusual_words(words)
+        fitting = [check for fit in fits for check in fit]
+        fits = [fitting or (documents if is_strange else asked.checks)]
+    if doubtful := next((fit for fit in fits if len(fit) > 1), None):
+        doubtful = sorted(doubtful, key=lambda check: -(check.similarity or 0))
+        asked.note(which=[check.id for check in doubtful[:CHOICES_SHOWN]])
+        return False
+    if named := list(dict.fromkeys(check for fit in fits for check in fit)):
+        asked.turn_to(named)
+        asked.note(named=len(named))
+    return True
+
+
+def doubtful_documents(asked: Asked) -> list[Check]:
+    known = {check.id: check for check in documents_of(asked.conversation)}
+    return [known[id_] for id_ in asked.noted("which") if id_ in known]
+
+
+def _named(asked: Asked, request: Request, words: str, documents: list[Check]) -> list[list[Check]]:
+    fits = [[documents[at] for at in fit] for fit in mentions(words, names_of(documents))]
+    if request.name == "exclude-source" or request.kind_of == "exclude-source":
+        # In "leave out Asha as a source", the report is still the one in hand.
+        return fits[:1] if len(fits) > 1 or not _is_source(asked, fits) else []
+    return fits
+
+
+def _is_source(asked: Asked, fits: list[list[Check]]) -> bool:
+    if not fits or not asked.done:
+        return False
+    return bool(mentions(asked.words, [one.name for one in asked.report().sources.values()]))
+
+
+def _placed(
+    asked: Asked, request: Request, words: str, documents: list[Check]
+) -> list[list[Check]]:
+    """A place such as "the second one" is one in the list that was last shown."""
+    kinds: list[Kind] = ["document"]
+    if request.name == "compare":
+        kinds += ["one", None]
+    elif one_is_a_document(asked, request):
+        kinds.append("one")
+    if not (places := places_in(words, *kinds)):
+        return []
+    lists = (t for t in asked.earlier if t.request == "most" or t.arguments.get("sent"))
+    shown = Asked(asked.conversation, next(lists, asked.turn))
+    sent = shown.checks if len(shown.checks) > 1 else documents
+    ranked = shown.done if len(shown.done) > 1 else sent
+    # Files that are sent together stand in two orders: as they were attached, and by similarity.
+    orders = [sent, ranked] if request.changes else [sent]
+    if shown.turn.request != "check":
+        orders = [ranked]
+    fits = [
+        list(dict.fromkeys(o[at] for o in orders if (at := place.among(len(o))) is not None))
+        for place in places
+    ]
+    return [fit or sent for fit in fits]
+
+
+def one_is_a_document(asked: Asked, request: Request) -> bool:
+    """After a list of sources or passages, "the second one" is one of those."""
+    last = asked.earlier[0].request if asked.earlier else ""
+    if request.points_at == "document":
+        return True
+    return (
+        not request.changes and last != request.name and len(documents_of(asked.conversation)) > 1
+    )

@@ -1,0 +1,1 @@
+"""From a message's words to what it asks for. Nothing here reads the database."""

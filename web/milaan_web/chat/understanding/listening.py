@@ -1,0 +1,160 @@
+"""Takes one stretch of words for a request, for two, for a text, or for too unclear to act on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Protocol
+
+import regex
+
+from milaan_web.chat.understanding.features import NAME, NEGATORS, plain_words
+from milaan_web.chat.understanding.naming import GIVEN, unusual_words
+from milaan_web.chat.understanding.questions import is_question
+from milaan_web.chat.understanding.recogniser import TEXT, Recogniser, recogniser
+from milaan_web.chat.understanding.spelling import folds
+
+UNSURE = "unsure"
+# The odds that it takes to answer, to change something, and to take a part of a message alone.
+TO_ANSWER, TO_CHANGE, TO_SPLIT = 0.45, 0.75, 0.8
+# Half a message may be a mere fragment, which looks like anything.
+TO_CHANGE_BY_HALF = 0.9
+# With higher odds of being a text, a message is no request. The second is for a change, and for
+# a message with several words that no request has.
+MOST_TEXT_ODDS, MOST_TEXT_ODDS_IF_WARY = 0.25, 0.1
+READINGS, LEAST_READING_ODDS = 3, 0.02
+# These ask for nothing, or only speak of a request.
+PLEASANTRIES = ("thanks", "help", "leave")
+_ABOUT_A_REQUEST = ("what-if", "how-to")
+_PRONOUNS = set(folds("it that those them ye wo use usko unko उसे उन्हें वह यह"))
+_COURTESY = regex.compile(
+    r"(?is)^(?:(?:please|pls|plz|kindly|कृपया|(?:can|could) (?:you|u)),? )+(.+ .+?)\??$"
+    r"|^(.+(?:o|ye|ो|ओ|िए)) (?:na|ना)[.।!]?$"
+)
+_CLAUSE_END = regex.compile(r"[,.;:!।\n]")
+_JOINT = regex.compile(
+    r"(?<=[?.!।;,\n])\s+(?:(?:and|then|also|aur|phir|fir|और|फिर)\s+)*"
+    r"|(?<!\b(?:baar|ek|बार|एक))\s+(?:(?:and|then|but|aur|phir|और|फिर|तथा|लेकिन)\s+)+(?!se\b|से\b)",
+    regex.IGNORECASE,
+)
+
+
+class Known(Protocol):
+    """What listening needs to know of a request."""
+
+    @property
+    def family(self) -> str: ...
+    @property
+    def changes(self) -> bool: ...
+    @property
+    def keeps_files(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Heard:
+    """`request` may be UNSURE or TEXT. `readings` are the requests to offer as buttons."""
+
+    words: str
+    request: str
+    odds: float = 0.0
+    readings: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Listener:
+    """`names` are those of the user's collections and documents, which may hold any words."""
+
+    requests: Mapping[str, Known]
+    attached: bool = False
+    names: Sequence[str] = ()
+    model: Recogniser = field(default_factory=recogniser)
+
+    @cached_property
+    def _names(self) -> regex.Pattern[str]:
+        # A collection called "wire" must not hide that word.
+        names = [name for name in self.names if len(folds(name)) > 1 or unusual_words(name)]
+        return regex.compile(r"(?i)(?<!\w)\L<names>(?!\w)", names=names or [NAME])
+
+    def masked(self, words: str) -> str:
+        return self._names.sub(NAME, GIVEN.sub(f" {NAME} ", words))
+
+    def odds(self, words: str) -> dict[str, float]:
+        # "Could you please" and a last "na" say nothing of what is asked.
+        masked = _COURTESY.sub(r"\1\2", self.masked(words))
+        # A sentence in quotation marks is no name.
+        return self.model.odds(words if folds(masked) == [NAME] else masked, self.attached)
+
+    def hear(self, words: str) -> Heard:
+        odds = self.odds(words)
+        label = max(odds, key=odds.__getitem__)
+        named = [name for name in odds if name in self.requests]
+        readings = [name for name in named[:READINGS] if odds[name] >= LEAST_READING_ODDS]
+        if label == TEXT:
+            return Heard(words, TEXT, odds[TEXT], readings)
+        request = self.requests[label.partition("+")[0]]
+        is_wary = request.changes or len(unusual_words(self.masked(words))) > 2
+        if odds[TEXT] > (MOST_TEXT_ODDS_IF_WARY if is_wary else MOST_TEXT_ODDS):
+            return Heard(words, UNSURE, 0, readings)
+        if request.changes and self._misses_a_denial(words, label):
+            return Heard(words, UNSURE, 0, readings)
+        if request.changes and is_question(self.masked(words)):
+            return Heard(words, "how-to", 0, [label.partition("+")[0]])
+        if request.changes or (self.attached and request.keeps_files):
+            sure, needed = odds[label], TO_CHANGE
+        else:
+            kin = (name for name in named if self.requests[name].family == request.family)
+            sure, needed = sum(odds[name] for name in kin), TO_ANSWER
+        if label == "how-to":
+            readings = [name for name in named if self.requests[name].changes][:2]
+        return Heard(words, label if sure >= needed else UNSURE, sure, readings)
+
+    def _misses_a_denial(self, words: str, label: str) -> bool:
+        """A clause that would ask for the same without its "not" may well ask for the opposite."""
+        for clause in map(plain_words, _CLAUSE_END.split(self.masked(words))):
+            plain = [word for word in clause[:-1] if word not in NEGATORS] + clause[-1:]
+            if len(plain) < len(clause) and self.model.odds(" ".join(plain))[label] > TO_CHANGE:
+                return True
+        return False
+
+    def requests_in(self, words: str) -> list[Heard]:
+        """One, or two where each half of the message is clearly a request of its own."""
+        whole = self.hear(words)
+        if "+" in whole.request:
+            return [Heard(words, name, whole.odds) for name in whole.request.split("+")]
+        given = GIVEN.search(words)
+        for joint in _JOINT.finditer(words):
+            if given and given.start() < joint.start() < given.end():
+                continue
+            one, other = words[: joint.start()], words[joint.end() :]
+            if found := self._halves(whole, one, other, is_joined=bool(joint[0].strip())):
+                return found
+        return [whole]
+
+    def _halves(self, whole: Heard, one: str, other: str, is_joined: bool) -> list[Heard] | None:
+        if min(len(folds(one)), len(folds(other))) < 2:
+            return None
+        halves = first, second = self.hear(one), self.hear(other)
+        names = {first.request, second.request}
+        if min(first.odds, second.odds) < TO_SPLIT or len(names & self.requests.keys()) < 2:
+            return None
+        if any(self.requests[h.request].changes and h.odds < TO_CHANGE_BY_HALF for h in halves):
+            return None
+        if whole.odds >= TO_SPLIT and whole.request not in names:
+            return None
+        # In "I sent that link to the wrong person, kill it", the first half is only the reason.
+        is_short = len(folds(other)) <= 4 and whole.odds >= TO_SPLIT
+        leans_back = second.request == "stop" or not _PRONOUNS.isdisjoint(folds(other))
+        if is_short and leans_back and not is_joined:
+            return None
+        # In "what if I ignore quotes and exclude source 2", the question runs on.
+        may_run_on = first.request in (*_ABOUT_A_REQUEST, "leave") or (
+            first.request == "why" and self.requests[second.request].changes
+        )
+        runs_on = may_run_on and one[-1] not in "?.!।,;"
+        if runs_on or (second.request in _ABOUT_A_REQUEST and whole.request == second.request):
+            return None
+        # Without a file or a text, "check it" only leads up to the other request.
+        idle = PLEASANTRIES if self.attached else (*PLEASANTRIES, "check")
+        asking = [half for half in halves if half.request not in idle]
+        if len(asking) == 1:
+            return [Heard(whole.words, asking[0].request, asking[0].odds, asking[0].readings)]
+        return asking or None

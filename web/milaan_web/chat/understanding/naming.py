@@ -1,0 +1,145 @@
+"""Finds what a message refers to: by its name in either script, or by its place in a list."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+import regex
+
+from milaan_engine.text.numbers import read_numbers
+from milaan_engine.text.sounds import sound_key
+from milaan_engine.text.words import split_words
+from milaan_web.chat.understanding.recogniser import recogniser
+from milaan_web.chat.understanding.spelling import folds, skeleton
+
+# A shorter sound key fits too many words.
+MIN_SOUNDS = 4
+# The user's own words: a name in quotation marks or after "called", or what follows "note:".
+GIVEN = regex.compile(
+    r"""["“«](?P<words>[^"”»]{1,300})["”»]
+    |(?<=\b(?:called|named)\s+)(?P<words>.{1,150}?)(?=[.\s]*$)
+    |(?<=\b(?:note|remark|comment|नोट|टिप्पणी)\b[^:\n]{0,25}?(?::|\b(?:that|saying|ki|कि)\b)\s*)
+        (?P<words>[^\s:].*)""",
+    regex.IGNORECASE | regex.VERBOSE | regex.DOTALL,
+)
+_EXTENSION = regex.compile(r"\.\p{L}{2,4}$")
+_WITHIN_WORD = regex.compile(r"'s$|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
+
+# "One" is "the second one", and None an ordinal with no noun at all.
+Kind = Literal["passage", "source", "document", "one"] | None
+LAST = -1
+_NOUNS: dict[Kind, str] = {
+    "passage": """passage passages match paragraph para part highlight line sentence hissa hisse
+        ansh अंश हिस्सा हिस्से मिलान पैराग्राफ पैरा अनुच्छेद भाग वाक्य पंक्ति पैसेज मैच""",
+    "source": "source sources srot strot स्रोत स्त्रोत सोर्स",
+    "document": """file files essay essays document documents text student submission paper nibandh
+        फ़ाइल फ़ाइलों निबंध दस्तावेज़ पाठ छात्र विद्यार्थी""",
+    "one": "one ones wala wale wali vala vale vali वाला वाले वाली",
+}
+_ORDINALS = {
+    1: "first 1st top biggest pehla pehle pehli pahla pahle pahli पहला पहले पहली प्रथम",
+    2: "second 2nd dusra dusre dusri doosra doosre doosri दूसरा दूसरे दूसरी",
+    3: "third 3rd teesra teesre teesri tisra tisre tisri तीसरा तीसरे तीसरी",
+    4: "fourth 4th chautha chauthe chauthi चौथा चौथे चौथी",
+    5: "fifth 5th panchva panchve panchvi panchwa पाँचवाँ पाँचवें पाँचवीं",
+    6: "sixth 6th chhatha chhathe छठा छठे छठी",
+    LAST: "last final aakhri akhri aakhiri antim आख़िरी अंतिम",
+}
+_KIND_OF = {word: kind for kind, words in _NOUNS.items() for word in folds(words)}
+_ORDINAL_OF = {word: number for number, words in _ORDINALS.items() for word in folds(words)}
+_NUMBERED = regex.compile(r"(\d{1,4})(?:th|st|nd|rd|वा|वे|वी)")
+_NUMBER_SIGNS = set(folds("number no nambar नंबर संख्या क्रमांक"))
+_EACH_OTHER = set(folds("ek एक"))
+
+
+class Place(NamedTuple):
+    kind: Kind
+    number: int
+
+    def among(self, count: int) -> int | None:
+        """Its position in a list of this length."""
+        at = count - 1 if self.number == LAST else self.number - 1
+        return at if 0 <= at < count else None
+
+
+def given_words(message: str) -> str | None:
+    given = GIVEN.search(message)
+    return given["words"].strip() if given else None
+
+
+def _words(text: str) -> list[str]:
+    return [part for word in folds(text) for part in _WITHIN_WORD.split(word) if part]
+
+
+def _keys(word: str) -> set[str]:
+    sounds = sound_key(word)
+    return {word if word.isdigit() else skeleton(word)} | (
+        {f"~{sounds}"} if len(sounds) >= MIN_SOUNDS else set()
+    )
+
+
+def _is_telling(word: str) -> bool:
+    return not word.isdigit() and not recogniser().is_ordinary(word)
+
+
+def unusual_words(message: str) -> list[str]:
+    return list(filter(_is_telling, _words(message)))
+
+
+def mentions(message: str, names: Sequence[str], *, in_full: bool = False) -> list[list[int]]:
+    """For each name that the message says, the positions of the names that it may stand for.
+
+    A word that any request may hold, such as "essays", tells only as part of a whole name.
+    """
+    said = _words(message)
+    places = defaultdict(set)
+    for at, word in enumerate(said):
+        for key in _keys(word):
+            places[key].add(at)
+    fits: dict[frozenset[int], dict[int, bool]] = defaultdict(dict)
+    for at, name in enumerate(names):
+        found = [set().union(*(places[key] for key in _keys(word))) for word in _words(name)]
+        is_whole = all(found[: len(_words(_EXTENSION.sub("", name)))])
+        held = frozenset().union(*found)
+        is_plain = bool(_EXTENSION.search(name)) and len(held) == 1
+        is_told = not in_full and any(_is_telling(said[place]) for place in held)
+        if held and (is_told or (is_whole and not is_plain)):
+            fits[held][at] = is_whole
+    return [
+        [at for at, is_whole in fit.items() if is_whole == any(fit.values())]
+        for held, fit in sorted(fits.items(), key=lambda item: min(item[0]))
+        if not any(held < other for other in fits)
+    ]
+
+
+def named_in(message: str, names: Sequence[str], *, in_full: bool = False) -> int | None:
+    """None if the message names none of them, or leaves a doubt."""
+    fitting = [at for mention in mentions(message, names, in_full=in_full) for at in mention]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def numbers_in(message: str) -> list[int]:
+    """Never in words below three: "दो" is also "give", and "one" a pronoun."""
+    return [
+        int(number.value)
+        for number in read_numbers(message, split_words(message))
+        if number.value < 10**6 and (number.value > 2 or message[number.start].isdigit())
+    ]
+
+
+def places_in(message: str, *kinds: Kind) -> list[Place]:
+    """Such as "passage 3", "the second one" and "तीसरा अंश", of these kinds."""
+    words, found = folds(message), []
+    for at, word in enumerate(words):
+        before = [one for one in words[max(0, at - 2) : at] if one not in _NUMBER_SIGNS]
+        after = [_KIND_OF[one] for one in words[at + 1 : at + 4] if one in _KIND_OF]
+        following = next((kind for kind in after if kind != "one"), after[0] if after else None)
+        numbered = _NUMBERED.fullmatch(word)
+        if numbered or (word in _ORDINAL_OF and _EACH_OTHER.isdisjoint(before[-1:])):
+            found.append(Place(following, int(numbered[1]) if numbered else _ORDINAL_OF[word]))
+        elif number := numbers_in(word):
+            if before and _KIND_OF.get(before[-1]) not in (None, "one"):
+                found.append(Place(_KIND_OF[before[-1]], number[0]))
+            elif not _NUMBER_SIGNS.isdisjoint(words[max(0, at - 1) : at + 2]):
+                found.append(Place(following or "one", number[0]))
+    return [place for place in found if place.kind in kinds]

@@ -1,0 +1,78 @@
+"""A small network that gives each request its odds. `python -m fitting.chat` fits it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from milaan_web.chat.understanding.features import features, hashed
+from milaan_web.chat.understanding.spelling import folds
+
+FITTED = Path(__file__).with_name("recogniser.safetensors")
+# The label of what is no request.
+TEXT = "text"
+# A message whose words lean less than this, such as "pdf", is of no one language.
+LEAST_LEANING = 1.0
+# Each request that leaves something out, and the one that counts it again.
+OPPOSITES = {
+    **{
+        f"ignore-{what}": f"count-{what}"
+        for what in ("quotations", "references", "lone-sentences", "front-matter", "equations")
+    },
+    "ignore-quotations+ignore-references": "count-quotations+count-references",
+    "min-words": "count-short-matches",
+    "exclude-source": "restore-source",
+    "exclude-passage": "restore-passage",
+}
+
+
+@dataclass
+class Recogniser:
+    """Its first axis is that of several networks, whose disagreement lowers their odds."""
+
+    arrays: dict[str, np.ndarray]
+
+    @cached_property
+    def labels(self) -> list[str]:
+        return self.arrays["labels"].tobytes().decode().split()
+
+    @cached_property
+    def _leanings(self) -> dict[int, float]:
+        """For each word of the example messages, how much likelier it is in the Hindi ones."""
+        return dict(zip(self.arrays["words"].tolist(), self.arrays["hindi"].tolist(), strict=True))
+
+    def odds(self, message: str, attached: bool = False) -> dict[str, float]:
+        """The likeliest first. They add up to 1."""
+        arrays, seen = self.arrays, np.array(features(message, attached), np.uint32)
+        rows = arrays["features"].searchsorted(seen).clip(max=len(arrays["features"]) - 1)
+        rows = rows[arrays["features"][rows] == seen]
+        summed = arrays["hidden"][:, rows].sum(axis=1) * arrays["scale"] / np.sqrt(len(seen))
+        hidden = np.maximum(summed + arrays["hidden_bias"], 0)
+        logits = np.einsum("nh,nhl->nl", hidden, arrays["output"]) + arrays["output_bias"]
+        powers = np.exp(logits - logits.max(axis=1, keepdims=True))
+        odds = (powers / powers.sum(axis=1, keepdims=True)).mean(axis=0)
+        found = dict(zip(self.labels, odds.tolist(), strict=True))
+        # The networks tell what is spoken of. Out or in hangs on one verb, and has its own model.
+        leaning = arrays["leaving_out"][rows].sum() + arrays["leaving_out_bias"][0]
+        is_out = float(1 + np.tanh(leaning / 2)) / 2
+        for out, back in OPPOSITES.items():
+            both = found[out] + found[back]
+            found[out], found[back] = both * is_out, both * (1 - is_out)
+        return defaultdict(float, sorted(found.items(), key=lambda item: -item[1]))
+
+    def is_ordinary(self, fold: str) -> bool:
+        """A word that people use to ask for things, and so no sure sign of a name."""
+        return hashed(fold) in self._leanings
+
+    def language_of(self, message: str) -> str | None:
+        """Romanised Hindi is Hindi. Names count for neither language."""
+        leaning = sum(self._leanings.get(hashed(word), 0) for word in folds(message))
+        return None if abs(leaning) < LEAST_LEANING else "hi" if leaning > 0 else "en"
+
+
+@cache
+def recogniser() -> Recogniser:
+    return Recogniser(load_file(FITTED))
