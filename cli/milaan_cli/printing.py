@@ -61,6 +61,8 @@ def _listed(items: Sequence[str]) -> str:
 
 
 def _name_of(report: Report, key: int) -> str:
+    if pooled := report.pooled.get(key):
+        return one_line(f"in the pool: {pooled.course}, {pooled.date}")
     source = report.sources.get(key)
     if source is None:
         return "a deleted source"

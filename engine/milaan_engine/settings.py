@@ -54,6 +54,10 @@ class Settings(BaseSettings):
     smtp_url: str | None = Field(default=None, repr=False)
     mail_from: str | None = None
     public_url: str | None = None
+    institution: str | None = None
+    kind: Literal["college", "newsroom", "both"] | None = Field(
+        default=None, description="one of college, newsroom, both"
+    )
     model: str | None = None
     ocr_data: str | None = None
     stanza: str | None = None

@@ -34,3 +34,8 @@ def lease_seconds() -> int:
 
 def max_upload_bytes() -> int:
     return current().max_upload_mb * 2**20
+
+
+def is_college() -> bool:
+    """Without this there is no pool, and there are no roles or cases."""
+    return current().kind in ("college", "both")

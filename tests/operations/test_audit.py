@@ -4,6 +4,7 @@ from contextlib import closing
 
 from sqlalchemy import select
 from tests.classes.room import Room
+from tests.college.world import with_college
 from tests.operations.commands import run
 from tests.servers import on_both_databases
 from tests.web.test_accounts import claim
@@ -62,8 +63,9 @@ def test_it_tells_who_read_shared_and_deleted_what(database, api, api_for, clien
     assert [json.loads(line)["kind"] for line in printed] == ["collection", "document", "check"]
 
 
-def test_every_route_that_names_an_object_is_logged(app, api, client, session):
-    routes = [route for route in routes_of(app, build_world(api)) if route.variables]
+def test_every_route_that_names_an_object_is_logged(college, app, api, client, session):
+    world = with_college(api, build_world(api))
+    routes = [route for route in routes_of(app, world) if route.variables]
 
     def actions_of(route):
         trail._writer.submit(int).result()

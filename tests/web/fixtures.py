@@ -185,3 +185,8 @@ def drop(page, path):
     data = {"items": [], "files": [str(path)], "dragOperationsMask": 1}
     for step in ("dragEnter", "dragOver", "drop"):
         devtools.send("Input.dispatchDragEvent", {"type": step, "x": 300, "y": 300, "data": data})
+
+
+@pytest.fixture
+def college(monkeypatch):
+    monkeypatch.setenv("MILAAN_KIND", "both")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import pytest
 from sqlalchemy import select
+from tests.college.world import with_college
 from tests.web.world import FIELDS, QUERIES, SCRIPT, SECRET, build_world
 
 from milaan_store.base import all_tables
@@ -95,8 +96,8 @@ def contents(session):
 
 
 @pytest.fixture
-def world(api):
-    return build_world(api)
+def world(api, college):
+    return with_college(api, build_world(api))
 
 
 @pytest.fixture

@@ -12,9 +12,11 @@ from flask_babel import Babel, format_datetime, format_decimal
 from markupsafe import Markup
 from werkzeug.routing import IntegerConverter
 
+from milaan_engine.settings import current
 from milaan_store.accounts.tickets import signing_key
 from milaan_store.base import storable
 from milaan_store.db import transaction
+from milaan_store.settings import is_college
 from milaan_web import features
 from milaan_web.access import init_access, public
 from milaan_web.addresses import API_PREFIX, page_url, way_back
@@ -95,6 +97,7 @@ def _init_templates(app: APIFlask) -> None:
     app.jinja_env.globals.update(
         explain=explain, navigation=features.NAVIGATION, page_url=page_url, way_back=way_back
     )
+    app.jinja_env.globals.update(is_college=is_college, institution=lambda: current().institution)
     app.jinja_env.filters.update(when=_when, number=format_decimal)
     app.context_processor(lambda: {"language": current_language()})
 

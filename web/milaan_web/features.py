@@ -1,9 +1,15 @@
 """What the app is made of. A new feature adds its modules and its link here."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from flask import request, url_for
 from flask_babel import LazyString, lazy_gettext
+
+from milaan_engine.settings import current
+from milaan_store.settings import is_college
+from milaan_store.users.models import User
+from milaan_web.college.pool import waiting_requests
 
 # Each of these modules of milaan_web has a `blueprint`.
 MODULES = [
@@ -30,6 +36,7 @@ MODULES = [
     "hand_in.views",
     "hand_in.api",
     "classes.students_api",
+    "college.pool",
     "newsroom.views",
     "newsroom.desk",
     "newsroom.feeds",
@@ -53,7 +60,9 @@ MODULES = [
 class Link:
     endpoint: str
     label: LazyString
-    admin_only: bool = False
+    is_for: Callable[[User], bool] = lambda user: True
+    # How many things wait there for the viewer.
+    waiting: Callable[[], int] = lambda: 0
 
     def is_current(self) -> bool:
         """True on every page under the link's address, and on those of its blueprint."""
@@ -63,10 +72,11 @@ class Link:
 
 NAVIGATION = [
     Link("chat.index", lazy_gettext("Chat")),
-    Link("classes.index", lazy_gettext("Classes")),
-    Link("newsroom.index", lazy_gettext("Newsrooms")),
+    Link("classes.index", lazy_gettext("Classes"), lambda _: current().kind != "newsroom"),
+    Link("college.pool", lazy_gettext("Pool"), lambda _: is_college(), waiting_requests),
+    Link("newsroom.index", lazy_gettext("Newsrooms"), lambda _: current().kind != "college"),
     Link("dashboard.index", lazy_gettext("Dashboard")),
     Link("collections.index", lazy_gettext("Collections")),
-    Link("members.index", lazy_gettext("Members"), admin_only=True),
-    Link("operations.audit", lazy_gettext("Audit log"), admin_only=True),
+    Link("members.index", lazy_gettext("Members"), lambda user: user.is_admin),
+    Link("operations.audit", lazy_gettext("Audit log"), lambda user: user.is_admin),
 ]

@@ -16,6 +16,7 @@ from milaan_store import settings
 from milaan_store.corpus import analyses
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.documents import texts_by_key
+from milaan_store.corpus.pool import pooled_ids
 from milaan_store.db import chunks, transaction
 from milaan_store.users.models import User
 from milaan_worker.batches import batched
@@ -55,7 +56,7 @@ class CorpusIndex:
         progress: Progress = lambda done, total: None,
         member_ids: Iterable[int] | None = None,
     ) -> None:
-        """With `member_ids`, adds only what they may read: nobody waits for another's import."""
+        """With `member_ids`, adds only what they search: nobody waits for another's import."""
         lacking = self.drop_removed()
         if member_ids is not None and len(lacking):
             lacking = np.intersect1d(lacking, self._readable_keys(member_ids))
@@ -67,6 +68,7 @@ class CorpusIndex:
         with transaction() as session:
             members = session.scalars(select(User).where(User.id.in_(member_ids))).all()
             ids = {id_ for member in members for id_ in session.scalars(readable_ids(member))}
+            ids.update(session.scalars(pooled_ids()))
         return np.concatenate([NO_KEYS, *(self.keys.get(id_, NO_KEYS) for id_ in ids)])
 
     def _read_keys(self, session: Session) -> None:

@@ -11,6 +11,8 @@ from milaan_store.checks.search import ALLOWED_TEXT, Search
 from milaan_store.classes.searches import question_papers
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.analyses import keys_of_documents
+from milaan_store.corpus.pool import POOL, pooled_ids
+from milaan_store.reports.building import is_academic
 from milaan_store.users.models import User
 from milaan_worker.corpus_index import NO_KEYS
 
@@ -53,6 +55,11 @@ def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) 
     corpus = list(readable) if search.collection_ids is None else search.collection_ids
     papers = keys_of_documents(session, question_papers(session))
     in_corpus = within([id_ for id_ in corpus if str(id_) not in search.sifted])
+    in_pool = NO_KEYS
+    if search.collection_ids is None and is_academic(session, check):
+        others = (keys.keys() & set(session.scalars(pooled_ids()))) - readable.keys()
+        in_pool = np.concatenate([NO_KEYS, *(keys[id_] for id_ in sorted(others))])
+    in_corpus = np.concatenate([in_corpus, in_pool])
     wanted.append(Sources(in_corpus[~np.isin(in_corpus, papers)]))
 
     itself = [check.document_id] if check.document_id else []
@@ -66,6 +73,7 @@ def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) 
 
     counted = np.sort(np.concatenate([NO_KEYS, *(s.keys for s in scopes if s.excluded is None)]))
     searched = {str(id_): _common(counted, keys[id_]) for id_ in readable} | search.sifted
+    searched[POOL] = _common(counted, in_pool)
     return Plan(scopes, {id_: count for id_, count in searched.items() if count})
 
 

@@ -19,6 +19,7 @@ from milaan_store.classes.progress import progress_of
 from milaan_store.classes.question_paper import set_template
 from milaan_store.classes.receipts import receipt_of
 from milaan_store.classes.results import FILTERS, ORDERS
+from milaan_store.college import pooling
 from milaan_store.corpus.access import collection_named
 from milaan_store.corpus.collections import delete_collection
 from milaan_store.reports.models import Verdict
@@ -195,6 +196,18 @@ def set_(
         if check_again:
             assignments.check_again(session, assignment)
         classes.settle(session, assignment)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("course", required=False)
+@click.option("--withdraw", is_flag=True, help="Take it out of the pool.")
+def pool(name: str, course: str | None, withdraw: bool) -> None:
+    """Let every member's checks search its submissions. A match shows only COURSE and a date."""
+    if (course is not None) == withdraw:
+        raise click.UsageError("Give the COURSE, or --withdraw.")
+    with own_assignment(name) as (session, _, assignment):
+        pooling.set_course(session, assignment, course)
 
 
 @command.command()

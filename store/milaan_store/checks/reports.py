@@ -14,6 +14,7 @@ from milaan_store.checks.operations import may_read_check
 from milaan_store.corpus.access import may_read
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.corpus.models import Collection, Content, Document
+from milaan_store.corpus.pool import is_opened_to
 from milaan_store.db import chunks
 from milaan_store.references import SourceKind, ids_of, key_of_check
 from milaan_store.users.models import User
@@ -47,7 +48,7 @@ def visible_sources(session: Session, viewer: User, keys: Iterable[int]) -> dict
         )
         .join_from(Content, Document)
         .join(Collection)
-        .where(may_read(viewer))
+        .where(may_read(viewer) | is_opened_to(viewer))
     )
     checks = (
         select(Check.id, Check.name, CheckContent.details)

@@ -21,6 +21,7 @@ from milaan_store.classes.roster import digests_of, shown_name, submissions_of
 from milaan_store.classes.searches import is_out_of_date, teams_of
 from milaan_store.classes.students import are_same_name
 from milaan_store.classes.summaries import Overlap, Summary, keys_by_document, summarise
+from milaan_store.corpus.pool import pooled_sources
 from milaan_store.jobs.models import Status
 from milaan_store.reports.models import Review
 from milaan_store.users.models import User
@@ -45,6 +46,8 @@ def load_results(session: Session, viewer: User, assignment: Assignment) -> Resu
     wanted = {key for row in rows for key in (row.summary.main_source, row.summary.own_source)}
     sources = visible_sources(session, viewer, filter(None, wanted | {g.source for g in groups}))
     results = Results(assignment, rows, groups, sources)
+    unread = filter(None, (wanted | {g.source for g in groups}) - sources.keys())
+    results.pooled = pooled_sources(session, unread)
     results.is_out_of_date = is_out_of_date(session, assignment)
 
     memberships: dict[int, list[int]] = {row.code: [] for row in rows}

@@ -16,6 +16,7 @@ from milaan_store.classes.models import Assignment
 from milaan_store.classes.questions import Question
 from milaan_store.classes.students import name_key, number_key
 from milaan_store.classes.summaries import Summary
+from milaan_store.corpus.pool import Pooled
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Status
 from milaan_store.reports.models import Verdict, awaits_verdict
@@ -128,6 +129,7 @@ class Results:
     missing: list[Listed] = field(default_factory=list)
     # A row for each student whom the class list does not have.
     unlisted: list[Row] = field(default_factory=list)
+    pooled: dict[int, Pooled] = field(default_factory=dict)
     # Sources have been added or deleted since the reports were made.
     is_out_of_date: bool = False
 

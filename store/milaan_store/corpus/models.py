@@ -1,4 +1,5 @@
 from datetime import datetime
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import BigInteger, ForeignKey, Index, Integer, UniqueConstraint
@@ -30,6 +31,8 @@ class Collection(Base):
     scorer: Mapped[str] = mapped_column(default="default")
     # Documents older than this are erased. None keeps them.
     retention_days: Mapped[int | None]
+    # Set while it is in the institution's pool: the course that other members are shown.
+    pool_course: Mapped[str | None]
     # The change counter: it grows whenever a text is added or removed.
     revision: Mapped[int] = mapped_column(default=0)
     created_at: Mapped[datetime] = mapped_column(default=now)
@@ -107,3 +110,25 @@ class StoredAnalysis(Base):
     )
     version: Mapped[str]
     data: Mapped[bytes]
+
+
+class OpeningState(StrEnum):
+    ASKED = "asked"
+    OPENED = "opened"
+    REFUSED = "refused"
+
+
+class Opening(Base):
+    """A member's request to see one pooled document, and its owner's answer."""
+
+    __tablename__ = "openings"
+    __table_args__ = (UniqueConstraint("document_id", "asker_id"), NEVER_REUSE_IDS)
+
+    id: Mapped[int] = mapped_column(primary_key=True)
+    document_id: Mapped[int] = mapped_column(ForeignKey("documents.id", ondelete="CASCADE"))
+    asker_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)
+    state: Mapped[str] = mapped_column(default=OpeningState.ASKED)
+    created_at: Mapped[datetime] = mapped_column(default=now)
+
+    document: Mapped[Document] = relationship()
+    asker: Mapped[User] = relationship()

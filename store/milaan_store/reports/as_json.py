@@ -30,6 +30,7 @@ def report_as_json(report: Report) -> dict[str, Any]:
                 "title": source and source.details.get("title"),
                 "author": source and source.author,
                 "published": source and source.details.get("published"),
+                **_pool_json(report, share.source),
                 "words": share.words,
                 "share": share.share,
                 "overlap": share.overlap,
@@ -63,3 +64,8 @@ def report_as_json(report: Report) -> dict[str, Any]:
 
 def _name(report: Report, key: int | None) -> str | None:
     return report.sources[key].name if key in report.sources else None
+
+
+def _pool_json(report: Report, key: int) -> dict[str, Any]:
+    one = report.pooled.get(key)
+    return {"pool": {"course": one.course, "date": one.date.isoformat()}} if one else {}

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import Any
@@ -20,6 +20,7 @@ from milaan_store.checks.models import Check, CheckContent, StoredMatch, StoredP
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.models import NEWSROOM, Collection
+from milaan_store.corpus.pool import Pooled, pooled_sources
 from milaan_store.jobs.models import Status
 from milaan_store.reports.choices import Choices
 from milaan_store.reports.models import Review
@@ -44,6 +45,8 @@ class Report:
     withheld: frozenset[int] = frozenset()
     # The UGC's levels are not for news stories.
     is_academic: bool = True
+    # The sources in the pool that are not among `sources`.
+    pooled: dict[int, Pooled] = field(default_factory=dict)
 
     @cached_property
     def layout(self) -> Layout:
@@ -153,12 +156,15 @@ def build_report(session: Session, viewer: User, check: Check) -> Report:
     note_read(session, "check", check.id)
     review = session.get(Review, check.id)
     counts = check.content.searched
+    keys = {match.source for match in check.matches}
+    sources = visible_sources(session, viewer, keys)
     return Report(
         check=check,
         content=check.content,
         matches=check.matches,
         choices=Choices(**review.choices) if review else Choices(),
-        sources=visible_sources(session, viewer, (match.source for match in check.matches)),
+        sources=sources,
+        pooled=pooled_sources(session, keys - sources.keys()),
         documents_searched=check.documents_searched or 0,
         searched=[
             (collection.name, counts[str(collection.id)])

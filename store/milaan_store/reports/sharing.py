@@ -15,6 +15,7 @@ from milaan_store.checks.models import Check, StoredMatch
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.documents import text_digest
 from milaan_store.corpus.models import Collection
+from milaan_store.corpus.pool import pooled_sources
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report, build_report, is_academic
 from milaan_store.reports.choices import Choices
@@ -85,6 +86,9 @@ def shared_report(session: Session, secret: str) -> Report:
         matches=[StoredMatch(**match) for match in link.snapshot["matches"]],
         choices=Choices(**link.snapshot["choices"]),
         sources=sources,
+        pooled=pooled_sources(
+            session, {m["source"] for m in link.snapshot["matches"]} - sources.keys()
+        ),
         documents_searched=link.snapshot["documents_searched"],
         searched=[],
         is_shared=True,

@@ -14,6 +14,7 @@ from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, HandIn
 from milaan_store.classes.pairs import pair_report
 from milaan_store.classes.progress import Progress, progress_of
+from milaan_store.college.pooling import set_course
 from milaan_store.corpus.collections import delete_collection, rename_collection
 from milaan_store.reports.as_json import report_as_json
 from milaan_web.api.conventions import (
@@ -61,6 +62,7 @@ def create(json_data: dict[str, Any]) -> Assignment:
     assignment = assignments.create_assignment(db(), me(), json_data["name"])
     assignment.names_hidden = json_data.get("names_hidden", False)
     assignments.choose_sources(db(), assignment, json_data.get("collection_ids"))
+    set_course(db(), assignment, json_data.get("collection", {}).get("pool_course"))
     db().commit()
     return assignment
 
@@ -82,6 +84,8 @@ def change(assignment_id: int, json_data: dict[str, Any]) -> Assignment:
         rename_collection(db(), assignment.collection, json_data["name"])
     if "collection_ids" in json_data:
         assignments.choose_sources(db(), assignment, json_data["collection_ids"])
+    if "collection" in json_data:
+        set_course(db(), assignment, json_data["collection"]["pool_course"])
     if "names_hidden" in json_data:
         roster.hide_names(db(), assignment, json_data["names_hidden"])
     db().commit()

@@ -39,6 +39,11 @@ class AssignmentSchema(Schema):
         validate=validators.Length(max=1000),
         metadata={"description": "Searched besides the classmates. Null is all that you may read."},
     )
+    pool_course = fields.String(
+        attribute="collection.pool_course",
+        allow_none=True,
+        metadata={"description": "Puts it in a college's pool, as this course. Null withdraws it."},
+    )
     is_out_of_date = fields.Function(
         lambda assignment: is_out_of_date(db(), assignment),
         dump_only=True,

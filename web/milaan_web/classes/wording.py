@@ -6,7 +6,7 @@ from milaan_store.classes.groups import Group
 from milaan_store.classes.models import Basis, Change, HandIn, Outcome
 from milaan_store.classes.questions import Question, Sign
 from milaan_store.classes.results import Results, Row
-from milaan_web.reports.wording import VERDICTS, percent
+from milaan_web.reports.wording import VERDICTS, percent, pooled_name
 
 FILTERS = {
     "all": lazy_gettext("All files"),
@@ -60,6 +60,8 @@ def files(count: int) -> str:
 
 
 def source_name(results: Results, key: int) -> str:
+    if key in results.pooled:
+        return pooled_name(results.pooled[key])
     if source := results.sources.get(key):
         return str(source.details.get("title") or source.name)
     return gettext("A source that is deleted or not shared with you")

@@ -13,6 +13,7 @@ from milaan_engine.report import percents, ugc_percent
 from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.scorers import DEFAULT
 from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check, StoredMatch, StoredPair
+from milaan_store.corpus.pool import POOL, Pooled
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
@@ -151,7 +152,13 @@ def _short_name(name: str, author: str | None) -> str:
     return name.partition(".zip/")[2] or name
 
 
+def pooled_name(one: Pooled) -> str:
+    return gettext("In the pool: %(course)s, %(date)s", course=one.course, date=_date(one.date))
+
+
 def source_name(report: Report, key: int) -> str:
+    if key in report.pooled:
+        return pooled_name(report.pooled[key])
     if key not in report.sources:
         return gettext("A source that is deleted or not shared with you")
     if key in report.withheld:
@@ -209,6 +216,13 @@ def lone_sentences(report: Report) -> str:
 
 
 def searched(report: Report) -> str:
+    line = _searched(report)
+    if count := report.content.searched.get(POOL):
+        return f"{line} {gettext('Of these, in the pool: %(n)s.', n=format_decimal(count))}"
+    return line
+
+
+def _searched(report: Report) -> str:
     """Shown wherever the similarity is."""
     total = documents(report.documents_searched)
     if report.check.group and not any(report.content.searched.values()):

@@ -1,0 +1,1 @@
+"""What only an institution has: the pool, roles and cases."""

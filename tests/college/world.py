@@ -1,0 +1,19 @@
+"""What a college adds to `tests.web.world`."""
+
+from tests.web.world import MARKED
+
+from milaan_store.corpus.models import Document, Opening
+from milaan_store.db import transaction
+from milaan_store.users.models import User
+
+
+def with_college(api, world):
+    """Needs the fixture `college`."""
+    address = f"/api/v1/assignments/{world['assignment_id']}"
+    collection = api.patch(address, json={"pool_course": MARKED}).json["collection_id"]
+    with transaction() as session:
+        colleague = User(name="colleague")
+        document = session.query(Document).filter_by(collection_id=collection).first()
+        opening = Opening(document=document, asker=colleague)
+        session.add(opening)
+    return world | {"opening_id": opening.id}

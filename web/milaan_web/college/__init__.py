@@ -1,0 +1,1 @@
+"""The pages that only an institution has: the pool, roles and cases."""
