@@ -23,6 +23,7 @@ FEATURES = [
     "chat",
     "checks",
     "classes",
+    "college",
     "corpus",
     "hand_in",
     "imports",

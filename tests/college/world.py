@@ -2,6 +2,8 @@
 
 from tests.web.world import MARKED
 
+from milaan_store.checks.models import Check
+from milaan_store.college.cases import refer
 from milaan_store.corpus.models import Document, Opening
 from milaan_store.db import transaction
 from milaan_store.users.models import User
@@ -12,8 +14,12 @@ def with_college(api, world):
     address = f"/api/v1/assignments/{world['assignment_id']}"
     collection = api.patch(address, json={"pool_course": MARKED}).json["collection_id"]
     with transaction() as session:
-        colleague = User(name="colleague")
+        colleague = User(name="colleague", is_officer=True)
         document = session.query(Document).filter_by(collection_id=collection).first()
         opening = Opening(document=document, asker=colleague)
         session.add(opening)
-    return world | {"opening_id": opening.id}
+        session.flush()
+        check = session.get(Check, world["check_id"])
+        check.owner.department, check.owner.is_head = "Hindi", True
+        case = refer(session, check, colleague.id, MARKED)
+    return world | {"opening_id": opening.id, "case_id": case.id}

@@ -18,6 +18,9 @@ PUBLIC = {
     "accounts.sign_in",
     "accounts.welcome",
     "certificates.confirm",
+    "cases.for_student",
+    "cases.reply",
+    "cases.students_report",
     "hand_in.form",
     "hand_in.receipt",
     "hand_in.report",
@@ -134,7 +137,9 @@ def test_nothing_happens_without_signing_in_or_without_the_csrf_token(
 def test_a_second_user_neither_sees_nor_changes_anything(
     routes, client_for, member, session, is_admin
 ):
-    member.is_admin = is_admin
+    """She is also the head of the owner's department, and an officer with no case."""
+    member.is_admin, member.is_head, member.is_officer = is_admin, True, True
+    member.department = "Hindi"
     stranger = client_for(member)
     before = contents(session)
     for route in routes:

@@ -9,6 +9,7 @@ from flask_babel import LazyString, lazy_gettext
 from milaan_engine.settings import current
 from milaan_store.settings import is_college
 from milaan_store.users.models import User
+from milaan_web.college.cases import waiting_cases
 from milaan_web.college.pool import waiting_requests
 
 # Each of these modules of milaan_web has a `blueprint`.
@@ -37,6 +38,9 @@ MODULES = [
     "hand_in.api",
     "classes.students_api",
     "college.pool",
+    "college.cases",
+    "college.roles",
+    "college.department",
     "newsroom.views",
     "newsroom.desk",
     "newsroom.feeds",
@@ -76,6 +80,8 @@ NAVIGATION = [
     Link("college.pool", lazy_gettext("Pool"), lambda _: is_college(), waiting_requests),
     Link("newsroom.index", lazy_gettext("Newsrooms"), lambda _: current().kind != "college"),
     Link("dashboard.index", lazy_gettext("Dashboard")),
+    Link("department.index", lazy_gettext("Department"), lambda u: is_college() and u.is_head),
+    Link("cases.index", lazy_gettext("Cases"), lambda _: is_college(), waiting_cases),
     Link("collections.index", lazy_gettext("Collections")),
     Link("members.index", lazy_gettext("Members"), lambda user: user.is_admin),
     Link("operations.audit", lazy_gettext("Audit log"), lambda user: user.is_admin),

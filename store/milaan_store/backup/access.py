@@ -7,6 +7,7 @@ from sqlalchemy import delete, select, update
 from sqlalchemy.orm import Session
 
 from milaan_store.accounts.models import Ticket
+from milaan_store.college.models import Case
 from milaan_store.db import chunks
 from milaan_store.hand_in.models import ClassLink
 from milaan_store.reports.models import ShareLink
@@ -22,10 +23,13 @@ def reviving_no_access(session: Session) -> Iterator[None]:
     An empty database cannot say which were revoked, so none stays there.
     """
     alive = {model: set(session.scalars(select(model.digest))) for model in _SECRETS}
-    columns = User.id, User.created_at, User.password_hash, User.is_active, User.is_admin
-    accounts = {(row.id, row.created_at): row for row in session.execute(select(*columns))}
+    columns = User.id, User.created_at, User.password_hash, User.is_active
+    roles = User.is_admin, User.is_head, User.is_officer
+    accounts = {(row.id, row.created_at): row for row in session.execute(select(*columns, *roles))}
     open_links = session.scalars(select(ClassLink.secret).filter_by(is_open=True)).all()
+    reply_links = session.scalars(select(Case.digest).where(Case.digest.is_not(None))).all()
     yield
+    session.execute(update(Case).where(Case.digest.not_in(reply_links)).values(digest=None))
     closed = update(ClassLink).where(ClassLink.secret.not_in(open_links))
     session.execute(closed.values(is_open=False))
     for model, digests in alive.items():
@@ -42,7 +46,8 @@ def reviving_no_access(session: Session) -> Iterator[None]:
         user.is_active = user.is_active and later is not None and later.is_active
         if later:
             user.password_hash = later.password_hash or user.password_hash
-            user.is_admin = user.is_admin and later.is_admin
+            for role in (column.key for column in roles):
+                setattr(user, role, getattr(user, role) and getattr(later, role))
     if administrators and not any(user.is_admin and user.is_active for user in users):
         # Its successor is not in the backup. Whoever restores it sets this one a new password.
         first = administrators[0]

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import asdict, replace
 from datetime import timedelta
+from typing import Any
 
 from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
@@ -33,24 +34,28 @@ def create_link(
     if not 0 < days <= MAX_DAYS:
         raise MilaanError(Worded("A link lasts 1 to {most} days.", most=MAX_DAYS), "invalid")
     secret = secret or secrets.token_urlsafe(32)
-    columns = StoredMatch.__table__.columns.keys()
     link = ShareLink(
         check_id=report.check.id,
         digest=digest_of(secret),
         expires_at=now() + timedelta(days=days),
-        snapshot={
-            "matches": [{name: getattr(m, name) for name in columns} for m in report.matches],
-            "choices": asdict(report.choices),
-            "text": text_digest(report.content.full_text),
-            "sources": list(report.sources),
-            "published": list(_published(session, report.sources)),
-            "documents_searched": report.documents_searched,
-        },
+        snapshot=snapshot_of(session, report),
     )
     session.add(link)
     session.flush()
     record(session, Action.SHARE, "check", [link.check_id], f"link {link.id}, for {days} days")
     return link, secret
+
+
+def snapshot_of(session: Session, report: Report) -> dict[str, Any]:
+    columns = StoredMatch.__table__.columns.keys()
+    return {
+        "matches": [{name: getattr(m, name) for name in columns} for m in report.matches],
+        "choices": asdict(report.choices),
+        "text": text_digest(report.content.full_text),
+        "sources": list(report.sources),
+        "published": list(_published(session, report.sources)),
+        "documents_searched": report.documents_searched,
+    }
 
 
 def live_links(check: Check) -> Select[ShareLink]:
@@ -74,25 +79,34 @@ def shared_report(session: Session, secret: str) -> Report:
     link = session.scalar(
         select(ShareLink).where(ShareLink.digest == digest_of(secret), ShareLink.expires_at > now())
     )
-    content = link.check.content if link and link.check.owner.is_active else None
-    if link is None or content is None or text_digest(content.full_text) != link.snapshot["text"]:
-        raise MilaanError("This link has expired or was revoked.", "not-found")
+    if link is None or not link.check.owner.is_active:
+        raise _gone()
     note_read(session, "check", link.check_id, f"link {link.id}")
-    sources = visible_sources(session, link.check.owner, link.snapshot["sources"])
-    published = _published(session, sources).intersection(link.snapshot["published"])
+    return report_from(session, link.check, link.snapshot)
+
+
+def _gone() -> MilaanError:
+    return MilaanError("This link has expired or was revoked.", "not-found")
+
+
+def report_from(session: Session, check: Check, snapshot: dict[str, Any]) -> Report:
+    """As it was at the snapshot, for someone who may not see other students' work."""
+    content = check.content
+    if content is None or text_digest(content.full_text) != snapshot["text"]:
+        raise _gone()
+    sources = visible_sources(session, check.owner, snapshot["sources"])
+    published = _published(session, sources).intersection(snapshot["published"])
     return Report(
-        check=link.check,
+        check=check,
         content=content,
-        matches=[StoredMatch(**match) for match in link.snapshot["matches"]],
-        choices=Choices(**link.snapshot["choices"]),
+        matches=[StoredMatch(**match) for match in snapshot["matches"]],
+        choices=Choices(**snapshot["choices"]),
         sources=sources,
-        pooled=pooled_sources(
-            session, {m["source"] for m in link.snapshot["matches"]} - sources.keys()
-        ),
-        documents_searched=link.snapshot["documents_searched"],
+        pooled=pooled_sources(session, {m["source"] for m in snapshot["matches"]} - sources.keys()),
+        documents_searched=snapshot["documents_searched"],
         searched=[],
         is_shared=True,
-        is_academic=is_academic(session, link.check),
+        is_academic=is_academic(session, check),
         withheld=frozenset(sources.keys() - published),
     )
 

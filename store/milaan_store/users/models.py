@@ -16,6 +16,10 @@ class User(Base):
     password_hash: Mapped[str | None]
     is_admin: Mapped[bool] = mapped_column(default=False)
     is_active: Mapped[bool] = mapped_column(default=True)
+    # These three count only in a college.
+    department: Mapped[str | None]
+    is_head: Mapped[bool] = mapped_column(default=False)
+    is_officer: Mapped[bool] = mapped_column(default=False)
     # None is the default: see `accounts.storage`.
     storage_mb: Mapped[int | None]
     language: Mapped[str | None]

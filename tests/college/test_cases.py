@@ -1,0 +1,75 @@
+import re
+
+import pytest
+from sqlalchemy import select
+from tests.classes.room import OWN, Room
+
+from milaan_store.audit.models import AuditEvent
+from milaan_store.users.models import User
+from milaan_web.operations import trail
+
+
+@pytest.fixture
+def appoint(college, session, client, client_for):
+    def make(name, department="", **roles):
+        session.add(user := User(name=name))
+        session.commit()
+        client.post(f"/members/{user.id}/roles", data={"department": department, **roles})
+        return user, client_for(user)
+
+    return make
+
+
+def test_a_case_keeps_the_report_the_reply_and_the_decision(
+    appoint, api_for, client, client_for, session
+):
+    user, teacher = appoint("teacher", "Hindi")
+    officer, judge = appoint("officer", is_officer=1)
+    (_, head), (_, other) = appoint("head", " hindi", is_head=1), appoint("other", is_officer=1)
+    room, student = Room(api_for(user)), client_for()
+    room.hand_in(Asha=f"Zebracorn is my secret. {OWN[0]}", Ravi=OWN[0])
+    check = room.row("Ravi")["check_id"]
+    referral = {"officer": officer.id, "reason": "Like Asha's."}
+    assert (
+        teacher.post(f"/reports/{check}/case", data=referral | {"officer": user.id}).status_code
+        == 404
+    )
+    case = teacher.post(f"/reports/{check}/case", data=referral).location
+    room.api.patch(f"/api/v1/checks/{check}/exclusions", json={"min_words": 1000})
+
+    assert "Asha" in judge.get(f"{case}/report?passage=1").text
+    assert judge.get(f"/reports/{check}").status_code == 404
+    assert {one.get(f"{case}/report").status_code for one in (other, head, client)} == {404}
+    trail._writer.submit(int).result()
+    read = select(AuditEvent.object_id).filter_by(user_id=officer.id, action="read", kind="check")
+    assert check in session.scalars(read).all()
+
+    figures = head.get("/department").text
+    row = re.search(r'<td class="name">teacher</td>(.*?)</tr>', figures, re.DOTALL)[1]
+    assert re.findall(r">(\d+)<", row)[:3] == ["1", "2", "0"] and "Ravi" not in figures
+    assert ">officer<" not in figures and teacher.get("/department").status_code == 403
+
+    def new_link():
+        return re.search(r"/reply/[\w-]+", judge.post(f"{case}/link", follow_redirects=True).text)[
+            0
+        ]
+
+    old, link = new_link(), new_link()
+    assert student.get(old).status_code == 404
+    seen = student.get(link).text + student.get(f"{link}/report?passage=1").text
+    assert "Private source" in seen and "Asha" not in seen and "Zebracorn" not in seen
+    reply = "मैंने पहले लिखा। " * 500
+    assert student.post(link, data={"reply": reply}).status_code == 303
+    assert student.post(link, data={"reply": "Another"}).status_code == 422
+    assert teacher.post(f"{case}/take-back").status_code == 409
+
+    decision = {"decision": "dismissed", "grounds": "His notebook is older."}
+    assert teacher.post(f"{case}/decision", data=decision).status_code == 403
+    assert [judge.post(f"{case}/decision", data=decision).status_code for _ in "ab"] == [303, 409]
+    for page in (student.get(link), teacher.get(case)):
+        assert "His notebook" in page.text and reply.strip() in page.text
+
+    client.post(f"/members/{officer.id}/roles", data={"department": ""})
+    assert judge.get(case).status_code == 404
+    room.delete()
+    assert student.get(link).status_code == 404
