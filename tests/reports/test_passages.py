@@ -9,6 +9,8 @@ from tests.servers import on_both_databases
 from tests.web.work import finished
 
 from milaan_cli.printing import print_report
+from milaan_engine.report.details import most_telling, weights
+from milaan_engine.results import Span
 from milaan_engine.text.words import count_words, word_spans
 from milaan_store.checks.models import Check, Reuse, StoredMatch
 from milaan_store.classes.summaries import summarise
@@ -96,6 +98,8 @@ def test_an_opened_passage_says_why_marks_details_and_lists_its_pairs(client, ch
     [
         ({"kind": "translated"}, "into another language"),
         ({"end": len(SENTENCES[0][0])}, "10 words here sum up one 37-word stretch"),
+        ({"source_cover": 0.16}, "16% of its details are here. That is a loose fit"),
+        ({"source_cover": 0.6}, "60% of its details are here. Someone writing independently"),
         ({"basis": "copy", "kind": "copied"}, "33 words in a row"),
         ({"basis": "mosaic"}, "follow the same source"),
         ({"basis": "sentence"}, "3 sentences in a row"),
@@ -106,6 +110,20 @@ def test_each_basis_has_its_reason(client, session, check, fields, reason):
     session.execute(update(StoredMatch).filter_by(position=0).values(**fields))
     session.commit()
     assert reason in said(client.get(f"/reports/{check}?passage=1").text)
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("उनका जन्म 31 जुलाई 1880 को लमही में हुआ था।", ["31 जुलाई 1880", "लमही"]),
+        ("वह तिलिस्म-ए-होशरुबा के भाग 8 में है।", ["तिलिस्म-ए-होशरुबा"]),
+        ("1898, 1910 और 1919", ["1898", "1910", "1919"]),
+    ],
+)
+def test_a_detail_of_several_words_is_named_whole(text, named):
+    spans = [Span(*span) for span in word_spans(text)]
+    weighed = zip(spans, weights([text[start:end] for start, end in spans]), strict=True)
+    assert most_telling(text, weighed) == named
 
 
 def test_an_old_report_and_an_old_link_get_no_reason(api, client, client_for, session, check):

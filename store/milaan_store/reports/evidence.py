@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from sqlalchemy.orm import Session
 
 from milaan_engine.report import Passage
-from milaan_engine.report.details import DETAIL, FUNCTION_WORD, weights
+from milaan_engine.report.details import DETAIL, FUNCTION_WORD, most_telling, weights
 from milaan_engine.report.excerpts import Excerpt, LinkMark, Marks, excerpt, private_excerpt
 from milaan_engine.report.parts import Part, cut_into_parts
 from milaan_engine.results import LONE_SENTENCE, Span
@@ -19,7 +19,6 @@ from milaan_store.checks.reports import source_texts
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report
 
-DETAILS_NAMED = 4
 # A copied run is one pair, however long.
 PAIR_CHARACTERS = 600
 # Beyond this, a stretch of the source is shown without its long unmatched runs.
@@ -86,13 +85,12 @@ class Evidence:
     def details(self) -> list[str]:
         """The most telling of the shared words, as this document writes them and in its order."""
         text, links = self.report.content.text, self._links[self.parts[0].links]
-        found = {
-            text[link[0] : link[1]]: weight
+        words = [
+            (Span(link[0], link[1]), weight)
             for link, weight in zip(links, self._weights(links), strict=True)
-            if weight >= DETAIL and link[4] != "synonym"
-        }
-        best = sorted(found, key=lambda word: -found[word])[:DETAILS_NAMED]
-        return [word for word in found if word in best]
+            if link[4] != "synonym"
+        ]
+        return most_telling(text, words)
 
     @cached_property
     def parts(self) -> list[Part]:

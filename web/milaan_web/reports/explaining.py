@@ -7,6 +7,8 @@ from milaan_store.reports.evidence import Evidence
 
 # A passage is a summary of a stretch that is this many times as long.
 SUMMARY_RATIO = 1.8
+# Where either side has less of the other's details, the report does not call the two close.
+CLOSE_COVER = 1 / 3
 
 
 def why(evidence: Evidence) -> str:
@@ -56,12 +58,18 @@ def _retelling(evidence: Evidence, words: int) -> str:
 
 
 def _cover(evidence: Evidence) -> str:
-    return gettext(
+    cover, source_cover = evidence.match.cover or 0, evidence.match.source_cover or 0
+    shares = gettext(
         "%(cover)s of the details here are in that stretch, and %(source_cover)s of its details "
-        "are here. Someone writing independently seldom keeps so close to one stretch.",
-        cover=f"{percent(evidence.match.cover or 0)}%",
-        source_cover=f"{percent(evidence.match.source_cover or 0)}%",
+        "are here.",
+        cover=f"{percent(cover)}%",
+        source_cover=f"{percent(source_cover)}%",
     )
+    if min(cover, source_cover) < CLOSE_COVER:
+        meaning = gettext("That is a loose fit: see whether the details are common knowledge.")
+    else:
+        meaning = gettext("Someone writing independently seldom keeps so close to one stretch.")
+    return f"{shares} {meaning}"
 
 
 def _details(evidence: Evidence) -> str:
