@@ -23,6 +23,7 @@ from milaan_worker import runner
 from milaan_worker.app import app
 from milaan_worker.corpus_index import corpus_index
 from milaan_worker.sweeper import Sweeper
+from milaan_worker.tasks.checks import BATCH
 
 FILES = Path(__file__).parents[1] / "files"
 
@@ -58,8 +59,9 @@ def test_members_take_turns_in_a_lane(session, admin, member):
         session.commit()
         return made
 
-    first, second = submit(admin, 25), submit(member, 9)
-    turns = [first[0], second[0], first[8], second[8], first[16], first[24]]
+    turn = BATCH.count
+    first, second = submit(admin, 2 * turn + 1), submit(member, turn + 1)
+    turns = [first[0], second[0], first[turn], second[turn], first[-1]]
     assert list(iter(lambda: deliver("bulk"), None)) == turns
     assert set(session.scalars(select(Check.status))) == {"done"}
 

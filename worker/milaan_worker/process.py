@@ -19,8 +19,6 @@ from milaan_worker.limits import enforce_memory_limit
 from milaan_worker.logs import log_failure, set_up_logging
 
 WATCH_SECONDS = 0.25
-# Where cores are short, a chat gets most of them.
-NICENESS = 5
 
 
 def main(lane: Lane, processes: int) -> None:
@@ -32,8 +30,6 @@ def main(lane: Lane, processes: int) -> None:
     # Warming up may rebuild the whole index.
     app.conf.worker_proc_alive_timeout = 24 * 3600
     app.steps["worker"].add(_Watch)
-    if lane != Lane.INTERACTIVE:
-        os.nice(NICENESS)
     # The pool's processes then share these pages for good.
     gc.freeze()
     app.Worker(

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from celery.beat import EmbeddedService, Scheduler
 
@@ -24,6 +24,8 @@ log = logging.getLogger(__name__)
 RESTART_SECONDS = 0.5
 # They mostly wait, and are small.
 NETWORK_PROCESSES = 4
+# For the other lanes: where cores are short, a chat gets most of them.
+NICENESS = 5
 
 
 @contextmanager
@@ -55,6 +57,9 @@ def _keep_running(lane: Lane, processes: int, stop: threading.Event) -> None:
             env={**os.environ, "MILAAN_WORKER_NAME": name},
             process_group=0,
         ) as process:
+            if lane != Lane.INTERACTIVE:
+                with suppress(OSError):
+                    os.setpriority(os.PRIO_PROCESS, process.pid, os.nice(0) + NICENESS)
             log.info("Worker %s started as process %d", name, process.pid)
             while process.poll() is None and not stop.wait(0.1):
                 pass

@@ -13,12 +13,11 @@ from milaan_store.chat.models import Conversation
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import CheckOptions, checks_of_upload, submit_file, submit_text
 from milaan_store.checks.search import Search
+from milaan_store.jobs.lanes import priority_of_batch
 from milaan_store.jobs.models import Priority
 from milaan_web.chat.subjects import documents_of
 from milaan_web.context import db, me
 
-# More than this is a batch, which should not go ahead of other people's single checks.
-MAX_INTERACTIVE_CHECKS = 5
 _OPENING = regex.compile(r"\S{1,40}(?:[^\S\n]+\S{1,40}){0,5}")
 
 
@@ -39,7 +38,7 @@ def submit(
     count, only = len(texts) + len(by_digest), conversation.collection_id
     options = CheckOptions(
         Search([only] if only else None),
-        priority=Priority.INTERACTIVE if count <= MAX_INTERACTIVE_CHECKS else Priority.NORMAL,
+        priority=priority_of_batch(Priority.INTERACTIVE, count),
         group=str(uuid4()) if count > 1 else None,
     )
     checks = [submit_text(db(), me(), _name_for(text), text, options) for text in texts]

@@ -7,11 +7,11 @@ from flask_babel import lazy_gettext
 from milaan_store.chat import comparisons
 from milaan_store.chat.models import Comparison
 from milaan_store.checks.models import Check
+from milaan_store.jobs.lanes import priority_of_batch
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
 from milaan_web.chat.registry import Asked, Request, register
 from milaan_web.chat.subjects import documents_of
-from milaan_web.chat.submitting import MAX_INTERACTIVE_CHECKS
 from milaan_web.chat.understanding.naming import unusual_words
 from milaan_web.context import db, me
 
@@ -35,8 +35,8 @@ def _compare(asked: Asked) -> None:
     if len(chosen) > 1:
         asked.turn_to(chosen)
     if len(chosen) > 1 and not comparisons.were_compared(chosen):
-        is_small = len(chosen) <= MAX_INTERACTIVE_CHECKS
-        priority = Priority.INTERACTIVE if is_small else Priority.NORMAL
+        slowest = min(max(check.priority for check in chosen), Priority.LONG)
+        priority = priority_of_batch(slowest, len(chosen))
         enqueue(db(), Comparison(turn_id=asked.turn.id, priority=priority))
 
 
