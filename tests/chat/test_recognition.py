@@ -60,6 +60,8 @@ def test_the_recogniser_was_fitted_on_the_present_messages_and_requests():
         ("is essay me quotes ignore kar do", ["ignore-quotations"]),
         ("I sent that link to the wrong person, kill it", ["unshare"]),
         ("would you call this plagiarism", ["is-copied"]),
+        ("mark it as fine and make a share link", ["verdict-fine", "share"]),
+        ("do not mark it as fine and make a share link", ["leave"]),
         ("?", ["help"]),
         ("भारत एक विशाल देश है", ["unsure"]),
     ],

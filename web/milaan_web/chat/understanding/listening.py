@@ -138,7 +138,7 @@ class Listener:
             return None
         if any(self.requests[h.request].changes and h.odds < TO_CHANGE_BY_HALF for h in halves):
             return None
-        if whole.odds >= TO_SPLIT and whole.request not in names:
+        if whole.odds >= TO_SPLIT and whole.request not in (*names, *PLEASANTRIES):
             return None
         # In "I sent that link to the wrong person, kill it", the first half is only the reason.
         is_short = len(folds(other)) <= 4 and whole.odds >= TO_SPLIT
