@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from urllib.parse import unquote
 
 import click
 from sqlalchemy.orm import Session
@@ -13,6 +14,7 @@ from milaan_store.checks.models import StoredMatch, StoredPair
 from milaan_store.reports.building import Report
 from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.evidence import Evidence, Sides, all_evidence
+from milaan_store.websearch.record import WebRecord
 
 COLOURS = {"copied": "red", "reworded": "yellow", "translated": "cyan"}
 GROUPS = {
@@ -46,7 +48,18 @@ def print_report(session: Session, report: Report) -> None:
         _print_passage(report, item)
     if lone := evidence[len(result.passages) :]:
         _print_lone_sentences(report, lone)
+    if report.web:
+        _print_web(report.web)
     click.echo()
+
+
+def _print_web(record: WebRecord) -> None:
+    for asked in record.queries:
+        outcome = asked.error or counted(asked.hits, "result")
+        click.secho(f"  {one_line(f'Asked {asked.provider}: {asked.query} ({outcome})')}", dim=True)
+    for page in record.pages:
+        outcome = page.error or f"fetched {(page.fetched_at or '')[:16]}Z"
+        click.secho(f"  {one_line(f'Page: {unquote(page.url)} ({outcome})')}", dim=True)
 
 
 def _print_chapters(report: Report) -> None:

@@ -15,6 +15,7 @@ from milaan_worker.adding import with_usable_names
 from milaan_worker.importing.addresses import download_source, named_after
 from milaan_worker.importing.articles import read_dump
 from milaan_worker.importing.dump import is_dump
+from milaan_worker.importing.records import Item, items_of_folder, items_of_zip, with_items
 
 HEAD_BYTES = 512
 
@@ -27,7 +28,17 @@ def read_sources(sources: Iterable[str], collection_id: int) -> Iterator[Reading
             with Path(source).open("rb") as file:
                 yield from with_usable_names(read_dump(source, file, collection_id))
         else:
-            yield from read_paths([Path(source)])
+            yield from with_items(read_paths([Path(source)]), _items_of(Path(source)))
+
+
+def _items_of(path: Path) -> dict[str, Item]:
+    """Leaves a pipe unread."""
+    with suppress(OSError):
+        if path.is_dir():
+            return items_of_folder(path, path.as_posix())
+        if path.is_file():
+            return items_of_zip(path, path.as_posix())
+    return {}
 
 
 def _is_dump_file(path: Path) -> bool:

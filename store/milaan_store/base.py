@@ -26,6 +26,7 @@ FEATURES = [
     "college",
     "corpus",
     "hand_in",
+    "harvests",
     "imports",
     "jobs",
     "newsroom",
@@ -34,6 +35,7 @@ FEATURES = [
     "uploads",
     "users",
     "webhooks",
+    "websearch",
 ]
 
 

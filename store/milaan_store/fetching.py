@@ -7,13 +7,15 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from http import HTTPStatus
 from http.client import HTTPException
+from importlib.metadata import version
 from io import BytesIO
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from threading import Timer
 from typing import IO
-from urllib.parse import urljoin
+from urllib.parse import quote, urlencode, urljoin
 
 from urllib3 import BaseHTTPResponse, Retry
 from urllib3.connection import HTTPConnection, HTTPSConnection
@@ -30,7 +32,7 @@ MAX_RETRY_AFTER_SECONDS = 6 * 3600
 MAX_ADDRESS_LENGTH = 2000
 CONNECT_SECONDS = 10.0
 SETTING = "MILAAN_ALLOWED_NETWORKS"
-USER_AGENT = "Milaan (a self-hosted checker for reused text)"
+ROBOT_NAME = "Milaan"
 
 _GLOBAL_IPV6 = ip_network("2000::/3")
 _NAT64 = ip_network("64:ff9b::/96")
@@ -44,19 +46,43 @@ class Answer:
     status: int
     headers: Mapping[str, str]
 
+    @property
+    def location(self) -> str:
+        """HTTP headers are read as Latin-1, but Hindi sites send their paths in UTF-8."""
+        sent = self.headers.get("location", "")
+        return urljoin(self.url, sent.encode("latin-1").decode(errors="replace"))
+
+
+@cache
+def user_agent(contact: str = "") -> str:
+    """In the form that Wikimedia's policy asks for."""
+    about = "; ".join(filter(None, ["a self-hosted checker for reused text", contact]))
+    return f"{ROBOT_NAME}/{version('milaan')} ({about}) urllib3/{version('urllib3')}"
+
+
+def with_query(url: str, **values: object) -> str:
+    return f"{url}{'&' if '?' in url else '?'}{urlencode(values, quote_via=quote)}"
+
 
 class Refusal(MilaanError):
     """An answer that is no success."""
 
-    def __init__(self, host: str, response: BaseHTTPResponse) -> None:
+    def __init__(self, host: str, response: BaseHTTPResponse, answer: Answer) -> None:
         message = Worded("{host} answered {status}.", host=host, status=response.status)
         super().__init__(message, "http-status")
+        self.answer = answer
         self.is_gone = response.status == HTTPStatus.GONE
         self.may_pass = response.status >= 500 or response.status in (408, 429)
         self.retry_after: timedelta | None = None
         with suppress(HTTPError, ValueError, OverflowError):
-            if seconds := Retry().get_retry_after(response):
+            if (seconds := Retry().get_retry_after(response)) is not None:
                 self.retry_after = timedelta(seconds=min(seconds, MAX_RETRY_AFTER_SECONDS))
+
+    def wait(self, unless_told: float) -> float | None:
+        """In how many seconds to ask again. None if the server did not say "later"."""
+        if self.answer.status not in (429, 503):
+            return None
+        return unless_told if self.retry_after is None else self.retry_after.total_seconds()
 
 
 def fetch(
@@ -66,11 +92,18 @@ def fetch(
     headers: Mapping[str, str] | None = None,
     max_bytes: int = MAX_BYTES,
     seconds: float = MAX_SECONDS,
+    redirects: bool = True,
 ) -> tuple[Answer, bytes]:
     """As `download`, into memory."""
     content = BytesIO()
     answer = download(
-        url, content, body=body, headers=headers, max_bytes=max_bytes, seconds=seconds
+        url,
+        content,
+        body=body,
+        headers=headers,
+        max_bytes=max_bytes,
+        seconds=seconds,
+        redirects=redirects,
     )
     return answer, content.getvalue()
 
@@ -83,6 +116,7 @@ def download(
     headers: Mapping[str, str] | None = None,
     max_bytes: int = MAX_BYTES,
     seconds: float = MAX_SECONDS,
+    redirects: bool = True,
     between: Callable[[], None] = lambda: None,
 ) -> Answer:
     """GETs `url`, or POSTs `body` to it. A POST follows no redirect. Only 2xx and 304 succeed.
@@ -93,15 +127,16 @@ def download(
     for _ in range(MAX_REDIRECTS + 1):
         target = parse_address(url)
         with _exchange(target, body, headers or {}, deadline) as response:
-            location = response.get_redirect_location()
-            if location and body is None:
-                # HTTP headers are read as Latin-1, but Hindi sites send their paths in UTF-8.
-                url = urljoin(url, location.encode("latin-1").decode(errors="replace"))
+            answer = Answer(
+                url, response.status, {k.lower(): v for k, v in response.headers.items()}
+            )
+            if response.get_redirect_location() and body is None and redirects:
+                url = answer.location
                 continue
             if response.status >= 300 and response.status != 304:
-                raise Refusal(str(target.host), response)
+                raise Refusal(str(target.host), response, answer)
             _copy(response, file, max_bytes, between)
-            return Answer(url, response.status, {k.lower(): v for k, v in response.headers.items()})
+            return answer
     raise MilaanError("The address redirects too many times.", "redirects")
 
 
@@ -135,7 +170,7 @@ def _embedded_ipv4(ip: IPv6Address) -> IPv4Address | None:
 def _exchange(
     target: Url, body: bytes | None, headers: Mapping[str, str], deadline: float
 ) -> Iterator[BaseHTTPResponse]:
-    sent = {"Host": str(target.netloc), "User-Agent": USER_AGENT, "Accept-Encoding": "gzip"}
+    sent = {"Host": str(target.netloc), "User-Agent": user_agent(), "Accept-Encoding": "gzip"}
     try:
         with closing(_connect(target, deadline)) as connection, _cut_at(deadline, connection.sock):
             method = "GET" if body is None else "POST"

@@ -11,6 +11,7 @@ class Site(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.pages = {}
         self.connections = 0
+        self.requests = []
         self.url = f"http://127.0.0.1:{self.server_port}"
 
     def verify_request(self, request, client_address):
@@ -20,7 +21,9 @@ class Site(ThreadingHTTPServer):
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        page = self.server.pages.get(self.path)
+        self.server.requests.append((self.path, self.headers))
+        pages = self.server.pages
+        page = pages.get(self.path, pages.get(self.path.partition("?")[0]))
         if callable(page):
             page(self)
         else:

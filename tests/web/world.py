@@ -99,6 +99,10 @@ def build_world(api):
     job = api.post(f"/api/v1/collections/{collection}/imports", data=upload).json["id"]
     finished(api, f"/api/v1/imports/{job}")
 
+    site = {"url": FIELDS["url"]}
+    harvest = api.post(f"/api/v1/collections/{collection}/harvests", json=site).json["id"]
+    api.post(f"/api/v1/harvests/{harvest}/cancel")
+
     conversation = api.post("/api/v1/conversations").json["id"]
     # A PDF, so that it has pages to show.
     essay = {"files": (io.BytesIO(pdf(line(MARKED, y=750) + line(POND))), FILE_NAME)}
@@ -125,6 +129,7 @@ def build_world(api):
             "collection_id": collection,
             "document_id": document,
             "import_id": job,
+            "harvest_id": harvest,
             "conversation_id": conversation,
             "turn": compared["id"],
             "one": check,

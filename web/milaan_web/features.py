@@ -57,6 +57,9 @@ MODULES = [
     "collections.imports",
     "collections.api",
     "collections.imports_api",
+    "collections.harvests",
+    "collections.harvests_api",
+    "sources.views",
 ]
 
 
@@ -83,6 +86,7 @@ NAVIGATION = [
     Link("department.index", lazy_gettext("Department"), lambda u: is_college() and u.is_head),
     Link("cases.index", lazy_gettext("Cases"), lambda _: is_college(), waiting_cases),
     Link("collections.index", lazy_gettext("Collections")),
+    Link("sources.index", lazy_gettext("Sources"), lambda user: user.is_admin),
     Link("members.index", lazy_gettext("Members"), lambda user: user.is_admin),
     Link("operations.audit", lazy_gettext("Audit log"), lambda user: user.is_admin),
 ]

@@ -56,6 +56,12 @@ class Attempt(Generic[J]):
         self.job.attempts = 1
 
     @contextmanager
+    def aside(self) -> Iterator[Session]:
+        """A write that shows no progress, and so earns no fresh attempts."""
+        with self._held(attempts=self.job.attempts) as session:
+            yield session
+
+    @contextmanager
     def finish(self) -> Iterator[tuple[Session, J]]:
         cleared = dict.fromkeys(("claim", "stage", "error", "error_code"))
         with self._held(status=Status.DONE, finished_at=now(), **cleared) as session:

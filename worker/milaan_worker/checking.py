@@ -13,7 +13,7 @@ from milaan_engine.check import check as find_matches
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading.doubts import allow_for
 from milaan_engine.report import Similarity, measure
-from milaan_engine.results import Findings
+from milaan_engine.results import Findings, Unchecked
 from milaan_engine.scorers.registry import load_scorer
 from milaan_engine.search.analysis import analyse
 from milaan_engine.search.index import Index
@@ -23,6 +23,7 @@ from milaan_store.checks.search import Search
 from milaan_store.corpus.documents import texts_by_key
 from milaan_store.db import transaction
 from milaan_store.references import SourceKind, ids_of
+from milaan_store.websearch.record import WEB_INCOMPLETE, WebRecord
 from milaan_worker.attempt import TryLater
 from milaan_worker.batches import batched
 from milaan_worker.classes.classmates import Classmates, classmates_in
@@ -75,6 +76,11 @@ class Subject:
         return is_kept or Search.from_json(self.check.search).may_find_nothing
 
     @property
+    def web(self) -> WebRecord:
+        stored = self.content.web
+        return WebRecord.from_json(stored) if stored and self.check.searches_web else WebRecord()
+
+    @property
     def peer_keys(self) -> np.ndarray:
         return self.peers.others(self.check.source_key, self.content) if self.peers else NO_KEYS
 
@@ -125,7 +131,7 @@ def _run(
 ) -> list[Result | MilaanError]:
     corpus = corpus_index()
     key_by_alias = ChainMap(*(one.key_by_alias for one in classes.values() if one))
-    plans = [plan_search(session, subject.check, corpus.keys) for subject in subjects]
+    plans = [plan_search(session, one.check, corpus.keys, one.web.document_ids) for one in subjects]
     found = find_matches(
         [subject.content.full_text for subject in subjects],
         [
@@ -176,7 +182,15 @@ def _source_texts(
 
 def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | MilaanError:
     documents_searched = sum(plan.searched.values()) + len(subject.peer_keys)
+    shortfall = subject.web.shortfall()
     if not documents_searched and not subject.may_stand_alone:
+        if shortfall:
+            return MilaanError(shortfall, WEB_INCOMPLETE)
+        if subject.check.searches_web:
+            return MilaanError(
+                "The web search found no page, and there is nothing else to compare it with.",
+                "web-empty",
+            )
         return MilaanError(
             "There is nothing to compare it with. Add documents to the corpus first.",
             "empty-corpus",
@@ -195,4 +209,6 @@ def _result(subject: Subject, plan: Plan, findings: Findings) -> Result | Milaan
     allow_for(findings, unsure, subject.content.unread_passages)
     unchecked = [*subject.content.unread_passages, *findings.unchecked]
     similarity = measure(subject.content.text, findings.matches, unchecked=unchecked)
+    if shortfall:
+        findings.unchecked.append(Unchecked(0, 0, WEB_INCOMPLETE, shortfall))
     return Result(findings, similarity, plan.searched, documents_searched, peers)

@@ -8,6 +8,7 @@ from milaan_store.certificates.models import Certificate
 from milaan_store.chat.models import Comparison
 from milaan_store.checks.models import Check
 from milaan_store.classes.models import Assignment, HandIn
+from milaan_store.harvests.models import Harvest
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.leases import Batch
 from milaan_store.jobs.models import Job
@@ -16,18 +17,21 @@ from milaan_store.originals.models import PageMap
 from milaan_store.reports.models import Export
 from milaan_store.uploads.models import Piece
 from milaan_store.webhooks.models import Announcement
+from milaan_store.websearch.models import WebSearch
 from milaan_worker import uploads
 from milaan_worker.attempt import Attempt
 from milaan_worker.tasks import (
     checks,
     classes,
     comparisons,
+    harvests,
     imports,
     newsroom,
     pages,
     reports,
     retention,
     webhooks,
+    websearch,
 )
 
 
@@ -50,10 +54,12 @@ HANDLERS: dict[type[Job], Handler] = {
     HandIn: singly(classes.read_hand_in),
     Assignment: singly(classes.update_class),
     Import: singly(imports.run_import, time_factor=24),
+    Harvest: singly(harvests.run_harvest, time_factor=24),
     ImportBatch: singly(imports.run_batch),
     Intake: singly(newsroom.run_intake, time_factor=24),
     Mailing: singly(newsroom.mail_alert),
     FeedPoll: singly(newsroom.poll_feed),
+    WebSearch: singly(websearch.search_web),
     Piece: singly(uploads.read_piece),
     Comparison: singly(comparisons.compare),
     Export: singly(reports.set_pdf),
@@ -68,6 +74,7 @@ SCHEDULE: dict[Callable[[], None], float] = {
     classes.notice_deletions: 10,
     newsroom.queue_due_feeds: 20,
     reports.erase_what_has_expired: 300,
+    harvests.queue_due_harvests: 600,
     retention.erase_expired_documents: 60,
     webhooks.erase_what_is_old: 3600,
 }

@@ -1,6 +1,6 @@
 """From what a check asks to search, and what its owner may read, to sets of keys."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +11,7 @@ from milaan_store.checks.search import ALLOWED_TEXT, Search
 from milaan_store.classes.searches import question_papers
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.analyses import keys_of_documents
+from milaan_store.corpus.models import WEB
 from milaan_store.corpus.pool import POOL, pooled_ids
 from milaan_store.reports.building import is_academic
 from milaan_store.users.models import User
@@ -34,7 +35,10 @@ class Plan:
     searched: dict[str, int]
 
 
-def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) -> Plan:
+def plan_search(
+    session: Session, check: Check, keys: Mapping[int, np.ndarray], page_ids: Sequence[int] = ()
+) -> Plan:
+    """`page_ids` are the documents that a web search found for it."""
     owner = session.get_one(User, check.owner_id)
     search = Search.from_json(check.search)
     readable = {c.id: c for c in readable_collections(session, owner) if c.id in keys}
@@ -52,7 +56,8 @@ def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) 
         both = np.union1d(within(extra.collection_ids), named)
         wanted.append(Sources(both, extra.excluded, are_peers=extra.excluded is None))
     wanted.append(Sources(within(allowed), ALLOWED_TEXT))
-    corpus = list(readable) if search.collection_ids is None else search.collection_ids
+    loaded = [id_ for id_, collection in readable.items() if collection.kind != WEB]
+    corpus = loaded if search.collection_ids is None else search.collection_ids
     papers = keys_of_documents(session, question_papers(session))
     in_corpus = within([id_ for id_ in corpus if str(id_) not in search.sifted])
     in_pool = NO_KEYS
@@ -60,6 +65,9 @@ def plan_search(session: Session, check: Check, keys: Mapping[int, np.ndarray]) 
         others = (keys.keys() & set(session.scalars(pooled_ids()))) - readable.keys()
         in_pool = np.concatenate([NO_KEYS, *(keys[id_] for id_ in sorted(others))])
     in_corpus = np.concatenate([in_corpus, in_pool])
+    if page_ids:
+        pages = np.intersect1d(keys_of_documents(session, page_ids), within(list(readable)))
+        in_corpus = np.union1d(in_corpus, pages)
     wanted.append(Sources(in_corpus[~np.isin(in_corpus, papers)]))
 
     itself = [check.document_id] if check.document_id else []

@@ -29,6 +29,7 @@ from milaan_store.originals.operations import keep_originals, stored_originals
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import Report, build_report
 from milaan_store.users.models import User
+from milaan_store.websearch.record import WEB_INCOMPLETE
 
 AT_ONCE = 64
 
@@ -40,6 +41,7 @@ AT_ONCE = 64
 @click.option("--scorer", help="Who judges the sentence pairs.")
 @click.option("--apart", is_flag=True, help="Do not check the documents against one another.")
 @click.option("--as-one", metavar="TITLE", help="They are one thesis, in this order.")
+@click.option("--web", is_flag=True, help="Also search the web; see `milaan web`.")
 @click.option("--keep", is_flag=True, help="Then add them to the (first) collection.")
 @click.option("--save", is_flag=True, help="Store the reports, for the web app and `export`.")
 def command(
@@ -49,6 +51,7 @@ def command(
     scorer: str | None,
     apart: bool,
     as_one: str | None,
+    web: bool,
     keep: bool,
     save: bool,
 ) -> None:
@@ -62,7 +65,7 @@ def command(
             target = ensure_collection(session, user, (*collections, DEFAULT_COLLECTION)[0])
             session.commit()
         ids = [collection_named(session, user, name).id for name in collections]
-        options = CheckOptions(Search(ids or None), scorer)
+        options = CheckOptions(Search(ids or None, web=web), scorer)
         # Refuses a wrong scorer once, before anything is read.
         new_check(session, user, "-", options)
         ensure_model()
@@ -136,7 +139,8 @@ def _print(
     for passage in (*content.unread, *content.unjudged, *content.flags):
         page = passage.get("page")
         where = f"page {page}" if page else f"characters {passage['start']}-{passage['end']}"
-        warn(name, f"{where}: {passage['reason']}")
+        is_of_whole = passage["code"] == WEB_INCOMPLETE
+        warn(name, passage["reason"] if is_of_whole else f"{where}: {passage['reason']}")
     if as_json:
         document = report_as_json(report)
         print_json(document if check.expires_at is None else _without_check_ids(document))

@@ -45,6 +45,7 @@ command.add_command(hand_in_commands.close_link)
 @click.option("--template", multiple=True, type=PATH, help="The question paper, to leave out.")
 @click.option("--student", help="All of these files are a new student's, of this name.")
 @click.option("--same-as", metavar="ID", type=int, help="All are the student's who has this file.")
+@click.option("--web/--no-web", default=None, help="Whether this class also searches the web.")
 @json_option
 def add(
     name: str,
@@ -52,6 +53,7 @@ def add(
     template: tuple[Path, ...],
     student: str | None,
     same_as: int | None,
+    web: bool | None,
     as_json: bool,
 ) -> None:
     """Add a ZIP, a form export, folders or files, check them, and show the class.
@@ -68,6 +70,8 @@ def add(
     hand_in = None
     with as_administrator() as (session, user):
         assignment = assignments.ensure_assignment(session, user, name)
+        if web is not None:
+            assignments.choose_web(session, assignment, web)
         if question:
             set_template(session, assignment, question)
         if arrivals:

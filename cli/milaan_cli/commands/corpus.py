@@ -14,6 +14,8 @@ from milaan_store.corpus.access import collection_named, get_collection, readabl
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, delete_collection, ensure_collection
 from milaan_store.corpus.documents import refuse_assignment, remove_documents
 from milaan_store.corpus.models import Collection, Document
+from milaan_store.harvests.models import Kind
+from milaan_store.harvests.operations import Limits, submit_harvest
 from milaan_store.users.models import User
 
 
@@ -23,25 +25,58 @@ def command() -> None:
 
 
 @command.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False))
+@click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @click.option("--collection", default=DEFAULT_COLLECTION, show_default=True, help="Made if new.")
 @click.option("--allowed-texts", is_flag=True, help="Mark the collection as free for all to reuse.")
 @click.option("--replace", is_flag=True, help="Replace documents of the same names, wherever from.")
-def add(paths: tuple[str, ...], collection: str, allowed_texts: bool, replace: bool) -> None:
+@click.option("--site", metavar="URL", help="Fetch the pages at and below this address.")
+@click.option("--oai", metavar="URL", help="Fetch a repository's full texts by OAI-PMH.")
+@click.option("--set", "set_spec", default="", metavar="SPEC", help="Only this set of it.")
+@click.option(
+    "--max-pages", type=int, help=f"Or records, in one run. [default: {Limits().max_pages}]"
+)
+@click.option("--max-minutes", type=int, help=f"For one run. [default: {Limits().max_minutes}]")
+@click.option("--refresh-days", type=int, help="The server runs it again this often. 0 ends that.")
+def add(
+    paths: tuple[str, ...],
+    collection: str,
+    allowed_texts: bool,
+    replace: bool,
+    site: str | None,
+    oai: str | None,
+    set_spec: str,
+    **options: int | None,
+) -> None:
     """Add files, folders, ZIP, CSV or JSON Lines (id, text; also .gz and .xz).
 
-    Also takes a MediaWiki dump (.xml.bz2), and the web address of a page, a file or a dump.
+    Also takes a MediaWiki dump (.xml.bz2), a DSpace export, and the web address of a page,
+    a file or a dump.
     A changed file replaces its earlier text; a namesake from elsewhere gets a number.
     If interrupted, run it again.
     """
     from milaan_cli.adding import add_paths
+    from milaan_cli.harvesting import follow
 
+    limits: dict[str, int | None] = {k: v for k, v in options.items() if v is not None}
+    if sum(map(bool, (paths, site, oai))) != 1:
+        raise click.UsageError("Give PATHS, or --site URL, or --oai URL.")
+    if paths and (limits or set_spec):
+        raise click.UsageError("Limits, --set and --refresh-days go with --site or --oai.")
+    if limits.get("refresh_days") == 0:
+        limits["refresh_days"] = None
     with as_administrator() as (session, user):
         target = ensure_collection(session, user, collection)
         refuse_assignment(target)
         target.allowed_texts |= allowed_texts
-        session.commit()
-        if not add_paths(session, target, paths, replace):
+        if url := site or oai:
+            kind = Kind.SITE if site else Kind.OAI
+            is_well = follow(
+                session, submit_harvest(session, user, target, kind, url, set_spec, **limits)
+            )
+        else:
+            session.commit()
+            is_well = add_paths(session, target, paths, replace)
+        if not is_well:
             raise SystemExit(1)
 
 

@@ -22,6 +22,7 @@ class Action(StrEnum):
     REINSTATE = "reinstate"
     SET_ROLE = "set-role"
     SET_STORAGE = "set-storage"
+    SET_WEB_SEARCH = "set-web-search"
     CREATE = "create"
     RENAME = "rename"
     EXCLUDE = "exclude"

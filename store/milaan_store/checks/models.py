@@ -78,6 +78,10 @@ class Check(Job):
     )
 
     @property
+    def searches_web(self) -> bool:
+        return bool(self.search.get("web"))
+
+    @property
     def source_key(self) -> int:
         """Its key as a source of another check."""
         return key_of_check(self.id)
@@ -108,6 +112,8 @@ class CheckContent(Base):
     veiled: Mapped[list[dict[str, Any]] | None]
     # Each is an `Element`.
     outline: Mapped[list[Any] | None] = mapped_column(JSON(none_as_null=True))
+    # A `WebRecord`, once the web has been searched for it.
+    web: Mapped[dict[str, Any] | None] = mapped_column(WordedJson)
 
     def reading(self, name: str) -> Reading:
         """What it was made from, with any hidden names."""

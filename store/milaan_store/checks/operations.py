@@ -28,6 +28,7 @@ from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
 from milaan_store.uploads.operations import erase_unused_uploads, store_upload
 from milaan_store.users.models import User
+from milaan_store.websearch.settings import require_web
 
 MAX_TEXT_LENGTH = 5_000_000
 # A longer text, or a larger file, keeps out of the interactive lane.
@@ -111,6 +112,8 @@ def new_content(reading: Reading) -> CheckContent:
 def new_check(session: Session, user: User, name: str, options: CheckOptions) -> Check:
     """Not yet stored, and without a text."""
     validate_name(name)
+    if options.search.web:
+        require_web(session)
     chosen = [get_collection(session, user, id_) for id_ in options.search.collection_ids or []]
     scorer = options.scorer or (chosen[0].scorer if len(chosen) == 1 else "default")
     scorer_names.validate_name(scorer)

@@ -13,7 +13,7 @@ from milaan_store.checks.models import Check, CheckContent, StoredMatch
 from milaan_store.checks.operations import may_read_check
 from milaan_store.corpus.access import may_read
 from milaan_store.corpus.documents import texts_by_key
-from milaan_store.corpus.models import Collection, Content, Document
+from milaan_store.corpus.models import WEB, Collection, Content, Document
 from milaan_store.corpus.pool import is_opened_to
 from milaan_store.db import chunks
 from milaan_store.references import SourceKind, ids_of, key_of_check
@@ -35,7 +35,10 @@ class Source:
 
 
 def visible_sources(session: Session, viewer: User, keys: Iterable[int]) -> dict[int, Source]:
-    """Leaves out what was deleted or replaced, and what the viewer may not read."""
+    """Leaves out what was deleted or replaced, and what the viewer may not read.
+
+    A web page is public, so whoever may read a report sees the pages that it matched.
+    """
     documents = (
         select(
             Content.key,
@@ -48,7 +51,7 @@ def visible_sources(session: Session, viewer: User, keys: Iterable[int]) -> dict
         )
         .join_from(Content, Document)
         .join(Collection)
-        .where(may_read(viewer) | is_opened_to(viewer))
+        .where(may_read(viewer) | is_opened_to(viewer) | (Collection.kind == WEB))
     )
     checks = (
         select(Check.id, Check.name, CheckContent.details)

@@ -36,6 +36,8 @@ class Search:
     # Collections that were compared with it beforehand, by id, each with how many of its documents
     # were. Those that share anything are in `extra`, and the rest are not searched again.
     sifted: dict[str, int] = field(default_factory=dict)
+    # Also the pages that a web search finds for it.
+    web: bool = False
 
     def to_json(self) -> dict[str, Any]:
         return asdict(self)

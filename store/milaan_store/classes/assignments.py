@@ -25,6 +25,7 @@ from milaan_store.jobs.operations import enqueue, retry
 from milaan_store.lookup import by_id
 from milaan_store.uploads.operations import erase_unused_uploads, store_upload
 from milaan_store.users.models import User
+from milaan_store.websearch.settings import require_web
 
 # A name and its bytes.
 File = tuple[str, IO[bytes]]
@@ -135,6 +136,15 @@ def check_again(session: Session, assignment: Assignment) -> None:
     readable = (Check.collection_id == assignment.collection_id) & Check.document_id.is_not(None)
     session.execute(update(Check).where(readable).values(scorer=assignment.collection.scorer))
     update_roster(session, assignment, anew=True)
+
+
+def choose_web(session: Session, assignment: Assignment, web: bool) -> None:
+    if web != assignment.web:
+        if web:
+            require_web(session)
+        begin_change(session, assignment)
+        assignment.web = web
+        update_roster(session, assignment, anew=True)
 
 
 def choose_sources(

@@ -2,7 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
@@ -62,6 +62,7 @@ class Assignment(Job):
     sources: Mapped[dict[str, Any]] = mapped_column(default=dict)
     # The other collections that it searches. None is all that its owner may read.
     collection_ids: Mapped[list[int] | None]
+    web: Mapped[bool] = mapped_column(default=False, server_default=false())
     # Each is a `Listed`, as a dictionary.
     class_list: Mapped[list[dict[str, Any]]] = mapped_column(default=list, deferred=True)
 

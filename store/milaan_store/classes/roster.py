@@ -78,6 +78,7 @@ def update_roster(session: Session, assignment: Assignment, *, anew: bool = Fals
         search = replace(
             Search.from_json(one.check.search),
             collection_ids=assignment.collection_ids,
+            web=assignment.web,
             extra=scopes[one.code],
             skip_document_ids=[],
         ).to_json()

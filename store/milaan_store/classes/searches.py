@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from milaan_store.checks.search import GROUP_WORK, OWN_WORK, TEMPLATE, ExtraScope
 from milaan_store.classes.models import Answer, Assignment, Submission
 from milaan_store.corpus.access import readable_collections
-from milaan_store.corpus.models import Collection, Content
+from milaan_store.corpus.models import WEB, Collection, Content
 
 _SAYS_GROUP = regex.compile(r"(?i)\bgroup|\bteam|समूह|टोली")
 
@@ -24,6 +24,7 @@ def searched_collections(session: Session, assignment: Assignment) -> list[Colle
         one
         for one in readable_collections(session, assignment.collection.owner)
         if one.id != assignment.collection_id
+        and one.kind != WEB
         and (chosen is None or one.id in chosen or one.allowed_texts)
     ]
 

@@ -18,7 +18,7 @@ from milaan_store.accounts.storage import require_room
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.base import byte_size, now, storable
-from milaan_store.corpus.models import ASSIGNMENT, Collection, Content, Document
+from milaan_store.corpus.models import ASSIGNMENT, WEB, Collection, Content, Document
 from milaan_store.corpus.placing import MAX_NAME_LENGTH, Claim, Stored, find_meant, free_names
 from milaan_store.corpus.veils import unveiled
 from milaan_store.db import chunks, scrub_after_commit
@@ -79,6 +79,8 @@ def refuse_assignment(collection: Collection) -> None:
             "or with `milaan class add`.",
             "conflict",
         )
+    if collection.kind == WEB:
+        raise MilaanError("This collection holds only the pages of web searches.", "conflict")
 
 
 def stored_versions(

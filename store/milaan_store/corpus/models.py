@@ -14,6 +14,8 @@ KEY = BigInteger().with_variant(Integer, "sqlite")
 # The kind of collection that holds a class's submissions.
 ASSIGNMENT = "assignment"
 NEWSROOM = "newsroom"
+# Pages that were fetched for checks. A check searches only those that were found for it.
+WEB = "web"
 
 
 class Collection(Base):

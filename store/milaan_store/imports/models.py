@@ -22,6 +22,10 @@ class Import(Job):
     name: Mapped[str]
     # If set, the upload is fetched from here first.
     url: Mapped[str | None]
+    # The harvest whose present run fetched the upload.
+    harvest_id: Mapped[int | None] = mapped_column(index=True)
+    # If set, the upload's files are one document, with these `details` and this `origin`.
+    record: Mapped[dict[str, Any] | None]
     # The sender's yes to replacing documents of the same names.
     replaces: Mapped[bool] = mapped_column(default=False)
     # Set until all of it has been dealt out.

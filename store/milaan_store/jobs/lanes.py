@@ -39,6 +39,8 @@ ROUTES = {
     "assignments": Lane.BULK,
     "intakes": Lane.BULK,
     "imports": Lane.NETWORK,
+    "harvests": Lane.NETWORK,
+    "web_searches": Lane.NETWORK,
     "feed_polls": Lane.NETWORK,
     "mailings": Lane.NETWORK,
     "announcements": Lane.NETWORK,

@@ -48,6 +48,7 @@ def report_as_json(report: Report) -> dict[str, Any]:
         "longest_runs": [asdict(run) for run in long_runs_of(report)],
         "lone_sentences": [asdict(passage) for passage in result.lone_sentences],
         "searched": [{"collection": name, "documents": count} for name, count in report.searched],
+        "web": report.web and report.web.to_json(),
         "exclusions": asdict(report.choices),
         "exclusion_record": [
             asdict(one)

@@ -25,6 +25,7 @@ from milaan_store.jobs.models import Status
 from milaan_store.reports.choices import Choices
 from milaan_store.reports.models import Review
 from milaan_store.users.models import User
+from milaan_store.websearch.record import WebRecord
 
 
 @dataclass
@@ -51,6 +52,11 @@ class Report:
     @cached_property
     def layout(self) -> Layout:
         return self.content.layout()
+
+    @cached_property
+    def web(self) -> WebRecord | None:
+        stored = self.content.web
+        return WebRecord.from_json(stored) if stored and self.check.searches_web else None
 
     @cached_property
     def unchecked(self) -> list[Unchecked]:

@@ -33,6 +33,9 @@ class OptionsSchema(Schema):
         metadata={"description": "Search only these. By default, all that you may read."},
     )
     scorer = fields.String()
+    web = fields.Boolean(
+        metadata={"description": "Also search the web, which sends words of the text outside."}
+    )
 
 
 class TextCheckSchema(OptionsSchema):
@@ -104,7 +107,9 @@ def submit(headers_data: dict[str, str]) -> tuple[Check, dict[str, str]]:
     key = headers_data.get("key")
     digest = key and _digest(body)
     options = operations.CheckOptions(
-        Search(body.get("collection_ids")), body.get("scorer"), idempotency_key=key
+        Search(body.get("collection_ids"), web=body.get("web", False)),
+        body.get("scorer"),
+        idempotency_key=key,
     )
     if "file" in body:
         name = body.get("name") or body["file"].filename or "file"

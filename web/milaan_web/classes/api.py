@@ -63,6 +63,7 @@ def create(json_data: dict[str, Any]) -> Assignment:
     assignment.names_hidden = json_data.get("names_hidden", False)
     assignments.choose_sources(db(), assignment, json_data.get("collection_ids"))
     set_course(db(), assignment, json_data.get("collection", {}).get("pool_course"))
+    assignments.choose_web(db(), assignment, json_data.get("web", False))
     db().commit()
     return assignment
 
@@ -86,6 +87,8 @@ def change(assignment_id: int, json_data: dict[str, Any]) -> Assignment:
         assignments.choose_sources(db(), assignment, json_data["collection_ids"])
     if "collection" in json_data:
         set_course(db(), assignment, json_data["collection"]["pool_course"])
+    if "web" in json_data:
+        assignments.choose_web(db(), assignment, json_data["web"])
     if "names_hidden" in json_data:
         roster.hide_names(db(), assignment, json_data["names_hidden"])
     db().commit()

@@ -44,6 +44,7 @@ class AssignmentSchema(Schema):
         allow_none=True,
         metadata={"description": "Puts it in a college's pool, as this course. Null withdraws it."},
     )
+    web = fields.Boolean(metadata={"description": "Whether each file also searches the web."})
     is_out_of_date = fields.Function(
         lambda assignment: is_out_of_date(db(), assignment),
         dump_only=True,

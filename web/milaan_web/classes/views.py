@@ -200,6 +200,7 @@ def choose_sources(assignment_id: int) -> Response:
     form = request.form
     chosen = form.getlist("collection", int) if form.get("search") == "chosen" else None
     assignments.choose_sources(db(), owned(assignment_id), chosen)
+    assignments.choose_web(db(), owned(assignment_id), "web" in form)
     flash(gettext("The settings are saved."), "success")
     return saved(assignment_id, ".settings")
 

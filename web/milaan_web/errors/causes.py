@@ -4,6 +4,7 @@ from flask_babel import lazy_gettext
 
 CAUSES = {
     "bad-address": lazy_gettext("This is not a web address that Milaan can fetch."),
+    "bad-answer": lazy_gettext("The service gave no usable answer."),
     "bad-dump": lazy_gettext("This is not a whole MediaWiki dump."),
     "bad-request": lazy_gettext("Milaan could not understand the request."),
     "cancelled": lazy_gettext("It was stopped."),
@@ -58,4 +59,5 @@ CAUSES = {
     "unreachable": lazy_gettext("The site could not be reached."),
     "unreadable": lazy_gettext("It could not be read."),
     "unsupported": lazy_gettext("Milaan does not read this kind of file."),
+    "web-incomplete": lazy_gettext("The web was not searched in full."),
 }

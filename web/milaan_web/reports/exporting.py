@@ -22,7 +22,7 @@ from milaan_store.reports.building import Report
 from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.evidence import PAIR_CHARACTERS, Evidence, Sides, all_evidence
 from milaan_web.language import current_language
-from milaan_web.reports import explaining, findings, wording
+from milaan_web.reports import explaining, findings, web_lines, wording
 from milaan_web.reports.document import MAP_WIDTH, Pieces, document_map, sections_of
 from milaan_web.reports.presenting import Mark, passages_by_source
 
@@ -120,6 +120,7 @@ def _figures(report: Report) -> dict[str, Any]:
         "excluded": excluded,
         "before": findings.before_exclusions(report) if excluded else "",
         "lines": [wording.count(report), wording.searched(report)],
+        "web": [gettext("Web search"), web_lines.all_lines(report.web)],
         "ugc": [wording.ugc_level(report), wording.ugc_basis(report) * report.is_academic],
         "cautions": [[caution.title, caution.detail] for caution in findings.cautions(report)],
         "left_out": wording.left_out(report),

@@ -23,7 +23,15 @@ from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
 from milaan_web.limits import limiter
 from milaan_web.pages import page_blueprint
-from milaan_web.reports import document, explaining, findings, originals, presenting, wording
+from milaan_web.reports import (
+    document,
+    explaining,
+    findings,
+    originals,
+    presenting,
+    web_lines,
+    wording,
+)
 
 _HELPERS = (
     chapters_of,
@@ -45,6 +53,7 @@ blueprint = page_blueprint(
     wording=wording,
     explaining=explaining,
     findings=findings,
+    web_lines=web_lines,
     **{helper.__name__: helper for helper in _HELPERS},
 )
 

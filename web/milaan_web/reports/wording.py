@@ -17,6 +17,7 @@ from milaan_store.corpus.pool import POOL, Pooled
 from milaan_store.reports.building import Report
 from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
+from milaan_store.websearch.record import WEB_INCOMPLETE
 from milaan_web.errors.explaining import translated
 
 K = TypeVar("K")
@@ -76,6 +77,7 @@ REASONS = {
     "unchecked": lazy_gettext("Text that could not be judged"),
 }
 _WARNINGS = {
+    WEB_INCOMPLETE: lazy_gettext("Web search incomplete"),
     CLASS_TEXT: lazy_gettext("Most of the class has it"),
     NO_ANSWER: lazy_gettext("Only the question paper"),
     "hidden-text": lazy_gettext("Hidden or white text"),
@@ -298,7 +300,7 @@ def _caution(report: Report, code: str, entries: list[dict[str, Any]]) -> Cautio
         parts = [gettext("From “%(words)s…”", words=opening[:80])]
     if len(entries) > 1:
         parts.append(gettext("%(n)s passages in all.", n=len(entries)))
-    if any(pages):
+    if any(pages) and code != WEB_INCOMPLETE:
         parts.append(_pages(filter(None, pages)))
     return Caution(warning_title(code), " ".join(parts))
 

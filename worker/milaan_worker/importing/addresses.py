@@ -18,17 +18,24 @@ _VAGUE_TYPES = ("application/octet-stream", "text/plain")
 
 def download_source(url: str, file: IO[bytes], between: Callable[[], None]) -> str:
     """Fills `file`, and returns a file name under which it will be read as what it is."""
-    path = PurePosixPath(fetching.parse_address(url).path or "")
-    if path.suffix == ".bz2":
+    if _path_of(url).suffix == ".bz2":
         limit, seconds = settings.max_upload_bytes(), DUMP_SECONDS
     else:
         limit, seconds = fetching.MAX_BYTES, fetching.MAX_SECONDS
     answer = fetching.download(url, file, max_bytes=limit, seconds=seconds, between=between)
     file.seek(0)
+    return file_name_of(replace(answer, url=url))
+
+
+def _path_of(url: str) -> PurePosixPath:
+    return PurePosixPath(fetching.parse_address(url).path or "")
+
+
+def file_name_of(answer: fetching.Answer) -> str:
     media_type = answer.headers.get("content-type", "").partition(";")[0].strip().lower()
     if media_type.startswith("text/") and media_type not in _VAGUE_TYPES:
         return f"download{mimetypes.guess_extension(media_type) or ''}"
-    return f"download{''.join(path.suffixes[-2:])}"
+    return f"download{''.join(_path_of(answer.url).suffixes[-2:])}"
 
 
 def named_after(

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from io import BytesIO
 from tempfile import TemporaryFile
 
 from milaan_engine.reading import Failure, Reading
@@ -9,11 +10,12 @@ from milaan_store import settings
 from milaan_store.db import transaction
 from milaan_store.imports.models import Import
 from milaan_store.uploads.models import Upload
-from milaan_store.uploads.operations import store_upload, upload_parts
+from milaan_store.uploads.operations import store_upload, upload_bytes, upload_parts
 from milaan_worker.attempt import Attempt
 from milaan_worker.importing.addresses import download_source, named_after
 from milaan_worker.importing.articles import read_dump
 from milaan_worker.importing.dump import is_dump
+from milaan_worker.importing.records import items_of_zip, joined, with_items
 from milaan_worker.uploads import read_upload
 
 
@@ -35,9 +37,16 @@ def read_source(attempt: Attempt[Import], upload_id: int) -> Iterator[Reading | 
         name = session.get_one(Upload, upload_id).name
         head = next(upload_parts(session, upload_id), b"")
     outcomes = _dump(attempt, name, upload_id) if is_dump(head) else read_upload(attempt, upload_id)
-    if outcomes is None or attempt.job.url is None:
-        return outcomes
-    return named_after(attempt.job.url, name, outcomes)
+    job = attempt.job
+    if outcomes is None:
+        return None
+    if job.record:
+        return iter([joined(job.name, outcomes, **job.record)])
+    if head.startswith(b"PK"):
+        with transaction() as session:
+            items = items_of_zip(BytesIO(upload_bytes(session, upload_id)), name)
+        outcomes = with_items(outcomes, items)
+    return outcomes if job.url is None else named_after(job.url, name, outcomes)
 
 
 def _dump(attempt: Attempt[Import], name: str, upload_id: int) -> Iterator[Reading | Failure]:
@@ -52,7 +61,5 @@ def _dump(attempt: Attempt[Import], name: str, upload_id: int) -> Iterator[Readi
 
 def _breathe(attempt: Attempt[Import], stage: str) -> None:
     """Shows the stage, and notices a cancellation. It earns no fresh attempts."""
-    attempts = attempt.job.attempts
-    with attempt.step() as (_, job):
-        job.stage, job.attempts = stage, attempts
-    attempt.job.attempts = attempts
+    with attempt.aside() as session:
+        session.get_one(Import, attempt.job.id).stage = stage

@@ -83,6 +83,11 @@
   small(report.before)
 }
 
+#if report.web.at(1) != () {
+  heading(report.web.at(0))
+  for line in report.web.at(1) { small(line); linebreak() }
+}
+
 #if report.chapters != () {
   heading(report.headings.chapters)
   block(width: 100%, height: 14pt, fill: rgb("#f2efe8"), {

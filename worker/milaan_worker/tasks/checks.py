@@ -30,6 +30,7 @@ from milaan_worker.batches import batched
 from milaan_worker.checking import BATCH_CHARACTERS, Peers, Result, Subject, run_checks
 from milaan_worker.tasks.classes import store_summary
 from milaan_worker.tasks.newsroom import leave_out_boilerplate
+from milaan_worker.tasks.websearch import has_pages
 from milaan_worker.uploads import files_in, read_upload
 
 # In bytes of text. Another member's check waits for the batch in hand.
@@ -95,7 +96,9 @@ def _subjects(attempts: list[Attempt[Check]]) -> list[tuple[Attempt[Check], Subj
     for attempt in attempts:
         job = attempt.job
         if content := contents.get(job.id):
-            subjects.append((attempt, Subject(job, content, peers)))
+            with suppress(LostClaim):
+                if not job.searches_web or has_pages(attempt, content):
+                    subjects.append((attempt, Subject(job, content, peers)))
         else:
             attempt.fail(MilaanError("It could not be read. Send the file again.", "unread"))
     return subjects

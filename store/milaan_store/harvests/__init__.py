@@ -1,0 +1,1 @@
+"""Whole sites and repositories, fetched into a collection and kept up to date."""

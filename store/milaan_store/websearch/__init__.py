@@ -1,0 +1,1 @@
+"""Searching the web for one check: the administrator's settings, and the pages kept."""

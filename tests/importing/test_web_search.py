@@ -1,0 +1,200 @@
+"""The web for one check. The services are stand-ins on loopback."""
+
+import json
+import socket
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given
+from hypothesis import strategies as st
+from sqlalchemy import select, update
+from tests.web.work import SOURCE, checked, finished, new_collection
+
+from milaan_cli.main import milaan
+from milaan_engine.errors import MilaanError
+from milaan_engine.queries import choose_queries
+from milaan_store.base import now
+from milaan_store.corpus.models import Collection, Document
+from milaan_store.websearch import cache
+from milaan_store.websearch.settings import configure_web, web_settings
+from milaan_worker.runner import run_waiting
+from milaan_worker.websearch import providers
+
+OTHER = "पहाड़ी रेलगाड़ी सुरंगों और पुलों से होकर धीरे-धीरे ऊपर चढ़ती है और शाम को लौटती है।"
+
+
+def page_of(text, title="तालाब"):
+    markup = f"<html><meta charset=utf-8><title>{title}</title><article><p>{text}</p></article>"
+    return lambda handler: handler.answer(200, markup.encode(), Content_Type="text/html")
+
+
+def answering(site, path, answer, status=200, **headers):
+    site.pages[path] = lambda handler: handler.answer(
+        status, json.dumps(answer).encode(), **headers
+    )
+
+
+def sent(site):
+    return [parse_qs(urlsplit(path).query)["q"][0] for path, _ in site.requests if "?q=" in path]
+
+
+@pytest.fixture
+def web(site, session):
+    site.pages["/pond"] = page_of(SOURCE)
+    answering(site, "/search", {"results": [{"url": f"{site.url}/pond"}]})
+    configure_web(session, is_on=True, searxng_url=site.url, contact="office@school.example")
+    session.commit()
+    return site
+
+
+def test_it_is_off_until_an_administrator_turns_it_on(api, client, client_for, member, site):
+    refused = api.post("/api/v1/checks", json={"text": SOURCE, "web": True})
+    assert refused.status_code < 500 and "web-off" in refused.text
+    assert "web-off" in api.post("/api/v1/assignments", json={"name": "a", "web": True}).text
+    form = {"is_on": "1", "searxng_url": site.url, "brave_key": "secret-key", "cache_days": "9"}
+    assert client_for(member).post("/sources/web", data=form).status_code == 403
+    assert client.post("/sources/web", data=form).status_code == 302
+    page = client.get("/sources").text
+    assert "outside your institution" in page and "secret-key" not in page
+    assert site.connections == 0
+
+
+@pytest.mark.parametrize(
+    "wrong", [{}, {"wikipedia": True}, {"searxng_url": "ftp://a"}, {"brave_key": "a\r\nb: c"}]
+)
+def test_settings_that_cannot_work_are_refused(session, wrong):
+    with pytest.raises(MilaanError):
+        configure_web(session, is_on=True, **wrong)
+    assert not web_settings(session).is_on
+
+
+def test_a_copy_is_found_with_an_empty_corpus_and_the_name_stays_home(api, client, web):
+    text = f"नाम: झिलमिला खरबंदा\nरोल नंबर 4417\n\n{SOURCE} झिलमिला ने यह निबंध घर पर बैठकर लिखा है।"
+    check = checked(api, text, web=True)
+    report = check["report"]
+    assert report["similarity"] > 0.5 and not report["unchecked"]
+    assert [one["query"] for one in report["web"]["queries"]] == sent(web) != []
+    assert not any(word in " ".join(sent(web)) for word in ("झिलमिला", "खरबंदा", "4417"))
+    assert report["web"]["pages"][0]["fetched_at"]
+    assert all("office@school.example" in headers["User-Agent"] for _, headers in web.requests)
+    shown = client.get(f"/reports/{check['id']}").text
+    assert sent(web)[0] in shown and f'href="{web.url}/pond"' in shown
+
+    before = web.connections
+    assert checked(api, SOURCE)["error"]["code"] == "empty-corpus"
+    assert web.connections == before
+
+
+def test_a_page_is_fetched_once_a_day_and_its_change_spares_old_reports(api, web, session):
+    first = checked(api, SOURCE, web=True)
+    checked(api, SOURCE, web=True)
+    assert [path for path, _ in web.requests].count("/pond") == 1
+    session.execute(update(Document).values(updated_at=now() - 2 * cache.FRESH_FOR))
+    session.commit()
+    web.pages["/pond"] = page_of(OTHER)
+    assert checked(api, SOURCE, web=True)["similarity"] == 0
+    assert api.get(f"/api/v1/checks/{first['id']}").json["report"]["matches"][0]["source"]
+    assert session.scalar(select(Collection.retention_days)) == 180
+
+
+@pytest.fixture
+def silent():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+
+
+@pytest.mark.parametrize("fault", ["quota", "down", "engines", "portal", "hang", "page", "off"])
+def test_a_failure_is_never_a_clean_zero(api, client, web, session, silent, monkeypatch, fault):
+    match fault:
+        case "quota":
+            answering(web, "/search", {}, 429, Retry_After="86400")
+        case "down":
+            answering(web, "/search", {}, 500)
+        case "engines":
+            answering(web, "/search", {"results": [], "unresponsive_engines": [["a", "CAPTCHA"]]})
+        case "portal":
+            web.pages["/search"] = b"<html>Sign in to the Wi-Fi"
+        case "hang":
+            monkeypatch.setattr(providers, "SECONDS", 0.05)
+            configure_web(session, searxng_url=silent)
+        case "page":
+            del web.pages["/pond"]
+    session.commit()
+    if fault != "off":
+        assert checked(api, SOURCE, web=True)["error"]["code"] == "web-incomplete"
+    new_collection(api, documents={"other": OTHER})
+    id_ = api.post("/api/v1/checks", json={"text": SOURCE, "web": True}).json["id"]
+    if fault == "off":
+        configure_web(session, is_on=False)
+        session.commit()
+    report = finished(api, f"/api/v1/checks/{id_}")["report"]
+    assert [one["code"] for one in report["unchecked"]] == ["web-incomplete"]
+    assert "Web search incomplete" in client.get(f"/reports/{id_}").text
+    assert fault != "off" or web.connections == 0
+
+
+def test_the_address_guard_holds_for_a_service(api, web, monkeypatch):
+    monkeypatch.delenv("MILAAN_ALLOWED_NETWORKS")
+    assert "private address" in checked(api, SOURCE, web=True)["error"]["message"]
+    assert web.connections == 0
+
+
+def test_mediawiki_is_asked_in_the_language_of_the_query(site):
+    pages = [{"index": 2, "fullurl": "second"}, {"index": 1, "fullurl": "first"}]
+    answering(site, "/hi", {"batchcomplete": True, "query": {"pages": pages}})
+    answering(site, "/en", {"batchcomplete": True})
+    wiki = providers.MediaWiki("wiki", site.url + "/{language}")
+    assert (wiki.search("तालाब 1931", {}), wiki.search("pond", {})) == (["first", "second"], [])
+    answering(site, "/en", {"error": {"code": "ratelimited"}})
+    with pytest.raises(MilaanError, match="ratelimited"):
+        wiki.search("pond", {})
+
+
+def test_brave_is_waited_for_and_its_key_follows_no_redirect(site, monkeypatch):
+    def limited_once(handler):
+        answering(site, "/brave", {"type": "search", "web": {"results": [{"url": "found"}]}})
+        handler.answer(429, Retry_After="0")
+
+    monkeypatch.setattr(providers, "BRAVE", f"{site.url}/brave")
+    site.pages["/brave"] = limited_once
+    assert providers.Brave("key").search("pond", {}) == ["found"]
+    assert site.requests[-1][1]["X-Subscription-Token"] == "key"
+    answering(site, "/brave", {}, 302, Location="/elsewhere")
+    with pytest.raises(MilaanError):
+        providers.Brave("key").search("pond", {})
+    assert len(site.requests) == 3
+
+
+def test_a_class_sends_each_text_out_once(web, tmp_path, admin):
+    def add(name, text, *options):
+        (tmp_path / name).write_text(text)
+        result = CliRunner().invoke(milaan, ["class", "add", "9A", str(tmp_path / name), *options])
+        assert result.exit_code == 0, result.output
+        run_waiting()
+        return result.output
+
+    assert "100%" in add("asha.txt", SOURCE, "--web")
+    add("binod.txt", OTHER)
+    assert len(sent(web)) == len(set(sent(web))) == 3
+
+
+def test_the_command_lists_what_it_asked(web, tmp_path, admin):
+    (tmp_path / "essay.txt").write_text(SOURCE)
+    arguments = ["check", "--web", str(tmp_path / "essay.txt")]
+    output = CliRunner().invoke(milaan, arguments).output
+    assert "100% similar" in output and sent(web)[0] in output and "/pond (fetched" in output
+    CliRunner().invoke(milaan, ["web", "off"])
+    assert "milaan web on" in CliRunner().invoke(milaan, arguments).output
+
+
+@given(
+    st.lists(st.sampled_from([SOURCE, OTHER, "a@b.in", "9876543210", "\n", '"-OR*'])),
+    st.integers(1, 12),
+)
+def test_queries_are_few_plain_words_of_the_text(parts, count):
+    text = " ".join(parts)
+    queries = choose_queries(text, count)
+    assert len(queries) <= count
+    for words in map(str.split, queries):
+        assert 0 < len(words) <= 3 and all(word in text and not word.isascii() for word in words)

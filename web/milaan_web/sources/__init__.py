@@ -1,0 +1,1 @@
+"""The administrators' page of sources that nobody has to upload."""

@@ -1,0 +1,1 @@
+"""Walking a site or a repository."""

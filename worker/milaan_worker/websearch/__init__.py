@@ -1,0 +1,1 @@
+"""From a text to the web pages that it may have come from."""
