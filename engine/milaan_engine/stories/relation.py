@@ -31,7 +31,7 @@ _WHOLE_ODDS = -0.5
 _PART_ODDS = 2.0
 # Retelling odds that suffice, and that do with the judge's word.
 _RETOLD = 1.3
-_MAYBE_RETOLD = -4.0
+_MAYBE_RETOLD = -2.5
 # Sentences that fit less well are not worth the judge's time.
 _PART_FIT = 0.3
 # Two stories whose `nearness` is less are not worth aligning.
@@ -123,6 +123,9 @@ def _kind(a: Side, b: Side) -> tuple[Kind | None, list[Passage]]:
         mark_passages(a, b, passages)
         if (kind := named()) != "partial":
             break
+    if kind and not may_be_retold and b.copied.sum() < kinds.PARTIAL_WORDS:
+        # The judge saw passages, but the two stories do not pair off as wholes.
+        return "partial", passages
     return kind, passages
 
 
