@@ -254,3 +254,11 @@ def test_anything_is_a_zoned_time_or_a_clear_refusal(written):
 )
 def test_a_credit_names_the_outlet_or_nobody(line, is_credit):
     assert credits(f"{s.BODY}\n{line}", "Kosi Samachar", "https://kosi.example/1042") == is_credit
+
+
+def test_several_processes_give_what_one_gives(monkeypatch):
+    monkeypatch.setattr("milaan_engine.stories.dedupe._WORTH_A_PROCESS", 1)
+    monkeypatch.setattr("milaan_engine.stories.dedupe._PART", 3)
+    texts = [*(record["text"] for record in s.WIRE), s.BODY, s.COPY, s.UPDATED, s.OTHER_NUMBER]
+    stories = [Story(text) for text in texts]
+    assert dedupe(stories, processes=2) == dedupe(stories) != []

@@ -16,6 +16,7 @@ from milaan_cli.terminal import complain, counted, note, print_json, progress_ba
 from milaan_engine.errors import MilaanError
 from milaan_engine.model.setup import ensure_model
 from milaan_engine.reading import Failure, Reading
+from milaan_engine.settings import threads
 from milaan_engine.stories.agencies import agencies_in
 from milaan_engine.stories.dedupe import Cluster, Member, Story, dedupe
 from milaan_engine.stories.kinds import KINDS
@@ -48,7 +49,9 @@ def command(paths: tuple[Path, ...], output: Path | None, as_json: bool) -> None
     with progress_bar() as bar:
         task = bar.add_task("", total=len(stories))
         clusters = dedupe(
-            stories, lambda stage, done: bar.update(task, description=stage, completed=done)
+            stories,
+            lambda stage, done: bar.update(task, description=stage, completed=done),
+            threads(),
         )
     members = {member.story: member for cluster in clusters for member in cluster}
     dropped = {number for number, member in members.items() if member.dropped}

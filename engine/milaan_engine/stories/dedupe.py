@@ -1,25 +1,37 @@
 """Clustering an archive, and choosing the stories that it can do without."""
 
+import signal
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import repeat
+from multiprocessing import get_context
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from milaan_engine.document import Document, read_documents
+from milaan_engine.errors import MilaanError
 from milaan_engine.results import Span
 from milaan_engine.stories.boilerplate import LEAST_STORIES, find_boilerplate, marked
 from milaan_engine.stories.candidates import find_candidates
 from milaan_engine.stories.clusters import Place, Tie, arrange
 from milaan_engine.stories.kinds import Coverage, Relation
 from milaan_engine.stories.relation import relate
-from milaan_engine.stories.sketch import Sketch
+from milaan_engine.stories.sketch import Outline, Sketch
 from milaan_engine.stories.times import Published, bounds
 
 _BATCH = 200
+_PART = 500
 _CACHED_DOCUMENTS = 300
+# In stories: a process takes seconds to start and to learn the common words.
+_WORTH_A_PROCESS = 1_500
 
+# An earlier story and a later.
+Pair = tuple[int, int]
 # Told the stage, and how many stories are through it.
 Progress = Callable[[str, int], None]
 
@@ -46,15 +58,27 @@ class Member:
 Cluster = list[Member]
 
 
-def dedupe(stories: Sequence[Story], progress: Progress = lambda *_: None) -> list[Cluster]:
-    """The clusters of two or more. Stories without a time come after the others, as given."""
+def dedupe(
+    stories: Sequence[Story], progress: Progress = lambda *_: None, processes: int = 1
+) -> list[Cluster]:
+    """The clusters of two or more. Stories without a time come after the others, as given.
+
+    The number of processes changes nothing but the time.
+    """
     if not stories:
         return []
     order = sorted(range(len(stories)), key=lambda n: _when(stories[n]))
-    archive = _Archive([stories[n] for n in order], progress)
-    for later in range(len(order)):
-        progress("Comparing", later)
-        archive.settle(later)
+    processes = min(processes, len(stories) // _WORTH_A_PROCESS)
+    with _mapper(processes) as each:
+        archive = _Archive(_entries([stories[n] for n in order], progress, each))
+        # Which story gives way to which is settled in order, but most comparisons need not wait.
+        parts = [range(at, len(order))[:_PART] for at in range(0, len(order), _PART)]
+        ahead = each(_compare, map(archive.excerpt, parts)) if processes > 1 else repeat({})
+        for part, compared in zip(parts, ahead, strict=False):
+            archive.compared = compared.copy()
+            for later in part:
+                progress("Comparing", later)
+                archive.settle(later)
 
     ties = (Tie(*pair, r.kind, r.later.share) for pair, r in archive.relations.items())
     clusters: dict[int, Cluster] = defaultdict(list)
@@ -68,33 +92,81 @@ def _when(story: Story) -> float:
     return bounds(story.published)[1].timestamp() if story.published else float("inf")
 
 
+@contextmanager
+def _mapper(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
+    if processes <= 1:
+        yield map
+        return
+    # An interruption is this process's to handle.
+    deaf = signal.signal, (signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), *deaf)
+    try:
+        yield pool.map
+    except BrokenProcessPool:
+        raise MilaanError("It needed too much memory, and was stopped.", "memory-limit") from None
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+class _Entry(NamedTuple):
+    story: Story
+    outline: Outline
+    spans: np.ndarray
+    boilerplate: np.ndarray
+    # The first story with the very same words, and then the likeliest.
+    candidates: list[int]
+
+
+def _entries(stories: list[Story], progress: Progress, each: Callable) -> dict[int, _Entry]:
+    sketches: list[Sketch] = []
+    batches = ([s.text for s in stories[at : at + _BATCH]] for at in range(0, len(stories), _BATCH))
+    for some in each(_sketch, batches):
+        sketches += some
+        progress("Analysing", len(sketches))
+    progress("Finding candidates", 0)
+    boilerplate = _boilerplate(stories, sketches)
+    found = zip(stories, sketches, boilerplate, find_candidates(sketches, boilerplate), strict=True)
+    first: dict[bytes, int] = {}
+    entries = {}
+    for number, (story, sketch, marks, candidates) in enumerate(found):
+        twin = first.setdefault(sketch.outline.prints.tobytes() or story.text.encode(), number)
+        candidates = [other for other in (twin, *candidates) if other != number]
+        entries[number] = _Entry(story, sketch.outline, sketch.spans, marks, candidates)
+    return entries
+
+
+def _sketch(texts: list[str]) -> list[Sketch]:
+    return list(map(Sketch.of, read_documents(texts)))
+
+
+def _compare(excerpt: tuple[list[int], dict[int, _Entry]]) -> dict[Pair, Relation | None]:
+    stories, entries = excerpt
+    archive = _Archive(entries)
+    for later in stories:
+        archive.settle(later)
+    return archive.compared
+
+
 class _Archive:
     """Stories are known by their rank in time."""
 
-    def __init__(self, stories: list[Story], progress: Progress) -> None:
-        self.stories = stories
-        self.relations: dict[tuple[int, int], Relation] = {}
+    def __init__(self, entries: dict[int, _Entry]) -> None:
+        self._entries = entries
+        self.relations: dict[Pair, Relation] = {}
+        self.compared: dict[Pair, Relation | None] = {}
         self.dropped_for: dict[int, int] = {}
         self._document = lru_cache(_CACHED_DOCUMENTS)(self._read)
 
-        sketches: list[Sketch] = []
-        for at in range(0, len(stories), _BATCH):
-            progress("Analysing", at)
-            sketches += map(Sketch.of, read_documents([s.text for s in stories[at : at + _BATCH]]))
-        progress("Finding candidates", 0)
-        self._boilerplate = _boilerplate(stories, sketches)
-        self._candidates = find_candidates(sketches, self._boilerplate)
-        # By their sentences' prints: the first story with the very same words.
-        first: dict[bytes, int] = {}
-        self._twins = [
-            first.setdefault(sketch.outline.prints.tobytes() or story.text.encode(), number)
-            for number, (story, sketch) in enumerate(zip(stories, sketches, strict=True))
-        ]
-        self._outlines = [sketch.outline for sketch in sketches]
-        self._spans = [sketch.spans for sketch in sketches]
+    def excerpt(self, part: range) -> tuple[list[int], dict[int, _Entry]]:
+        """Those of these stories that have candidates, and all that it takes to settle them."""
+        stories = [story for story in part if self._entries[story].candidates]
+        named = {*stories, *(n for story in stories for n in self._entries[story].candidates)}
+        return stories, {story: self._entries[story] for story in named}
 
     def settle(self, later: int) -> None:
         """Relate a story to its candidates, until it proves to be redundant."""
+        if not self._entries[later].candidates:
+            return
         to_beat, stems = float("inf"), self._stems(later)
         for earlier in self._to_compare(later):
             # After a duplicate, or a story in the same form, only a closer one can tell more.
@@ -102,7 +174,9 @@ class _Archive:
             lacking = len(stems - theirs)
             if lacking >= max(1, to_beat):
                 continue
-            relation = self._relate(earlier, later)
+            if (earlier, later) not in self.compared:
+                self.compared[earlier, later] = self._relate(earlier, later)
+            relation = self.compared[earlier, later]
             if relation is None:
                 if 2 * len(stems & theirs) > max(len(stems), len(theirs)):
                     to_beat = lacking
@@ -128,33 +202,33 @@ class _Archive:
     def _to_compare(self, later: int) -> Iterator[int]:
         """The story that a dropped candidate gave way to comes first, and is compared itself."""
         seen = {later}
-        for candidate in (self._twins[later], *self._candidates[later]):
+        for candidate in self._entries[later].candidates:
             for earlier in (self.dropped_for.get(candidate, candidate), candidate):
                 if earlier not in seen:
                     seen.add(earlier)
                     yield earlier
 
     def _relate(self, earlier: int, later: int) -> Relation | None:
-        first, second = self.stories[earlier], self.stories[later]
-        if first.text == second.text:
-            lengths = self._outlines[later].lengths
+        first, second = self._entries[earlier], self._entries[later]
+        if first.story.text == second.story.text:
+            lengths = second.outline.lengths
             words = max(1, int(lengths.sum()))
             whole = Coverage(words, words, words, words, len(lengths))
             return Relation("duplicate", whole, whole, adds=False)
         return relate(
             self._document(earlier),
             self._document(later),
-            (self._boilerplate[earlier], self._boilerplate[later]),
-            same_outlet=first.outlet == second.outlet,
+            (first.boilerplate, second.boilerplate),
+            same_outlet=first.story.outlet == second.story.outlet,
         )
 
     def _stems(self, story: int) -> set[int]:
-        own = self._outlines[story]
-        return set(own.stems[~self._boilerplate[story].repeat(own.stem_counts)].tolist())
+        own, marks = self._entries[story].outline, self._entries[story].boilerplate
+        return set(own.stems[~marks.repeat(own.stem_counts)].tolist())
 
     def _read(self, story: int) -> Document:
-        spans = list(map(Span._make, self._spans[story].tolist()))
-        return read_documents([self.stories[story].text], [spans])[0]
+        entry = self._entries[story]
+        return read_documents([entry.story.text], [list(map(Span._make, entry.spans.tolist()))])[0]
 
 
 def _boilerplate(stories: list[Story], sketches: list[Sketch]) -> list[np.ndarray]:
