@@ -8,6 +8,7 @@ from flask_babel import gettext
 from werkzeug import Response
 
 from milaan_engine.stories.times import IST
+from milaan_store.classes.models import Assignment
 from milaan_store.errors import not_found
 from milaan_store.hand_in import links
 from milaan_store.hand_in.models import ClassLink
@@ -19,6 +20,11 @@ from milaan_web.context import db
 @blueprint.app_template_global()
 def class_address(link: ClassLink) -> str:
     return links.address_of(link, site_address())
+
+
+@blueprint.app_template_global()
+def class_link(assignment: Assignment) -> ClassLink | None:
+    return links.link_of(db(), assignment)
 
 
 @blueprint.get("/assignments/<int:assignment_id>/hand-in")
