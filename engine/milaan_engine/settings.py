@@ -54,6 +54,11 @@ class Settings(BaseSettings):
     smtp_url: str | None = Field(default=None, repr=False)
     mail_from: str | None = None
     public_url: str | None = None
+    oidc_issuer: str | None = None
+    oidc_client_id: str | None = None
+    oidc_client_secret: str | None = Field(default=None, repr=False)
+    oidc_domains: str | None = None
+    oidc_admits_all: bool = Field(default=False, description="true or false")
     institution: str | None = None
     kind: Literal["college", "newsroom", "both"] | None = Field(
         default=None, description="one of college, newsroom, both"

@@ -1,5 +1,6 @@
 """E-mail, through the one SMTP server that the settings name."""
 
+import re
 import smtplib
 import ssl
 from contextlib import suppress
@@ -11,6 +12,7 @@ from milaan_engine import settings
 from milaan_engine.errors import MilaanError, Worded
 
 SECONDS = 20
+ADDRESS = re.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}", re.ASCII)
 # With STARTTLS, with TLS from the start, and with neither.
 _PORTS = {"smtp": 587, "smtps": 465, "smtp+plain": 25}
 

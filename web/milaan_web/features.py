@@ -21,6 +21,8 @@ MODULES = [
     "operations.retention",
     "operations.api",
     "accounts.views",
+    "accounts.provider",
+    "accounts.forgotten",
     "accounts.members",
     "accounts.api",
     "chat.views",

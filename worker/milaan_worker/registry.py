@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from milaan_store.accounts.models import PasswordMail
 from milaan_store.certificates.models import Certificate
 from milaan_store.chat.models import Comparison
 from milaan_store.checks.models import Check
@@ -21,6 +22,7 @@ from milaan_store.websearch.models import WebSearch
 from milaan_worker import uploads
 from milaan_worker.attempt import Attempt
 from milaan_worker.tasks import (
+    accounts,
     checks,
     classes,
     comparisons,
@@ -65,6 +67,7 @@ HANDLERS: dict[type[Job], Handler] = {
     Export: singly(reports.set_pdf),
     PageMap: singly(pages.map_pages),
     Certificate: singly(reports.set_certificate),
+    PasswordMail: singly(accounts.mail_link),
     Announcement: singly(webhooks.deliver),
 }
 

@@ -1,10 +1,13 @@
 """Invite, limit and erase members, and reset passwords."""
 
+from typing import IO
+
 import click
 
 from milaan_cli.session import as_administrator
-from milaan_cli.terminal import note
-from milaan_store.accounts import members, storage
+from milaan_cli.terminal import note, one_line
+from milaan_engine.settings import current
+from milaan_store.accounts import invitations, members, storage
 from milaan_store.accounts.passwords import set_password
 from milaan_store.administration.erasing import erase_member
 
@@ -20,7 +23,7 @@ def list_members() -> None:
     with as_administrator() as (session, _):
         for user in session.scalars(members.all_members()):
             role = "administrator" if user.is_admin else "member"
-            state = "active" if user.password_hash else "no password yet"
+            state = "active" if user.is_claimed else "no password yet"
             click.echo(f"{user.name}\t{role}\t{state if user.is_active else 'suspended'}")
 
 
@@ -39,6 +42,30 @@ def invite(name: str, admin: bool, site: str) -> None:
         user = members.invite(session, administrator, name, is_admin=admin)
         link = members.password_link(session, user, site)
     click.echo(link)
+
+
+@command.command("invite-list")
+@click.argument("file", type=click.File("rb"))
+@click.option("--site", help="The address at which they reach Milaan.")
+def invite_list(file: IO[bytes], site: str | None) -> None:
+    """Invite the rows of a CSV or Excel FILE with the columns Name, Email and Department."""
+    site = site or current().public_url or "http://127.0.0.1:8000"
+    with as_administrator() as (session, administrator):
+        invited = invitations.invite_list(session, administrator, file, site)
+    for one in invited:
+        outcome = f"not invited: {one.error}" if one.error else one.link or "queued for e-mail"
+        click.echo("\t".join(map(one_line, (one.name, one.email, outcome))))
+    if any(one.error for one in invited):
+        raise SystemExit(1)
+
+
+@command.command()
+@click.argument("name")
+@click.argument("address")
+def email(name: str, address: str) -> None:
+    """Set the ADDRESS to which NAME's password links go."""
+    with as_administrator() as (session, _):
+        members.member_named(session, name).email = members.free_address(session, address)
 
 
 @command.command("reset-password")

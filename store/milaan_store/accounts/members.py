@@ -14,6 +14,7 @@ from milaan_store.audit.recording import act_as_holder, record
 from milaan_store.db import upsert
 from milaan_store.errors import not_found
 from milaan_store.lookup import by_id
+from milaan_store.mailing import ADDRESS
 from milaan_store.users.models import User
 from milaan_store.users.operations import administrator
 
@@ -69,10 +70,40 @@ def member_to_manage(session: Session, manager: User, user_id: int) -> User:
     return user
 
 
-def invite(session: Session, manager: User, name: str, *, is_admin: bool = False) -> User:
+def valid_address(address: str) -> str:
+    if not ADDRESS.fullmatch(address := address.strip().lower()):
+        raise MilaanError("That is no e-mail address.", "invalid")
+    return address
+
+
+def free_address(session: Session, address: str) -> str:
+    if session.scalar(select(User.id).filter_by(email=valid_address(address))):
+        raise MilaanError("A member has that e-mail address already.", "conflict")
+    return valid_address(address)
+
+
+def departments(session: Session) -> list[str]:
+    return sorted(filter(None, session.scalars(select(User.department).distinct())))
+
+
+def department_named(session: Session, name: str) -> str | None:
+    """A department exists while it has a member. "hindi" is the department "Hindi"."""
+    name = " ".join(name.split())[:MAX_NAME_LENGTH]
+    alike = (one for one in departments(session) if one.casefold() == name.casefold())
+    return next(alike, name or None)
+
+
+def invite(
+    session: Session, manager: User, name: str, *, is_admin: bool = False, email: str = ""
+) -> User:
     """The member has no password until they follow a `password_link`."""
     require_administrator(manager)
-    new = upsert(session, User).values(name=_valid_name(name), is_admin=is_admin)
+    return add_member(session, name, is_admin=is_admin, email=email)
+
+
+def add_member(session: Session, name: str, *, is_admin: bool = False, email: str = "") -> User:
+    address = free_address(session, email) if email.strip() else None
+    new = upsert(session, User).values(name=_valid_name(name), is_admin=is_admin, email=address)
     user_id = session.scalar(new.on_conflict_do_nothing().returning(User.id))
     if user_id is None:
         raise _taken(name)
@@ -108,7 +139,7 @@ def password_link(session: Session, user: User, site: str) -> str:
 def first_start_link(session: Session, site: str) -> str | None:
     """None once the administrator has a password. Until then every link printed stays good."""
     user = administrator(session)
-    return None if user.password_hash else _link(session, user, site)
+    return None if user.is_claimed else _link(session, user, site)
 
 
 def _link(session: Session, user: User, site: str) -> str:
@@ -131,7 +162,7 @@ def claim(session: Session, secret: str, name: str, password: str) -> User:
     if not tickets.withdraw(session, secret):
         raise _dead_link()
     act_as_holder(session, user.id)
-    if user.password_hash is None and _valid_name(name) != user.name:
+    if not user.is_claimed and _valid_name(name) != user.name:
         if find_member(session, name):
             raise _taken(name)
         record(session, Action.RENAME, "user", [user.id], f"was {user.name}")

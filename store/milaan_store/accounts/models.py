@@ -4,6 +4,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column
 
 from milaan_store.base import Base
+from milaan_store.jobs.models import Job
 
 
 class Ticket(Base):
@@ -24,3 +25,11 @@ class SigningKey(Base):
 
     name: Mapped[str] = mapped_column(primary_key=True)
     value: Mapped[str]
+
+
+class PasswordMail(Job):
+    """A member's latest password link by e-mail."""
+
+    __tablename__ = "password_mails"
+
+    owner_id: Mapped[int] = mapped_column(ForeignKey("users.id", ondelete="CASCADE"), index=True)

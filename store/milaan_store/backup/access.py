@@ -25,7 +25,10 @@ def reviving_no_access(session: Session) -> Iterator[None]:
     alive = {model: set(session.scalars(select(model.digest))) for model in _SECRETS}
     columns = User.id, User.created_at, User.password_hash, User.is_active
     roles = User.is_admin, User.is_head, User.is_officer
-    accounts = {(row.id, row.created_at): row for row in session.execute(select(*columns, *roles))}
+    ways_in = User.email, User.issuer, User.subject
+    accounts = {
+        (row.id, row.created_at): row for row in session.execute(select(*columns, *roles, *ways_in))
+    }
     open_links = session.scalars(select(ClassLink.secret).filter_by(is_open=True)).all()
     reply_links = session.scalars(select(Case.digest).where(Case.digest.is_not(None))).all()
     yield
@@ -41,10 +44,13 @@ def reviving_no_access(session: Session) -> Iterator[None]:
         # The backup is another installation's.
         return
     administrators = [user for user in users if user.is_admin and user.is_active]
+    # Cleared first, since two members may have swapped theirs.
+    session.execute(update(User).values(dict.fromkeys(column.key for column in ways_in)))
     for user in users:
         later = accounts.get((user.id, user.created_at))
         user.is_active = user.is_active and later is not None and later.is_active
         if later:
+            user.email, user.issuer, user.subject = later.email, later.issuer, later.subject
             user.password_hash = later.password_hash or user.password_hash
             for role in (column.key for column in roles):
                 setattr(user, role, getattr(user, role) and getattr(later, role))

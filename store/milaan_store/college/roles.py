@@ -6,7 +6,8 @@ from typing import Any
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.errors import MilaanError, Worded
+from milaan_engine.errors import MilaanError
+from milaan_store.accounts.members import department_named
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.checks.models import Check
@@ -15,25 +16,17 @@ from milaan_store.corpus.models import ASSIGNMENT, Collection
 from milaan_store.dashboard.selection import IS_DONE, STATES
 from milaan_store.users.models import User
 
-MAX_NAME_LENGTH = 100
 _HAS_OPEN_CASE = Check.id.in_(select(Case.check_id).filter_by(decision=None))
 COUNTED = {"checked": IS_DONE, **STATES, "cases": _HAS_OPEN_CASE}
-
-
-def departments(session: Session) -> list[str]:
-    return sorted(filter(None, session.scalars(select(User.department).distinct())))
 
 
 def set_roles(
     session: Session, user: User, department: str, *, is_head: bool, is_officer: bool
 ) -> None:
-    """A department exists while it has a member. "hindi" is the department "Hindi"."""
-    name = " ".join(department.split())
-    if len(name) > MAX_NAME_LENGTH or (is_head and not name):
-        message = Worded("Name the department, in at most {most} characters.", most=MAX_NAME_LENGTH)
-        raise MilaanError(message, "invalid")
-    name = next((one for one in departments(session) if one.casefold() == name.casefold()), name)
-    roles = name or None, is_head, is_officer
+    name = department_named(session, department)
+    if is_head and not name:
+        raise MilaanError("A head needs a department.", "invalid")
+    roles = name, is_head, is_officer
     if roles != (user.department, user.is_head, user.is_officer):
         user.department, user.is_head, user.is_officer = roles
         detail = ", ".join(filter(None, [name, "head" * is_head, "officer" * is_officer]))

@@ -43,6 +43,7 @@ ROUTES = {
     "web_searches": Lane.NETWORK,
     "feed_polls": Lane.NETWORK,
     "mailings": Lane.NETWORK,
+    "password_mails": Lane.NETWORK,
     "announcements": Lane.NETWORK,
 }
 # More than this from one upload or message is a batch, and keeps out of the interactive lane.

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from datetime import datetime, time, timedelta
 
-import regex
 from sqlalchemy import ColumnElement, Select, delete, func, select
 from sqlalchemy.orm import Session
 
@@ -19,14 +18,13 @@ from milaan_store.db import upsert
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
-from milaan_store.mailing import mail_server
+from milaan_store.mailing import ADDRESS, mail_server
 from milaan_store.newsroom.desk import UNCREDITED, Taking, desk_of, takings
 from milaan_store.newsroom.models import Alert, Lift, Mailing, Story
 from milaan_store.users.models import User
 
 DAILY_AT = time(8, tzinfo=IST)
 LANGUAGES = ("en", "hi")
-_ADDRESS = regex.compile(r"[\w.+'-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,8}", regex.ASCII)
 
 
 def alerts_of(user: User, newsroom: Collection) -> Select[Alert]:
@@ -56,7 +54,7 @@ def add_alert(
 ) -> Alert:
     """It hears of what is found from now on. A known address takes the new settings."""
     require_administrator(user)
-    if not _ADDRESS.fullmatch(address := address.strip()):
+    if not ADDRESS.fullmatch(address := address.strip()):
         raise MilaanError("Give one e-mail address, such as desk@example.org.", "invalid")
     mail_server()
     chosen = {"owner_id": user.id, "daily": daily, "language": language}

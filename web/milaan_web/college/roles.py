@@ -5,7 +5,7 @@ from flask_babel import gettext
 from sqlalchemy import select
 from werkzeug import Response
 
-from milaan_store.accounts.members import all_members, require_administrator
+from milaan_store.accounts.members import all_members, departments, require_administrator
 from milaan_store.college import roles
 from milaan_store.college.pooling import require_college
 from milaan_store.lookup import by_id
@@ -22,7 +22,7 @@ blueprint.before_request(require_college)
 def index() -> str:
     require_administrator(me())
     page = paginate(all_members())
-    return render_template("college/roles.html", page=page, departments=roles.departments(db()))
+    return render_template("college/roles.html", page=page, departments=departments(db()))
 
 
 @blueprint.post("/members/<int:user_id>/roles")
