@@ -23,7 +23,7 @@ from fitting.data import records
 from fitting.subjects import read_subjects
 from werkzeug import Request, Response
 
-from milaan_engine.queries import Budget, choose_queries
+from milaan_engine.queries import MOST_WORDS, Budget, choose_queries
 from milaan_engine.text.sentences import split_sentences
 from milaan_engine.text.words import count_words
 from milaan_worker.websearch.finding import ask
@@ -144,10 +144,14 @@ def main(data: Path, path: Path | None, tuning: bool, checks: int) -> None:
         api = f"http://127.0.0.1:{server.server_port}/api.php"
         made = list(essays(read_subjects() if tuning else list(records(held_out)), wiki.index))
         budget = Budget.of(ESSAY_WORDS)
-        for wiki.joint, label in (("OR", "any word"), ("AND", "every word")):
+        engines = [
+            ("OR", "any word", MediaWiki("engine", api, MOST_WORDS)),
+            ("AND", "every word", MediaWiki("wiki", api)),
+        ]
+        for wiki.joint, label, provider in engines:
             found: Counter[str] = Counter()
             for text, sources in made:
-                _, urls = ask([MediaWiki("wiki", api)], choose_queries(text, budget.queries), {})
+                _, urls = ask([provider], choose_queries(text, budget.queries), {})
                 ids = {url.rpartition("/")[2] for url in urls[: budget.pages]}
                 found.update(kind for kind, source in sources.items() if source in ids)
             shares = (f"{kind} {found[kind] / len(made):.1%}" for kind in ("copied", "rewritten"))

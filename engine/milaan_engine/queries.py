@@ -1,6 +1,5 @@
 """What to ask a keyword search engine, in order to find a text's sources."""
 
-import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,17 +16,19 @@ QUERIES_PER_1000_WORDS = 12
 PAGES_PER_1000_WORDS = 20
 # A longer text gets no more queries, and so is only sampled.
 FULLY_SEARCHED_WORDS = 5000
-# A wiki's search wants every word, so each further one may be a rewriter's own and lose the page.
-QUERY_WORDS = 3
+MOST_WORDS = 12
 LEAST_SENTENCE_WORDS = 6
 # Anything shorter with no full stop is a heading, a name line or a signature.
 LEAST_UNFINISHED_WORDS = 13
 # In bits. A word that the table lacks is as often a slip as a name.
 UNKNOWN_RARITY = 15.0
-REPEAT_BONUS = 2.0
-USED_PENALTY = 4.0
+COMMON_RARITY = 7.0
+REPEAT_POWER = 0.7
+USED_FACTOR = 0.8
+INFLECTED_FACTOR = 0.5
 
 _FINISHED = regex.compile(r"[.?!।॥|]\W*$")
+_INFLECTED = regex.compile(r"(?:[ेूु]ं?ग[ाी]|कर|[तन][ाी]|ा(?:ई|या|ए)|[ोओे]|[ाुि](?:ए|या))$")
 _ADDRESS = regex.compile(r"\S*(?:@|://|www\.)\S*")
 # No longer number: it may be a roll number or a telephone's.
 _SEARCHABLE = regex.compile(r"[\p{L}\p{M}]{3,40}|\d{4}")
@@ -44,22 +45,37 @@ class Budget:
         return cls(int(QUERIES_PER_1000_WORDS * thousands), int(PAGES_PER_1000_WORDS * thousands))
 
 
-def choose_queries(text: str, count: int, private: Collection[str] = ()) -> list[str]:
-    """The most telling words of each of `count` stretches. `private` are folds never to send."""
-    sentences = list(_sentences(text, private))
-    repeats = Counter(fold(word) for sentence in sentences for word in sentence)
-    weights = {
-        word: (UNKNOWN_RARITY if bits >= RAREST else bits) + REPEAT_BONUS * math.log2(times)
-        for (word, times), bits in zip(repeats.items(), rarity(hashes(repeats)), strict=True)
-    }
+def choose_queries(text: str, count: int, private: Collection[str] = ()) -> list[list[str]]:
+    """The words of each of `count` stretches, the most telling first.
+
+    `private` are folds that must not be sent.
+    """
+    stretches = [
+        [(fold(word), word) for word in stretch]
+        for stretch in _stretches(list(_sentences(text, private)), count)
+    ]
+    repeats = [Counter(folded for folded, _ in stretch) for stretch in stretches]
+    used: Counter[str] = Counter()
     queries = []
-    for stretch in _stretches(sentences, count):
-        written = {fold(word): word for word in stretch}
-        best = sorted(written, key=lambda word: -weights[word])[:QUERY_WORDS]
-        for word in best:
-            weights[word] -= USED_PENALTY
-        queries.append(" ".join(written[word] for word in sorted(best)))
-    return list(dict.fromkeys(queries))
+    for at, stretch in enumerate(stretches):
+        written = dict(stretch)
+        around = sum(repeats[max(at - 1, 0) : at + 2], Counter())
+        weights = {
+            word: _telling(word, bits)
+            * ((repeats[at][word] + around[word]) / 2) ** REPEAT_POWER
+            * USED_FACTOR ** used[word]
+            for word, bits in zip(written, rarity(hashes(written)), strict=True)
+        }
+        best = sorted(written, key=lambda word: -weights[word])[:MOST_WORDS]
+        used.update(best[:2])
+        queries.append([written[word] for word in best])
+    return queries
+
+
+def _telling(word: str, bits: float) -> float:
+    """A rewriter changes verbs and endings, and keeps names and terms."""
+    above_common = (UNKNOWN_RARITY if bits >= RAREST else bits) - COMMON_RARITY
+    return above_common * (INFLECTED_FACTOR if _INFLECTED.search(word) else 1)
 
 
 def _sentences(text: str, private: Collection[str]) -> Iterator[list[str]]:

@@ -12,7 +12,7 @@ from milaan_web.errors.explaining import explain
 def summary(record: WebRecord) -> str:
     return gettext(
         "queries: %(queries)s, pages read: %(pages)s",
-        queries=len({asked.query for asked in record.queries}),
+        queries=len(record.queries),
         pages=len(record.document_ids),
     )
 

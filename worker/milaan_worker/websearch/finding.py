@@ -39,15 +39,15 @@ class _Breaker:
 
 def ask(
     providers: Sequence[Provider],
-    queries: Sequence[str],
+    queries: Sequence[Sequence[str]],
     headers: Headers,
     between: Callable[[], None] = lambda: None,
 ) -> tuple[list[Asked], list[str]]:
     """What was asked, and the addresses: first those that lead a list, or are in many."""
     breaker, asked = _Breaker(), []
     votes: dict[str, float] = defaultdict(float)
-    for query in queries:
-        for provider in providers:
+    for provider in providers:
+        for query in dict.fromkeys(" ".join(words[: provider.words]) for words in queries):
             between()
             try:
                 urls = breaker.call(provider.name, provider.search, query, headers)

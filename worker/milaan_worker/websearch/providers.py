@@ -9,6 +9,7 @@ from typing import Any, Protocol
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.languages import HINDI, language_of_word
+from milaan_engine.queries import MOST_WORDS
 from milaan_store import fetching
 from milaan_store.websearch.models import WebSettings
 
@@ -28,6 +29,10 @@ class Provider(Protocol):
     @property
     def name(self) -> str: ...
 
+    @property
+    def words(self) -> int:
+        """How many words of a query it does best with."""
+
     def search(self, query: str, headers: Headers) -> list[str]: ...
 
 
@@ -35,6 +40,8 @@ class Provider(Protocol):
 class MediaWiki:
     name: str
     api: str
+    # It wants every word, and each further one may be a rewriter's own.
+    words: int = 2
 
     def search(self, query: str, headers: Headers) -> list[str]:
         is_hindi = any(language_of_word(word) is HINDI for word in query.split())
@@ -65,6 +72,7 @@ class MediaWiki:
 class SearXNG:
     url: str
     name: str = "SearXNG"
+    words: int = MOST_WORDS
 
     def search(self, query: str, headers: Headers) -> list[str]:
         endpoint = f"{self.url.rstrip('/').removesuffix('/search')}/search"
@@ -80,6 +88,7 @@ class SearXNG:
 class Brave:
     key: str
     name: str = "Brave"
+    words: int = MOST_WORDS
 
     def search(self, query: str, headers: Headers) -> list[str]:
         # Its spelling check would turn a rare word into a common one.
