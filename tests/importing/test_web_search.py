@@ -9,6 +9,7 @@ from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import select, update
+from tests.chat.talk import Talk
 from tests.web.work import SOURCE, checked, finished, new_collection
 
 from milaan_cli.main import milaan
@@ -198,3 +199,11 @@ def test_queries_are_few_plain_words_of_the_text(parts, count):
     assert len(queries) <= count
     for words in queries:
         assert 0 < len(words) <= 12 and all(word in text and not word.isascii() for word in words)
+
+
+def test_the_chat_searches_when_told_and_not_when_asked(api, web):
+    talk = Talk(api)
+    assert "Search the internet" in talk.say(SOURCE)["answer"]
+    talk.say("did you search the internet?")
+    assert web.connections == 0
+    assert "100%" in talk.say("internet par bhi check karo")["answer"]

@@ -27,6 +27,5 @@ for request in (
 for name, label in (
     ("cannot", lazy_gettext("Mark, correct or rewrite it")),
     ("cannot-machine", lazy_gettext("Did a machine write it?")),
-    ("cannot-web", lazy_gettext("Search the internet")),
 ):
     register(_request(name, label, "chat/answers/cannot.html", kind_of="cannot"))
