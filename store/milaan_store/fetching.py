@@ -117,11 +117,12 @@ def download(
     max_bytes: int = MAX_BYTES,
     seconds: float = MAX_SECONDS,
     redirects: bool = True,
+    begin: Callable[[Answer], None] = lambda answer: None,
     between: Callable[[], None] = lambda: None,
 ) -> Answer:
     """GETs `url`, or POSTs `body` to it. A POST follows no redirect. Only 2xx and 304 succeed.
 
-    `between` is called about once a second while the body arrives.
+    `begin` is called before the body arrives, and `between` about once a second while it does.
     """
     deadline = time.monotonic() + seconds
     for _ in range(MAX_REDIRECTS + 1):
@@ -135,6 +136,7 @@ def download(
                 continue
             if response.status >= 300 and response.status != 304:
                 raise Refusal(str(target.host), response, answer)
+            begin(answer)
             _copy(response, file, max_bytes, between)
             return answer
     raise MilaanError("The address redirects too many times.", "redirects")
@@ -252,7 +254,7 @@ def _time_left(deadline: float) -> float:
 def _copy(
     response: BaseHTTPResponse, file: IO[bytes], max_bytes: int, between: Callable[[], None]
 ) -> None:
-    size, called_at = 0, time.monotonic()
+    size, called_at = file.tell(), time.monotonic()
     for block in response.stream(2**16, decode_content=True):
         size += len(block)
         if size > max_bytes:

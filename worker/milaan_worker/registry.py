@@ -21,6 +21,7 @@ from milaan_store.webhooks.models import Announcement
 from milaan_store.websearch.models import WebSearch
 from milaan_worker import uploads
 from milaan_worker.attempt import Attempt
+from milaan_worker.importing.resuming import erase_abandoned_downloads
 from milaan_worker.tasks import (
     accounts,
     checks,
@@ -78,6 +79,7 @@ SCHEDULE: dict[Callable[[], None], float] = {
     newsroom.queue_due_feeds: 20,
     reports.erase_what_has_expired: 300,
     harvests.queue_due_harvests: 600,
+    erase_abandoned_downloads: 3600,
     retention.erase_expired_documents: 60,
     webhooks.erase_what_is_old: 3600,
 }

@@ -41,6 +41,15 @@ def off() -> None:
 
 
 @command.command()
+@click.argument("address")
+def contact(address: str) -> None:
+    """Set the e-mail or web address that sites see whenever Milaan fetches a source."""
+    with as_administrator() as (session, _):
+        configure_web(session, contact=address)
+    click.echo("The contact is saved.")
+
+
+@command.command()
 def status() -> None:
     """Say whether it is on, and who is asked."""
     with as_administrator() as (session, _):

@@ -1,6 +1,7 @@
 """Making, sharing and deleting collections. Callers get them through `access` first."""
 
 from collections.abc import Iterable
+from itertools import count
 
 from sqlalchemy import delete, func, select
 from sqlalchemy.orm import Session
@@ -61,6 +62,19 @@ def ensure_collection(
     return session.scalars(select(Collection).filter_by(owner_id=owner.id, name=name.strip())).one()
 
 
+def ensure_common_collection(session: Session, owner: User, name: str) -> Collection:
+    """Shared with everyone. A private namesake stays private, and this one gets a number."""
+    for number in count(1):
+        numbered = name if number == 1 else f"{name} ({number})"
+        if (found := _owned(session, owner.id, numbered)) is None:
+            break
+        if found.shared_with_everyone and found.kind == "corpus":
+            return found
+    made = create_collection(session, owner, numbered)
+    share_collection(session, made, [], everyone=True)
+    return made
+
+
 def rename_collection(session: Session, collection: Collection, name: str) -> None:
     if _owned(session, collection.owner_id, name) not in (None, collection):
         raise _taken(name)
@@ -99,8 +113,8 @@ def document_counts(session: Session, collection_ids: Iterable[int]) -> dict[int
 def delete_collection(session: Session, collection: Collection) -> None:
     """Foreign keys carry the deletion to its documents, their checks and all that hangs on them."""
     pause_jobs(session)
-    count = document_counts(session, [collection.id])[collection.id]
-    record(session, Action.DELETE, "collection", [collection.id], f"documents: {count}")
+    size = document_counts(session, [collection.id])[collection.id]
+    record(session, Action.DELETE, "collection", [collection.id], f"documents: {size}")
     session.execute(delete(Collection).where(Collection.id == collection.id))
     erase_unused_uploads(session)
     scrub_after_commit(session)

@@ -88,8 +88,10 @@ def welcome(secret: str) -> str:
 @blueprint.post(f"{members.WELCOME_PATH}/<secret>")
 @public
 def claim(secret: str) -> Response:
-    access.sign_in(members.claim(db(), secret, request.form.get("name", ""), _new_password()))
-    return redirect(local_address(None))
+    is_first = not db().scalar(select(User.id).where(User.password_hash.is_not(None)).limit(1))
+    user = members.claim(db(), secret, request.form.get("name", ""), _new_password())
+    access.sign_in(user)
+    return redirect(url_for("sources.index") if is_first and user.is_admin else local_address(None))
 
 
 @blueprint.get("/account")

@@ -21,7 +21,7 @@ def harvests_in(collection: Collection) -> list[tuple[object, dict[str, int]]]:
     return [(one, operations.tally_of(db(), one)) for one in harvests]
 
 
-def submit_form(collection: Collection) -> Response:
+def submit_form(collection: Collection) -> None:
     form = request.form
     limits = {name: typed_number(name) for name in ("max_pages", "max_minutes")}
     operations.submit_harvest(
@@ -34,7 +34,6 @@ def submit_form(collection: Collection) -> Response:
         refresh_days=typed_number("refresh_days"),
         **{name: value for name, value in limits.items() if value is not None},
     )
-    return _saved(collection.id)
 
 
 def _saved(collection_id: int) -> Response:
@@ -44,7 +43,8 @@ def _saved(collection_id: int) -> Response:
 
 @blueprint.post("/collections/<int:collection_id>/harvests")
 def submit(collection_id: int) -> Response:
-    return submit_form(get_collection(db(), me(), collection_id, to_change=True))
+    submit_form(get_collection(db(), me(), collection_id, to_change=True))
+    return _saved(collection_id)
 
 
 @blueprint.post("/harvests/<int:harvest_id>/cancel")

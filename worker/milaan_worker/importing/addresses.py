@@ -7,22 +7,28 @@ from pathlib import PurePosixPath
 from typing import IO
 
 from milaan_engine.reading import Failure, Reading
-from milaan_store import fetching, settings
+from milaan_store import fetching
 from milaan_store.corpus.origins import with_origins
+from milaan_store.db import transaction
 from milaan_store.imports.addresses import name_of_address
+from milaan_store.websearch.settings import identifying_headers
+from milaan_worker.importing.resuming import download_resuming
 
-DUMP_SECONDS = 3 * 3600.0
 # Servers give these to any file that they do not know.
 _VAGUE_TYPES = ("application/octet-stream", "text/plain")
 
 
 def download_source(url: str, file: IO[bytes], between: Callable[[], None]) -> str:
     """Fills `file`, and returns a file name under which it will be read as what it is."""
+    with transaction() as session:
+        headers = identifying_headers(session)
     if _path_of(url).suffix == ".bz2":
-        limit, seconds = settings.max_upload_bytes(), DUMP_SECONDS
+        answer = download_resuming(url, file, headers, between)
     else:
         limit, seconds = fetching.MAX_BYTES, fetching.MAX_SECONDS
-    answer = fetching.download(url, file, max_bytes=limit, seconds=seconds, between=between)
+        answer = fetching.download(
+            url, file, headers=headers, max_bytes=limit, seconds=seconds, between=between
+        )
     file.seek(0)
     return file_name_of(replace(answer, url=url))
 
