@@ -63,9 +63,7 @@ def _read_address(url: str, collection_id: int) -> Iterator[Reading | Failure]:
     note(f"Fetching {url}")
     with transaction() as session:
         if url == HINDI_WIKIPEDIA and not web_settings(session).contact:
-            note(
-                "Wikimedia asks for a contact, and may refuse without: `milaan web contact ADDRESS`."
-            )
+            note("Wikimedia may refuse without a contact: `milaan web contact ADDRESS`.")
     with TemporaryFile(dir=settings.home()) as file:
         try:
             name = download_source(url, file, between=lambda: None)

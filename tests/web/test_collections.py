@@ -91,6 +91,16 @@ class TestBrowsing:
             assert names(api.get(address, query_string={"q": query})) == [name]
         assert names(api.get(address, query_string={"q": "नदी\0"})) == []
 
+    def test_search_finds_titles_other_spellings_and_wrapped_phrases(self, api):
+        documents = {"a": "सम्बन्ध नहीं,\n  रहे १९४७ में गयी", "b": "ज़रूरी हँसी Café (x+"}
+        address = f"/api/v1/collections/{new_collection(api, documents=documents)[0]}/documents"
+        api.post(address, json={"name": "c", "text": "पाठ", "metadata": {"title": "हिन्दी कहानी"}})
+        found = {"संबंध नही रहे 1947": "a", "में गई": "a", "जरूरी हंसी CAFE (x+": "b", "हिंदी": "c"}
+        for query, name in found.items():
+            assert names(api.get(address, query_string={"q": query})) == [name]
+        for query in ("संबंध रहे", ".*", "[^\\", "ß"):
+            assert names(api.get(address, query_string={"q": query})) == []
+
     def test_pages_cover_every_document_once(self, api):
         documents = {str(number): "text" for number in range(5)}
         address = f"/api/v1/collections/{new_collection(api, documents=documents)[0]}/documents"

@@ -22,6 +22,8 @@ class Folds:
     respell: Callable[[str], str] | None = None
     # Marks that are dropped at a word's end.
     final_marks: str = ""
+    # For searching: what `respell` turns into each letter, as a regular expression.
+    written_out: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

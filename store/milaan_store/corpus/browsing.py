@@ -1,21 +1,19 @@
 """Lists of collections and documents, and looking for a document."""
 
-import unicodedata
 from collections.abc import Iterable
 
 from sqlalchemy import Select, or_, select
 from sqlalchemy.orm import Session, joinedload
 
 from milaan_engine.errors import MilaanError, Worded
+from milaan_engine.text.patterns import pattern_of
+from milaan_store.base import storable
 from milaan_store.corpus.access import may_read
 from milaan_store.corpus.models import Collection, Content, Document, Share
 from milaan_store.users.models import User
 
 MAX_QUERY_LENGTH = 200
 MAX_FOUND = 1000
-
-# Unicode's normal forms all split these letters, but many files hold them whole.
-_WHOLE_LETTERS = {unicodedata.normalize("NFC", chr(c)): chr(c) for c in range(0x958, 0x960)}
 
 
 def collections_of(user: User) -> Select[Collection]:
@@ -36,7 +34,7 @@ def shared_with_members(session: Session, collection_ids: Iterable[int]) -> set[
 
 
 def documents_of(session: Session, collection: Collection, query: str = "") -> Select[Document]:
-    """With a query, the first `MAX_FOUND` that have it in their name, author or text."""
+    """With a query, the first `MAX_FOUND` that have it in their name, title, author or text."""
     documents = select(Document).where(Document.collection_id == collection.id)
     if len(query) > MAX_QUERY_LENGTH:
         raise MilaanError(
@@ -45,20 +43,9 @@ def documents_of(session: Session, collection: Collection, query: str = "") -> S
     if not query.strip():
         return documents.order_by(Document.name)
     found = documents.join(Content).with_only_columns(Document.id)
-    # Lowering every text is most of the cost, and Devanagari has no case.
-    has_case = query.lower() != query.upper()
-    holds = [
-        (column.icontains if has_case else column.contains)(form, autoescape=True)
-        for column in (Document.name, Document.author, Content.text)
-        for form in _encodings(query.strip())
-    ]
+    pattern = pattern_of(storable(query).strip())
+    columns = (Document.name, Document.details["title"].as_string(), Document.author, Content.text)
+    holds = [column.regexp_match(pattern) for column in columns]
     # Fetching the ids reads the texts once, where counting and paging would each read them.
     ids = session.scalars(found.where(or_(*holds)).order_by(Document.name).limit(MAX_FOUND))
     return documents.where(Document.id.in_(ids.all())).order_by(Document.name)
-
-
-def _encodings(text: str) -> set[str]:
-    whole = split = unicodedata.normalize("NFC", text)
-    for pair, letter in _WHOLE_LETTERS.items():
-        whole = whole.replace(pair, letter)
-    return {text, split, whole}

@@ -32,4 +32,9 @@ FOLDS = Folds(
     respell=_respell,
     # A final nasal, visarga or halant is the mark that typists drop most: नहीं, अतः, भगवान्.
     final_marks="ंः्",
+    written_out={"ं": "[ङञणनम]्"}
+    | {
+        letter: "|".join(typed for typed, plain in _RESPELT.items() if plain == letter)
+        for letter in _RESPELT.values()
+    },
 )
