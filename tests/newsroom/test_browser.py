@@ -40,7 +40,7 @@ def test_the_newsrooms_job(editor, site):
     expect(page.locator("#thread")).to_contain_text("wire has 1 cluster of stories")
     expect(page.locator(".timeline li").first).to_contain_text("Kosi Samachar")
     say(page, "एजेंसी की ख़बरें दिखाओ")
-    expect(page.locator("#thread")).to_contain_text("wire has 3 stories from agencies")
+    expect(page.locator("#thread .wire > li")).to_have_count(3)
 
     page.get_by_role("link", name="Newsrooms").click()
     page.get_by_role("link", name="Webhooks").click()
