@@ -16,10 +16,12 @@ from milaan_cli.main import milaan
 from milaan_engine.errors import MilaanError
 from milaan_engine.queries import choose_queries
 from milaan_store.base import now
+from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Collection, Document
+from milaan_store.jobs.operations import cancel, retry
 from milaan_store.websearch import cache
 from milaan_store.websearch.settings import configure_web, web_settings
-from milaan_worker.runner import run_waiting
+from milaan_worker.runner import run_next, run_waiting
 from milaan_worker.websearch import providers
 
 OTHER = "पहाड़ी रेलगाड़ी सुरंगों और पुलों से होकर धीरे-धीरे ऊपर चढ़ती है और शाम को लौटती है।"
@@ -207,3 +209,15 @@ def test_the_chat_searches_when_told_and_not_when_asked(api, web):
     talk.say("did you search the internet?")
     assert web.connections == 0
     assert "100%" in talk.say("internet par bhi check karo")["answer"]
+
+
+def test_a_stopped_check_sends_nothing_until_it_is_tried_again(api, web, session):
+    id_ = api.post("/api/v1/checks", json={"text": SOURCE, "web": True}).json["id"]
+    run_next()
+    cancel(session, session.get_one(Check, id_))
+    session.commit()
+    run_waiting()
+    assert web.connections == 0
+    retry(session, session.get_one(Check, id_))
+    session.commit()
+    assert finished(api, f"/api/v1/checks/{id_}")["similarity"] == 1

@@ -15,7 +15,7 @@ from milaan_store.base import LARGEST_ID, now
 from milaan_store.checks.models import Check, StoredMatch
 from milaan_store.checks.reports import Source, visible_sources
 from milaan_store.corpus.documents import text_digest
-from milaan_store.corpus.models import Collection
+from milaan_store.corpus.models import WEB, Collection
 from milaan_store.corpus.pool import pooled_sources
 from milaan_store.errors import not_found
 from milaan_store.reports.building import Report, build_report, is_academic
@@ -120,7 +120,7 @@ def report_for_outsider(session: Session, check: Check) -> Report:
 
 def _published(session: Session, sources: dict[int, Source]) -> set[int]:
     """Any other source may be a student's."""
-    plain = set(session.scalars(select(Collection.id).filter_by(kind="corpus")))
+    plain = set(session.scalars(select(Collection.id).where(Collection.kind.in_(("corpus", WEB)))))
     return {
         key
         for key, source in sources.items()

@@ -14,7 +14,7 @@ from milaan_store.classes.name_lines import Names
 from milaan_store.corpus.models import Document
 from milaan_store.db import transaction
 from milaan_store.jobs.models import Status
-from milaan_store.jobs.operations import enqueue, send_after_commit
+from milaan_store.jobs.operations import enqueue, retry, send_after_commit
 from milaan_store.websearch import cache
 from milaan_store.websearch.models import WebSearch
 from milaan_store.websearch.record import Fetched, WebRecord
@@ -33,7 +33,10 @@ def has_pages(attempt: Attempt[Check], content: CheckContent) -> bool:
     with attempt.aside() as session:
         search = session.scalar(select(WebSearch).filter_by(check_id=check.id))
         stored = session.get_one(CheckContent, check.id)
-        if search and search.is_finished:
+        if search and search.error_code == "cancelled":
+            retry(session, search)
+            is_ready = False
+        elif search and search.is_finished:
             if search.status == Status.FAILED:
                 stored.web = WebRecord(error=search.error).to_json()
             session.delete(search)
@@ -62,6 +65,8 @@ def search_web(attempt: Attempt[WebSearch]) -> None:
     try:
         record = _search(attempt)
     except MilaanError as error:
+        if error.code == "cancelled":
+            raise
         record = WebRecord(error=error.message)
     with attempt.finish() as (session, search):
         session.get_one(CheckContent, search.check_id).web = record.to_json()
@@ -83,10 +88,12 @@ def _search(attempt: Attempt[WebSearch]) -> WebRecord:
         raise MilaanError("The text has no whole sentence to search for.", "empty")
 
     def go_on() -> None:
-        """Turning the search off also stops one that is under way."""
+        """Nothing more is sent once the check is stopped, or the search is turned off."""
         attempt.report("searching")
         with transaction() as session:
             require_web(session)
+            if session.scalar(select(Check.status).filter_by(id=check.id)) == Status.FAILED:
+                raise MilaanError("Cancelled.", "cancelled")
 
     asked, urls = ask(providers, queries, headers, go_on)
     urls = urls[: budget.pages]
