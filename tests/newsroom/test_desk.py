@@ -65,10 +65,10 @@ def test_one_pdf_has_both_stories_and_goes_with_either(desk, api, tmp_path):
     export = api.post(f"/api/v1/stories/{theirs}/exports?source={ours}").json
     finished(api, export["url"])
     pages = pypdfium2.PdfDocument(api.get(export["file"]).data)
-    text = "".join(page.get_textpage().get_text_range() for page in pages).replace("\u200b", "")
+    text = "".join(page.get_textpage().get_text_range() for page in pages)
     for told in ('#panic("x") *Bridge*', "10:00 IST", "10:45 IST", "45 min later", "Aligned"):
         assert told in text
-    assert all(record["url"] in text for record in (EXCLUSIVE, THEFT))
+    assert all(record["url"] in "".join(text.split()) for record in (EXCLUSIVE, THEFT))
     assert (text.count("12 "), text.count("21 ")) >= (2, 2)
 
     run("newsroom", "ours", "--newsroom", "desk", "--outlet", OURS)

@@ -14,11 +14,6 @@
 #show heading: set text(13pt)
 
 #let small(body) = text(9pt, muted, body)
-// An address has no spaces, and must still fit its column.
-#let breakable(words) = {
-  show regex("[!-~]{24}"): part => part + sym.zws
-  words
-}
 #let marked(runs) = for (words, style) in runs {
   if style == "shared" { highlight(fill: rgb("#dde5fa"), words) } else if style == "changed" {
     underline(offset: 0.32em, evade: false, highlight(fill: rgb("#fbeabd"), strong(words)))
@@ -32,7 +27,7 @@
 
 #grid(columns: (1fr, 1fr), stroke: rule, inset: 9pt, ..evidence.stories.enumerate().map(((at, story)) => {
   strong[#(at + 1). #story.headline]
-  for (label, value) in story.details [\ #small(label + ":") #breakable(value)]
+  for (label, value) in story.details [\ #small(label + ":") #value]
 }))
 
 #list(strong(evidence.findings.first()), ..evidence.findings.slice(1))
