@@ -3,7 +3,7 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -128,8 +128,11 @@ def _on_subject(
             yield Lesson(Host.of("reversed", parts(original, "original", own)), group, [own])
     for own in (chance.choice(honest), chance.choice(derived)):
         yield _lightly_edited(course, course.corpus[own], group, chance)
-    for host in mixtures(subject, key, chance):
+    for number, host in enumerate(mixtures(subject, key, chance)):
         yield Lesson(host, group, [key])
+        if number % 2 == 0:
+            # Pasted text often has no paragraphs to show where a passage ends.
+            yield Lesson(replace(host, text=host.text.replace("\n", " ")), group, [key])
     for count in (1, 6):
         yield Lesson(scattered(subject, key, count, chance), group, [key])
 

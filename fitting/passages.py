@@ -25,7 +25,8 @@ from milaan_engine.results import Span
 
 # Wikipedia's articles and PAN's web pages copy one another where nobody planted anything.
 _REAL_REUSE = 0.5
-_CLOSE = 0.4
+_CLOSE = 0.45
+_RETOLD_SENTENCES = 3
 _IN_SIGHT = 0.6
 _FOLDS = 3
 _NO_FIT = 0.12
@@ -64,18 +65,11 @@ def taken_sentences(lesson: Lesson, grid: Grid) -> np.ndarray:
                 truth[at] = 0
         elif stretch.source == region.key and host.kind not in ("planted", "scattered"):
             truth[at] = 1 if _is_in_sight(stretch.source_span, region) else np.nan
-    if host.kind == "honest" and region.key in lesson.keys[1:]:
-        truth[_retold_in_step(grid)] = np.nan
+    # One model wrote all of a subject's honest texts, and often it retells one in another.
+    is_classmate = host.kind == "honest" and region.key in lesson.keys[1:]
+    if is_classmate and np.count_nonzero(grid.counterpart_fits >= _CLOSE) >= _RETOLD_SENTENCES:
+        truth[:] = np.nan
     return truth
-
-
-def _retold_in_step(grid: Grid) -> np.ndarray:
-    """One model wrote all of a subject's honest texts, and at times it retells its own passage."""
-    close = grid.counterpart_fits >= _CLOSE
-    steps = np.diff(grid.counterparts)
-    in_step = close[:-1] & close[1:] & (steps >= 0) & (steps <= 2)
-    firsts = np.flatnonzero(in_step[:-1] & in_step[1:])
-    return np.concatenate([firsts, firsts + 1, firsts + 2])
 
 
 def _is_in_sight(span: Span | None, region: Region) -> bool:
@@ -96,19 +90,30 @@ def fit_stage(examples: list[Example], leniency: float) -> Stage:
             (example, passage)
             for example in examples
             if example.lesson.group % _FOLDS == fold
-            for passage in find_passages(example.grid, others(example.features)[:, 0], leniency)
+            for passage in _proposals(example.grid, others(example.features)[:, 0], leniency)
         ]
     features = np.vstack([table(passage_columns(p, e.earlier)) for e, p in proposals])
     taken = np.array([e.truth[p.sentences].mean() for e, p in proposals])
     weights = np.array([_PASSAGE_WEIGHTS[e.lesson.host.kind] for e, _ in proposals])
     known = ~np.isnan(taken)
     passages = fit_network(
-        features[known], taken[known] > 0.5, weights[known], penalty=30, hidden=8, linear=0.3
+        features[known],
+        taken[known] > 0.5,
+        weights[known],
+        penalty=30,
+        hidden=8,
+        seeds=10,
+        linear=0.3,
     )
     return Stage(sentences, passages)
 
 
-def _fit_sentences(examples: list[Example], seeds: int = 4) -> Network:
+def _proposals(grid: Grid, odds: np.ndarray, leniency: float) -> list[Passage]:
+    found = (passage for own in {leniency, 0} for passage in find_passages(grid, odds, own))
+    return list({(p.sentences.start, p.sentences.stop): p for p in found}.values())
+
+
+def _fit_sentences(examples: list[Example], seeds: int = 6) -> Network:
     features = np.vstack([example.features for example in examples])
     truth = np.concatenate([example.truth for example in examples])
     weights = np.concatenate(

@@ -55,9 +55,9 @@ def _truth(stretch: Stretch, lead: Lead, borrows: bool) -> bool | None:
 
 
 def fit_screens(labelled: dict[Lead, Label]) -> dict[str, Network]:
-    def fit(leads: list[Lead], features: np.ndarray) -> Network:
+    def fit(leads: list[Lead], features: np.ndarray, penalty: float = 40) -> Network:
         reused, weights = map(np.array, zip(*map(labelled.get, leads), strict=True))
-        return fit_network(features, reused, weights, penalty=10, hidden=8)
+        return fit_network(features, reused, weights, penalty=penalty, hidden=8)
 
     leads = list(labelled)
     contexts = screen.context_features(leads)
@@ -72,5 +72,5 @@ def fit_screens(labelled: dict[Lead, Label]) -> dict[str, Network]:
     return {
         "context_screen": context_screen,
         "word_screen": word_screen,
-        "encoder_screen": fit(leads, screen.settling_features(leads, odds[doubtful])),
+        "encoder_screen": fit(leads, screen.settling_features(leads, odds[doubtful]), 100),
     }

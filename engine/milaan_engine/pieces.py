@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import reduce
 from itertools import chain, compress
 from typing import NamedTuple
@@ -24,6 +25,8 @@ from milaan_engine.scorers.default import DefaultScorer
 
 # In fit.
 _FAR_BETTER = 0.25
+# A score.
+_UNRELATED = 1.5
 
 # By sentence number: the copies that reach into it.
 Copies = dict[int, list[Copy]]
@@ -53,8 +56,10 @@ def judged_pieces(evidence: Evidence, scorer: Scorer) -> list[Piece]:
     scores = _scores(scorer, sentences + [(x.sentence, x.candidate.sentence) for x in leads])
 
     pieces = [Piece.of(copy.key, "copy", copy.pair, (1, 1)) for copy in evidence.copies]
-    for passage, numbers in zip(passages, aligned, strict=True):
-        pieces += _passage_pieces(passage, numbers, scores, copies, is_chosen)
+    for passage, pairs in zip(passages, aligned, strict=True):
+        pieces += _passage_pieces(
+            *_without_stray_ends(passage, pairs, scores), scores, copies, is_chosen
+        )
     for lead in leads:
         pieces += _sentence_pieces(document, lead, scores, copies[lead.number])
     return pieces
@@ -97,6 +102,20 @@ def _scores(scorer: Scorer, pairs: list[tuple[Sentence, Sentence]]) -> Scores:
     """A pair that is repeated, in the text or among its sources, is scored once."""
     distinct = list(dict.fromkeys((here.text, there.text) for here, there in pairs))
     return dict(zip(distinct, scorer.compare(distinct) if distinct else [], strict=True))
+
+
+def _without_stray_ends(
+    passage: Passage, aligned: list[_Aligned], scores: Scores
+) -> tuple[Passage, list[_Aligned]]:
+    """A first or last sentence that the scorer finds unrelated is the writer's own."""
+    numbers = passage.region().sentences
+    stray = {x.number for x in aligned if scores[x.here.text, x.there.text].score < _UNRELATED}
+    first, last = int(numbers[0] in stray), len(numbers) - int(numbers[-1] in stray)
+    if last - first in (len(numbers), 0):
+        return passage, aligned
+    start = passage.sentences.start
+    trimmed = replace(passage, sentences=slice(start + first, start + last))
+    return trimmed, [pair for pair in aligned if pair.number in numbers[first:last]]
 
 
 def _passage_pieces(

@@ -8,7 +8,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from tests.engine.matching import findings_for, matches_in, similarity
-from tests.engine.retellings import ARTICLE, BUILT, ENGLISH, HONEST, REWRITE, ROMANISED, SUMMARY
+from tests.engine.retellings import (
+    ARTICLE,
+    BUILT,
+    ENGLISH,
+    HONEST,
+    PUPILS_ESSAY,
+    PUPILS_REWRITE,
+    REWRITE,
+    ROMANISED,
+    SUMMARY,
+)
 from tests.texts import CHESS, COMET, LOOM, RIVER
 
 from milaan_engine.report import measure
@@ -56,6 +66,24 @@ def test_a_passage_ends_where_the_writers_own_text_begins():
     (match,) = counted(f"{HONEST}\n\n{REWRITE}\n\n{CHESS}")
     assert match.basis == "passage"
     assert (match.start, match.end) == (len(HONEST) + 2, len(HONEST) + 2 + len(REWRITE))
+
+
+def test_a_passage_ends_where_the_language_changes():
+    (match,) = counted(f"{HONEST} {ENGLISH} {BUILT}")
+    assert (match.start, match.end) == (len(HONEST) + 1, len(HONEST) + 1 + len(ENGLISH))
+
+
+def test_a_classmates_whole_essay_in_other_words_is_a_passage():
+    assert similarity(PUPILS_REWRITE, [PUPILS_ESSAY], are_peers=True) > 0.7
+
+
+def test_stretches_that_lie_far_apart_in_the_source_are_matches_of_their_own():
+    first, second = (" ".join(sentences(ARTICLE)[part]) for part in (slice(2, 5), slice(5, 8)))
+    text = f"{first} {second}".replace("और", "तथा").replace("है", "रहा")
+    source = f"{second}\n\n{RIVER} {COMET} {LOOM} {CHESS}\n\n{first}"
+    found = sorted(counted(text, [source]), key=lambda match: match.start)
+    assert [match.source_start < len(second) for match in found] == [False, True]
+    assert all(match.source_end - match.source_start < 1.2 * len(first) for match in found)
 
 
 def test_a_passages_pairs_are_scored_as_they_would_be_alone():
@@ -121,6 +149,7 @@ def test_many_lone_sentences_from_one_source_count():
     "heading",
     [
         "नाम: {}\nकक्षा: 9 ब\nविद्यालय: राजकीय उच्च माध्यमिक विद्यालय सांगानेर जयपुर\nदिनांक: 12 जनवरी 2027",
+        "नाम: {} कक्षा: 10 ब\nराजकीय उच्च माध्यमिक विद्यालय, सेक्टर 14, गुरुग्राम, हरियाणा",
         "Name - {}, Class 9 B, School: Government Senior School Sanganer, Date: 12 May 2027",
     ],
 )

@@ -50,6 +50,10 @@ class Details:
     def owners(self) -> np.ndarray:
         return np.repeat(np.arange(len(self)), np.diff(self.starts, append=len(self.places)))
 
+    @property
+    def languages(self) -> np.ndarray:
+        return self.document.languages[self.sentences.start : self.sentences.stop]
+
     def total(self, per_word: np.ndarray) -> np.ndarray:
         """Weighted sums by sentence, along the last axis."""
         return np.add.reduceat(per_word * self.weights, self.starts, axis=-1)

@@ -53,6 +53,15 @@ class Passage:
         told = self.grid.there.masses[there.min() : there.max() + 1].sum()
         return bool(told >= _CONDENSED * self.grid.here.masses[self.sentences].sum())
 
+    @property
+    def words(self) -> tuple[int, int]:
+        """Its own, and those of its stretch of the source."""
+        region = self.region()
+        return (
+            int(region.document.lengths[region.sentences].sum()),
+            int(region.source.lengths[region.source_sentences].sum()),
+        )
+
     @cached_property
     def source_sentences(self) -> slice:
         """The stretch that holds the counterparts, less those that stray too far."""
@@ -72,6 +81,15 @@ class Passage:
             ] >= clear:
                 first, last = min(first, there.start), max(last, there.stop)
         return slice(first, last)
+
+    def firm_part(self, odds: float) -> "Passage":
+        """From the first to the last sentence with these odds."""
+        firm = self.sentences.start + np.flatnonzero(self.region_odds[self.sentences] >= odds)
+        return (
+            replace(self, sentences=slice(int(firm[0]), int(firm[-1]) + 1))
+            if len(firm) > 1
+            else self
+        )
 
     def parts(self) -> Iterator["Passage"]:
         """One for each stretch of the source, where it retells several that lie far apart."""
@@ -144,11 +162,13 @@ def find_passages(grid: Grid, odds: np.ndarray, leniency: float) -> list[Passage
         within.append(state)
         state ^= came_from_other[state]
     edges = np.flatnonzero(np.diff([False, *within[::-1], False])).reshape(-1, 2).tolist()
-    runs = (_trimmed(grid.counterpart_fits, first, last) for first, last in edges)
+    runs = (_trimmed(grid, first, last) for first, last in edges)
     return [Passage(grid, run, odds) for run in runs if run.stop - run.start > 1]
 
 
-def _trimmed(fits: np.ndarray, first: int, last: int) -> slice:
-    """Its neighbours' odds can draw in a sentence that is nothing like them."""
-    fitting = np.flatnonzero(fits[first:last] >= _LIKE_THE_REST * np.median(fits[first:last]))
+def _trimmed(grid: Grid, first: int, last: int) -> slice:
+    """Its neighbours' odds can draw in a sentence that is nothing like them, even in language."""
+    fits, languages = grid.counterpart_fits[first:last], grid.here.languages[first:last]
+    own = languages == np.bincount(languages, fits + 1e-6).argmax()
+    fitting = np.flatnonzero(own & (fits >= _LIKE_THE_REST * np.median(fits[own])))
     return slice(first + int(fitting[0]), first + int(fitting[-1]) + 1)

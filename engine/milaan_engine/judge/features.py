@@ -22,7 +22,7 @@ def sentence_features(grid: Grid) -> Columns:
     source_vectors = region.source.vectors[region.source_sentences.start + counterparts]
     opens = _opens_paragraph(here)
     columns = {
-        "translated": _languages(here) != _languages(there)[counterparts],
+        "translated": here.languages != there.languages[counterparts],
         "mass": np.log(here.masses),
         "source mass": np.log(there.masses[counterparts]),
         "numbers": here.total(here.entries.traits["number"]) / here.masses,
@@ -106,9 +106,7 @@ def passage_features(passage: Passage) -> dict[str, float]:
     document, numbers = grid.region.document, grid.region.sentences[sentences]
     own_words = document.bounds[numbers.stop] - document.bounds[numbers.start]
     features = {
-        "translated": np.mean(
-            _languages(grid.here)[sentences] != _languages(grid.there)[counterparts]
-        ),
+        "translated": np.mean(grid.here.languages[sentences] != grid.there.languages[counterparts]),
         "sentences": np.log(len(masses)),
         "mass": np.log(masses.sum()),
         "source mass": np.log(source_masses.sum()),
@@ -145,10 +143,6 @@ def _is_plain(details: Details) -> np.ndarray:
     """Anybody who knows the facts has the names and numbers. Only a reader has the rest too."""
     traits = details.entries.traits
     return (traits["weight"] <= _RARE) & ~traits["number"]
-
-
-def _languages(details: Details) -> np.ndarray:
-    return details.document.languages[details.sentences.start : details.sentences.stop]
 
 
 def _source_starts(grid: Grid) -> np.ndarray:

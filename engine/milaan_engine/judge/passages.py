@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 from functools import cache
+from operator import attrgetter
 
 import numpy as np
 
@@ -14,7 +15,8 @@ from milaan_engine.judge.features import Columns, passage_features, sentence_fea
 
 # Where no two neighbouring sentences fit this well together, there is no passage to look for.
 _HOPELESS_FIT = 0.36
-# Where nearly all sentences fit this well, the words have said all that LaBSE could.
+# So few sentences that fit this well are found one by one, so LaBSE has nothing to add.
+_FEW_SENTENCES = 3
 _CLOSE_FIT = 0.45
 # The rest are log odds, chosen by cross-validation on the subjects that are fitted on.
 # The words alone propose more than they would accept, since LaBSE may yet confirm it.
@@ -22,7 +24,12 @@ LENIENCY = 1.5
 _HOPEFUL = -1.0
 _SURE = 2.0
 _ACCEPTED = 1.0
+# The odds of a first and a last sentence, where LaBSE does not set the ends.
+_FIRM_END = 0.0
 _MOST_SOURCES = 3
+# Fewer words are a fact or two, and so is a list of a long article's best-known dates.
+_LEAST_WORDS = 20
+_MOST_CONDENSED = 13
 # In sentences: how far LaBSE may move a passage's ends.
 _MARGIN = 2
 
@@ -35,11 +42,23 @@ class Stage:
     passages: Network
 
     def judge(self, grid: Grid, leniency: float, earlier: Passage | None = None) -> list[Passage]:
+        """A passage that falls short gives way to a likelier core inside it."""
         odds = self.sentences.odds(sentence_columns(grid, earlier))
-        passages = find_passages(grid, odds, leniency)
-        for passage in passages:
-            passage.odds = self.passages.odds(passage_columns(passage, earlier)).item()
+        cores = find_passages(grid, odds, 0) if leniency else []
+        passages = []
+        for passage in find_passages(grid, odds, leniency):
+            rivals = [passage]
+            if self._weigh(passage, earlier) < _ACCEPTED:
+                own = range(passage.sentences.start, passage.sentences.stop)
+                rivals += [core for core in cores if core.sentences.start in own]
+            for core in rivals[1:]:
+                self._weigh(core, earlier)
+            passages.append(max(rivals, key=attrgetter("odds")))
         return passages
+
+    def _weigh(self, passage: Passage, earlier: Passage | None) -> float:
+        passage.odds = self.passages.odds(passage_columns(passage, earlier)).item()
+        return passage.odds
 
 
 @dataclass(frozen=True)
@@ -70,10 +89,15 @@ class PassageJudge:
         return passages
 
     def settle(self, proposal: Passage) -> list[Passage]:
-        found = [proposal]
+        found = [proposal.firm_part(_FIRM_END)]
         if is_doubtful(proposal):
             found = self.in_context.judge(closer_look(proposal), 0, proposal)
-        return [part for passage in found if passage.odds > _ACCEPTED for part in passage.parts()]
+        return [part for passage in filter(_is_accepted, found) for part in passage.parts()]
+
+
+def _is_accepted(passage: Passage) -> bool:
+    words, source_words = passage.words
+    return passage.odds > _ACCEPTED and words >= max(_LEAST_WORDS, source_words / _MOST_CONDENSED)
 
 
 def may_hold_passage(grid: Grid) -> bool:
@@ -82,8 +106,9 @@ def may_hold_passage(grid: Grid) -> bool:
 
 
 def is_doubtful(proposal: Passage) -> bool:
-    is_close = np.quantile(proposal.grid.counterpart_fits[proposal.sentences], 0.25) >= _CLOSE_FIT
-    return _HOPEFUL < proposal.odds < _SURE and not is_close
+    fits = proposal.grid.counterpart_fits[proposal.sentences]
+    is_plain = len(fits) <= _FEW_SENTENCES and np.quantile(fits, 0.25) >= _CLOSE_FIT
+    return _HOPEFUL < proposal.odds < _SURE and not is_plain
 
 
 def closer_look(proposal: Passage) -> Grid:

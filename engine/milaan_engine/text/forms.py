@@ -21,6 +21,7 @@ _LINE = regex.compile(r"[^\n]+")
 _AFTER_LABEL = regex.compile(r"ः|[^\S\n]*+(?:[:：=\-–—]|\.?[^\S\n]*+(?:\d|[IVX]+\b))")
 _WORDS_BEFORE_LABEL = 3
 _WORDS_A_LABEL = 9
+_ADDRESS_WORDS = 15
 # Prose has about 0.4.
 _FUNCTION_WORDS = 0.08
 # A register's marks, such as "present", are its commonest words.
@@ -40,7 +41,14 @@ def form_spans(text: str) -> list[Span]:
             spans.append(Span(*line.span()))
         elif function_words < _FUNCTION_WORDS * len(folds):
             bare[Span(*line.span())] = folds
-    return spans + list(_rows(bare))
+    # A school's name and address stand on a line of their own, next to a labelled one.
+    edges = {edge for span in spans for edge in (span.start - 1, span.end + 1)}
+    addresses = [
+        span
+        for span, words in bare.items()
+        if not edges.isdisjoint(span) and len(words) <= _ADDRESS_WORDS
+    ]
+    return spans + addresses + list(_rows(bare))
 
 
 def _is_labelled(line: str) -> bool:

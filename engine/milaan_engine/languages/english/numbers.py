@@ -14,7 +14,7 @@ NUMBERS = NumberWords(
         "crore": 1e7, "billion": 1e9, "trillion": 1e12,
     },
     # "Lakhs of people" counts nothing.
-    bound_scales={"lakhs lacs": 1e5, "mn": 1e6, "crores cr": 1e7, "bn": 1e9},
+    bound_scales={"lakhs lacs": 1e5, "mn": 1e6, "crores cr": 1e7, "bn arab": 1e9},
     # Not day: "one day" is mostly "once".
     units={
         "second": "seconds", "minute": "minute minutes", "hour": "hour hours", "day": "days",
