@@ -15,7 +15,7 @@ HOPEFUL = -4.0
 # And between which it is worth LaBSE's time.
 _DOUBTFUL = (-0.9, 1.2)
 # And from which it goes to the scorer; chosen on `fitting.planting`'s documents.
-_LIKELY = -0.3
+_LIKELY = -0.15
 
 
 def reuse_odds(leads: list[Lead]) -> np.ndarray:
