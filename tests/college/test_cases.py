@@ -3,6 +3,9 @@ import re
 import pytest
 from sqlalchemy import select
 from tests.classes.room import OWN, Room
+from tests.reading.samples import line, pdf
+from tests.reports.theses import sent
+from tests.web.work import new_collection
 
 from milaan_store.audit.models import AuditEvent
 from milaan_store.users.models import User
@@ -18,6 +21,20 @@ def appoint(college, session, client, client_for):
         return user, client_for(user)
 
     return make
+
+
+def test_only_its_officer_opens_a_cases_original_pages(appoint, api_for):
+    (user, teacher), (officer, judge) = appoint("teacher"), appoint("officer", is_officer=1)
+    new_collection(api := api_for(user), documents={"own": OWN[0]})
+    check = sent(api, "t.pdf", data := pdf(line("The wells of my village are all dry by May.")))
+    referral = {"officer": officer.id, "reason": "See page 1."}
+    case = teacher.post(f"/reports/{check['id']}/case", data=referral).location
+    assert f'src="{case}/report/pages/1"' in judge.get(f"{case}/report/pages").text
+    assert judge.get(f"{case}/report/pages/1").mimetype == "image/jpeg"
+    assert judge.get(f"{case}/report/files/1").data == data
+    _, other = appoint("other", is_officer=1)
+    paths = ("pages", "pages/1", "files/1")
+    assert {other.get(f"{case}/report/{path}").status_code for path in paths} == {404}
 
 
 def test_a_case_keeps_the_report_the_reply_and_the_decision(

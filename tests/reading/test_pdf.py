@@ -170,6 +170,14 @@ def test_one_paragraph_with_a_junk_layer_sends_the_page_to_ocr():
     assert parts.pages_to_ocr(pdf(sound, sound + junk)) == [2]
 
 
+@pytest.mark.parametrize(
+    "extracted", ["गाँव के  कु छ घरों के  पास के वल कु एँ हैं", "गाँव के कुछ घरों के  पास केवल कुएँ हैं"]
+)
+def test_a_gap_after_a_sign_that_is_drawn_back_is_no_space(extracted):
+    span = SimpleNamespace(text=extracted, bbox=(70, 700, 300, 11), font_size=11)
+    assert lay_out([(span, False)])[0].text == "गाँव के कुछ घरों के पास केवल कुएँ हैं"
+
+
 def test_spaces_that_are_drawn_before_their_words_make_no_columns():
     def row(words, y):
         spaces = [(" ", (60 + 40 * n, y, 3, 11)) for n in range(0, len(words), 2)]

@@ -36,6 +36,9 @@ CASES = {
         "Agarwal and Narain write: “{en}.”",
         "“{en}” (ibid., 7).",
         "“{en}” [2].",
+        "“{en}.”2\n\nNext.\n\n2Ibid., 47.",
+        "“{hi}।\n\n“यह दूसरा अनुच्छेद है।” (मिश्र, 1993)",
+        "Wells.1 “So it was that\n\n1Wade, “Wells”, 1988, p. 4\n\n{en}” (Mosse 45).",
         "Mosse (2003) explains:\n\n> {en}\n\nSo it went.",
     ],
     "cited": [
@@ -43,6 +46,9 @@ CASES = {
         "अनुपम मिश्र के अनुसार {hi}।",
         "प्रो. कुमार का मानना है कि {hi}।",
         "{hi}।[1]",
+        "{hi}।3\n\nअगली बात।\n\n3वही।",
+        "ग्रियर्सन के अनुसार {hi}।",
+        "फणीश्वरनाथ रेणु का मानना है कि {hi}।",
         "{hi}।4 अगली बात।\n\n4 वर्मा, जल और समाज, राजकमल प्रकाशन, 2001",
         "It seems {en} (see Wade et al., 1988; Mosse 2003).",
         "According to the Planning Commission, {en}.",
@@ -63,6 +69,9 @@ CASES = {
         "{hi}।",
         "आवश्यकता के अनुसार {hi}।",
         "परंपरा के अनुसार {hi}।",
+        "जनश्रुति के अनुसार {hi}।",
+        "पुरातत्ववेत्ताओं का मानना है कि {hi}।",
+        "Wells.1 So it was that\n\n1Wade (1988) argues so, p. 4\n\n{en}.",
         "वही {hi}।",
         "गोदान (1936) में {hi}।",
         "{hi} (जन्म 1948)।",
@@ -101,6 +110,11 @@ def test_a_match_is_in_its_group(group):
         found[case] = (grouped(text, part).groups, is_left_out)
     right = ([group], group == "quoted_and_cited")
     assert {case: one for case, one in found.items() if one != right} == {}
+
+
+def test_a_footnote_within_a_quotation_that_goes_on_overleaf_is_not_quoted():
+    text = f"{OWN}कुएँ।1 “यह सच है कि\n\n1{HI}।\n\nसब पानी पीते हैं” (मिश्र, 1993)।{LIST}"
+    assert grouped(text, HI).groups == ["neither"]
 
 
 def test_a_citation_that_was_copied_along_credits_nothing():

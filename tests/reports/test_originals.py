@@ -2,6 +2,7 @@ import hashlib
 import io
 import json
 import re
+from email.message import EmailMessage
 
 import numpy as np
 import pypdf
@@ -93,6 +94,30 @@ def test_the_original_is_shared_and_erased_with_its_check(api, client_for, sessi
     assert visitor.get(f"{link}/pages/1").status_code == 404
     assert session.scalars(select(Original.name)).all() == ["b.docx"]
     assert session.scalar(select(func.count(PageMap.id))) == 0
+
+
+def letter_with(**files):
+    letter = EmailMessage()
+    letter["To"] = "office@example.org"
+    letter.set_content(" ".join(OWN * 4))
+    for name, data in files.items():
+        letter.add_attachment(data, "application", "octet-stream", filename=name)
+    return letter.as_bytes()
+
+
+@pytest.mark.parametrize("way", ["upload", "check", "class"])
+def test_a_file_within_others_is_kept_and_a_letter_does_not_keep_its_attachments(
+    way, api, session, tmp_path
+):
+    data = zipped({"in.zip": zipped({"a.pdf": THESIS}), "m.eml": letter_with(**{"b.docx": WORD})})
+    (path := tmp_path / "all.zip").write_bytes(data)
+    if way == "upload":
+        sent(api, "all.zip", data)
+    else:
+        command = ["check", "--save"] if way == "check" else ["class", "add", "M"]
+        assert CliRunner().invoke(milaan, [*command, str(path)]).exit_code == 0
+    kept = dict(session.execute(select(Original.name, Original.data)).all())
+    assert kept == {"a.pdf": THESIS, "b.docx": WORD, "m.eml": None}
 
 
 def test_a_class_that_hides_names_hides_its_originals(api, client, session):

@@ -4,13 +4,16 @@ from io import BytesIO
 import pypdf
 import pytest
 from tests.chat.talk import CHESS, FAIR, KITES
-from tests.reading.samples import read
+from tests.reading.samples import docx, read
 from tests.reports.theses import FILLER, TEXT, WORD, exported, sent, text_of
 from tests.web.work import SOURCE, checked, new_collection
 
 from milaan_engine.report import UGC, Layout, measure
+from milaan_store.certificates.operations import FIELDS
+from milaan_store.checks.models import Check
 from milaan_store.corpus.collections import ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents
+from milaan_store.corpus.models import NEWSROOM
 
 
 def pdf_text(api, check):
@@ -58,6 +61,57 @@ def test_chapters_are_found_by_their_headings_and_not_in_the_contents(heads):
     text = f"{contents}{heads[0]}\n\n{FILLER}\n\n{synopsis}\n\n{FILLER}\n\n{heads[1]}\n\n{FILLER}"
     starts = [chapter.start for chapter in Layout(text).chapters if chapter.is_main]
     assert starts == [text.rindex(head) for head in heads]
+
+
+@pytest.mark.parametrize("dots", [" ........", ""])
+def test_contents_that_a_pdf_gives_as_one_line_do_not_swallow_the_first_chapter(dots):
+    heads = ["Chapter 1: Wells", "Chapter 2: Fairs"]
+    contents = " ".join(f"{head}{dots} 4" for head in heads)
+    text = f"Contents\n\n{contents}\n\n" + "".join(f"{head}\n\n{FILLER}\n\n" for head in heads)
+    assert [chapter.title for chapter in Layout(text).chapters if chapter.is_main] == heads
+
+
+def test_an_indented_paragraph_is_a_quotation_in_odt_and_as_libreoffice_writes_docx():
+    def roles(name, data):
+        reading = read(name, data)
+        return [(one.role, reading.text[one.start : one.end]) for one in reading.outline]
+
+    spaces = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "style", "text", "fo"))
+    styles = "".join(
+        f'<style:style style:name="{name}"><style:paragraph-properties fo:margin-left="1.5cm" '
+        f'fo:text-indent="{first}"/></style:style>'
+        for name, first in (("In", "0cm"), ("Entry", "-1.5cm"))
+    )
+    body = '<text:h text:outline-level="1">Wells</text:h><text:p>Own</text:p>' + "".join(
+        f'<text:p text:style-name="{name}">{name}</text:p>' for name in ("In", "Entry")
+    )
+    flat = (
+        f'<?xml version="1.0"?><office:document {spaces}><office:styles>{styles}</office:styles>'
+        f"<office:body><office:text>{body}</office:text></office:body></office:document>"
+    )
+    assert roles("a.fodt", flat.encode()) == [("heading", "Wells"), ("quote", "In")]
+    word = "".join(
+        f'<w:p><w:pPr><w:ind w:left="850" w:hanging="{by}"/></w:pPr>'
+        f"<w:r><w:t>{name}</w:t></w:r></w:p>"
+        for name, by in (("In", 0), ("Entry", 850))
+    )
+    assert roles("a.docx", docx(word)) == [("quote", "In")]
+
+
+def test_a_news_story_has_no_level_and_gets_no_certificate(api, client, session, admin):
+    new_collection(api, documents={"fair": FAIR})
+    check = checked(api, TEXT)["id"]
+    assert "UGC" in client.get(f"/reports/{check}").text
+    desk = ensure_collection(session, admin, "desk")
+    desk.kind, session.get(Check, check).collection_id = NEWSROOM, desk.id
+    session.commit()
+    report = api.get(f"/api/v1/checks/{check}/report.json").json
+    assert {report["ugc"], *(one["ugc_level"] for one in report["chapters"])} == {None}
+    html = api.get(f"/api/v1/checks/{check}/report.html").text
+    for shown in (client.get(f"/reports/{check}").text, html, pdf_text(api, check)):
+        assert not re.findall(r".{0,40}(?:UGC|level \d).{0,40}", shown)
+    fields = dict.fromkeys(FIELDS, "x")
+    assert api.post(f"/api/v1/checks/{check}/certificates", json=fields).status_code == 409
 
 
 def test_an_essays_introduction_is_no_preface_and_an_equation_is_no_text():

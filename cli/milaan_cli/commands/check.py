@@ -75,7 +75,7 @@ def command(
         # Where nothing has to wait for the end, any number of documents fit in memory.
         rounds = chunks(outcomes, AT_ONCE) if apart and not keep else [list(outcomes)]
         results: list[tuple[str, float | None]] = []
-        errors = 0
+        errors, find = 0, on_disk()
         for some in rounds:
             with checked(
                 session, user, some, options, apart=apart, save=save, keep_in=target
@@ -89,7 +89,7 @@ def command(
                         done.append((report.check, outcome.origin))
                         if save and not stored_originals(session, report.check.id):
                             read = [(report.check, parts or [outcome])]
-                            keep_originals(session, user, read, on_disk)
+                            keep_originals(session, user, read, find)
                 # Keeping may replace a source, so the reports are made first.
                 if target:
                     _keep(session, done, target)

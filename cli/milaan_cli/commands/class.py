@@ -11,6 +11,7 @@ from milaan_cli.inputs import read_paths
 from milaan_cli.session import as_administrator
 from milaan_cli.terminal import counted, note, one_line, print_json
 from milaan_engine.errors import MilaanError
+from milaan_engine.reading.originals import on_disk
 from milaan_store.classes import assignments, intake, roster
 from milaan_store.classes.arrivals import prepare
 from milaan_store.classes.as_json import group_json, receipt_json
@@ -65,7 +66,8 @@ def add(
 
     if missing := [path for path in (*paths, *template) if not path.exists()]:
         raise MilaanError(f"{missing[0]}: There is no such file.", "missing")
-    arrivals = paths and prepare(list(read_paths(paths)))
+    read = list(read_paths(paths))
+    arrivals = paths and prepare(read)
     question = template and prepare(list(read_paths(template)))
     hand_in = None
     with as_administrator() as (session, user):
@@ -78,7 +80,8 @@ def add(
             hand_in = intake.finished_hand_in(session, assignment)
             assignments.say_whose(session, assignment, hand_in, student, same_as)
             skipped = [one for path in paths for one in skipped_in(path.as_posix(), path)]
-            intake.take_in(session, assignment, hand_in, arrivals, skipped)
+            lines = intake.take_in(session, assignment, hand_in, arrivals, skipped)
+            intake.keep_files(session, assignment, lines, read, on_disk())
         classes.settle(session, assignment)
         results = load_results(session, user, assignment)
         receipt = hand_in and receipt_of(session, assignment, hand_in)

@@ -24,6 +24,8 @@ _CHARACTERS = {"s": " ", "tab": "\t", "line-break": "\n"}
 _TABLE: dict[str, Role] = {"table": "table", "table-row": "row", "table-cell": "cell"}
 _OBJECT = re.compile(r"[^/]+/content\.xml")
 _POINTS = re.compile(r"(\d+\.?\d*)pt")
+_LENGTH = re.compile(r"(\d+\.?\d*)(in|cm|mm|pt)")
+_TWIPS = {"in": 1440, "cm": 567, "mm": 56.7, "pt": 20}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 
 
@@ -125,9 +127,20 @@ class _Walker:
             return (_TABLE[tag], 0) if tag in _TABLE else None
         own = _attributes(element)
         style = self.styles.get(name := own.get("style-name", ""))
-        name += "" if style is None else _attributes(style).get("parent-style-name", "")
+        parent = "" if style is None else _attributes(style).get("parent-style-name", "")
+        settings = {
+            key: value
+            for one in (self.styles.get(parent), style)
+            for group in (() if one is None else one.iterfind("{*}paragraph-properties"))
+            for key, value in _attributes(group).items()
+        }
+        hangs = settings.get("text-indent", "").startswith("-")
+        left = _LENGTH.fullmatch(settings.get("margin-left", ""))
+        is_listed = hangs or element.getparent().tag.endswith("}list-item")
+        indent = float(left[1]) * _TWIPS[left[2]] if left and not is_listed else 0
         level = own.get("outline-level", "1")[:2]
-        return role_of_style(name, int(level) if tag == "h" and level.isdecimal() else None, False)
+        depth = int(level) if tag == "h" and level.isdecimal() else None
+        return role_of_style(name + parent, depth, indent)
 
     def are_plain_slides(self, styles: Any, content: Any) -> bool:
         """Whether nothing but a white page can lie behind a slide's text."""

@@ -16,6 +16,7 @@ ENDNOTES = 1_000_000
 _BEFORE_SPACE = re.compile(rf"{EDGE}[{EDGE}\s]*")
 _HEADING_STYLE = re.compile(r"heading ?(\d)", re.IGNORECASE)
 _QUOTE_STYLE = re.compile(r"quot|block ?text|extract|उद्धरण", re.IGNORECASE)
+_LISTING_STYLE = re.compile(r"list|^toc|contents|index", re.IGNORECASE)
 # In twentieths of a point: about a centimetre.
 _LEAST_INDENT = 560
 _LEVELS = 9
@@ -30,11 +31,12 @@ def within(found: Edge, look: Look, runs: Iterable[Run] = ()) -> Iterable[Run]:
     return chain([Run(EDGE, opens=found)], runs, [Run(EDGE)])
 
 
-def role_of_style(name: str, level: int | None, is_indented: bool) -> Edge:
+def role_of_style(name: str, level: int | None, indent: float) -> Edge:
     if named := _HEADING_STYLE.fullmatch(name):
         return "heading", int(named[1])
     if level is not None and 0 < level <= _LEVELS:
         return "heading", level
+    is_indented = indent >= _LEAST_INDENT and not _LISTING_STYLE.search(name)
     return ("quote", 0) if is_indented or _QUOTE_STYLE.search(name) else None
 
 
@@ -59,10 +61,9 @@ class WordRoles:
         }
         level = _number(settings["outlineLvl.val"]) + 1 if "outlineLvl.val" in settings else None
         indent = _number(settings.get("ind.left") or settings.get("ind.start"))
-        is_listed = "numPr" in found or "ind.hanging" in settings
+        is_listed = "numPr" in found or _number(settings.get("ind.hanging")) > 0
         name = settings.get("name.val", name)
-        is_indented = indent >= _LEAST_INDENT and not is_listed and "list" not in name.lower()
-        own = role_of_style(name, level, is_indented and not name.lower().startswith("toc"))
+        own = role_of_style(name, level, 0 if is_listed else indent)
         inherited = self._of_style(settings.get(f"{parent}.val")) if level is None else None
         # An indented heading is still a heading.
         return min(filter(None, (own, inherited)), key=lambda edge: edge[0], default=None)

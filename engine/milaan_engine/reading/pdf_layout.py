@@ -14,6 +14,9 @@ from typing import Any, NamedTuple
 
 # The extractor takes the width of a vowel sign for a gap.
 _SPACE_AFTER_SIGN = re.compile(r"(?<=[ँ-ःा-्]) (?=[,.?!;:)]|-[ऀ-ॿ])")
+# In some fonts it also does so within words, where the sign of क or फ is drawn back over its stem.
+_SPACE_AFTER_STEM = re.compile("([कफ]़?[ँंु-ै]+) (?=[ऀ-ॣ])")
+_KE = re.compile(r"(?<!\S)के( +)(?=\S)")
 _LEADING_SIGNS = re.compile("^[ँंु-ै्]+(?=[अ-ह])")
 # Some writers map both glyphs of a syllable with reph to the whole syllable.
 _DOUBLED_REPH = re.compile(r"(र्(?:[क-ह]़?्)*[क-ह]़?[ँंा-ौ]*)\1")
@@ -41,6 +44,7 @@ def lay_out(spans: Sequence[tuple[Any, bool]]) -> list[Paragraph]:
     lines = [line for line in _lines(spans) if line.text.strip()]
     if not lines:
         return []
+    _close_false_gaps(lines)
     lines = _margins_outermost(_columns_apart(lines))
     drops = [above.y - below.y for above, below in pairwise(lines) if above.y > below.y]
     leading = median(drops) if drops else 0
@@ -51,6 +55,14 @@ def lay_out(spans: Sequence[tuple[Any, bool]]) -> list[Paragraph]:
             groups.append([])
         groups[-1].append(below)
     return [Paragraph("\n".join(_tidy(x.text) for x in group), group[0].y) for group in groups]
+
+
+def _close_false_gaps(lines: list[_Line]) -> None:
+    """On such a page a true space there comes doubled, as the commonest word shows."""
+    doubled = [len(spaces) > 1 for line in lines for spaces in _KE.findall(line.text)]
+    if sum(doubled) > max(len(doubled) / 2, 1):
+        for line in lines:
+            line.text = _SPACE_AFTER_STEM.sub(r"\1", line.text)
 
 
 def _tidy(text: str) -> str:

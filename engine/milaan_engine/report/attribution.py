@@ -9,8 +9,8 @@ from typing import NamedTuple
 import regex
 
 from milaan_engine.report.citations import Citation, find_citations
-from milaan_engine.report.notes import Note
-from milaan_engine.report.quotations import MAX_CITED_CHARACTERS, find_quotations
+from milaan_engine.report.notes import Note, interruptions
+from milaan_engine.report.quotations import MAX_CITED_CHARACTERS, find_long_quotations
 from milaan_engine.results import Span
 from milaan_engine.text.outline import Element
 from milaan_engine.text.sentences import split_sentences
@@ -42,22 +42,46 @@ class Attribution:
     quotations: list[Span]
     cited_quotations: list[Span]
     claims: list[Claim]
+    # The footnotes in a sentence's middle, for which its citation does not speak.
+    gaps: list[Span]
 
 
 def find_attribution(
     text: str, outline: Sequence[Element], references: Sequence[Span], notes: Sequence[Note]
 ) -> Attribution:
-    claims = list(_claims(text, _with_antecedents(find_citations(text, references, notes))))
+    citations, gaps = find_citations(text, references, notes), interruptions(text, notes)
+    # What a footnote names is for its mark, and not for the sentence that it happens to cut.
+    citations = [one for one in citations if not is_within(one.span, gaps)]
+    text = _blanked(text, gaps)
+    claims = list(_claims(text, _with_antecedents(citations)))
     blocks = [Span(one.start, one.end) for one in outline if one.role == "quote"]
     blocks += [Span(*b.span()) for p in (_MARKED_BLOCK, _INDENTED) for b in p.finditer(text)]
     # Where all is indented, nothing is set off.
     blocks = _joined(text, sorted(blocks)) if 2 * sum(b - a for a, b in blocks) < len(text) else []
-    marked = find_quotations(text, MAX_CITED_CHARACTERS) + blocks
+    marked = find_long_quotations(text) + blocks
     cited = [span for span in marked if _is_cited(text, span, claims)]
     # A PDF's indents are lost, so a paragraph that a named source is said to say is a block too.
     introduced = (Span(*found.span("block")) for found in _AFTER_A_COLON.finditer(text))
     cited += [span for span in introduced if _is_cited(text, span, claims)]
-    return Attribution(sorted({*marked, *cited}), sorted(set(cited)), claims)
+    own = sorted(note.span for note in notes)
+    return Attribution(_around({*marked, *cited}, own), _around(set(cited), own), claims, gaps)
+
+
+def is_within(span: Span, gaps: list[Span]) -> bool:
+    at = bisect_right(gaps, span.start, key=_START)
+    return at > 0 and span.end <= gaps[at - 1].end
+
+
+def _around(quotations: set[Span], notes: list[Span]) -> list[Span]:
+    """The footnotes at a page's end are no part of a quotation that goes on overleaf."""
+    pieces = []
+    for start, end in quotations:
+        first, last = bisect_right(notes, start, key=_START), bisect_left(notes, end, key=_START)
+        for note in notes[first:last]:
+            pieces.append(Span(start, max(start, note.start)))
+            start = min(note.end, end)
+        pieces.append(Span(start, end))
+    return sorted(piece for piece in pieces if piece.start < piece.end)
 
 
 def _joined(text: str, blocks: list[Span]) -> list[Span]:
@@ -81,7 +105,8 @@ def _with_antecedents(citations: list[Citation]) -> list[Citation]:
 def _claims(text: str, citations: list[Citation]) -> Iterator[Claim]:
     if not citations:
         return
-    plain = _without_asides(text, citations)
+    # Asides hide where sentences end. One on a line of its own goes to the paragraph above.
+    plain = _blanked(text, [span for span, form in citations if form == "aside"])
     breaks = [found.span() for found in _BREAK.finditer(plain)]
     starts, ends = [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(text)]
     split: dict[int, list[Span]] = {}
@@ -98,11 +123,10 @@ def _claims(text: str, citations: list[Citation]) -> Iterator[Claim]:
             yield Claim(citation, sentences[max(own, 0)], paragraph)
 
 
-def _without_asides(text: str, citations: list[Citation]) -> str:
-    """They hide where sentences end. One on a line of its own goes to the paragraph above."""
+def _blanked(text: str, spans: list[Span]) -> str:
     pieces, reached = [], 0
-    for (start, end), form in citations:
-        if form == "aside" and start >= reached:
+    for start, end in spans:
+        if start >= reached:
             pieces += [text[reached:start], " " * (end - start)]
             reached = end
     return "".join([*pieces, text[reached:]])

@@ -32,7 +32,10 @@ _CHAPTER = regex.compile(
     r"(?!\w)(?! (?:में|का|के|की|को|से)(?!\w))(?P<title>[^\n]*)"
 )
 _MARKDOWN = regex.compile(r"(?m)^(#{1,3}) +\S[^\n]*")
-_SENTENCE = regex.compile(r"।|^ (?-i:[a-z])|\w{3}\.\s*$")
+# A sentence, or the contents: leading dots, or a PDF's lines joined with their pages.
+_NO_TITLE = regex.compile(
+    r"।|^ [a-z]|\w{3}\.\s*$|(?:[.…_] ?){4}|\d (?i:(?:\w+ )?(?:chapter|अध्याय))(?!\w)"
+)
 _NEXT_LINE = regex.compile(rf"\s*([^\n।]{{1,{_TITLE_CHARACTERS}}})(?<!\.)(?=\n)")
 
 
@@ -110,7 +113,7 @@ def _numbered(text: str, contents: Sequence[Span], sections: set[Span]) -> list[
     found = [
         one
         for one in _CHAPTER.finditer(text)
-        if len(one["title"].split()) <= MAX_TITLE_WORDS and not _SENTENCE.search(one["title"])
+        if len(one["title"].split()) <= MAX_TITLE_WORDS and not _NO_TITLE.search(one["title"])
     ]
     # A page's head may repeat the number.
     firsts = [next(same) for _, same in groupby(found, lambda one: one["number"].casefold())]

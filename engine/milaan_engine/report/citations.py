@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 import regex
 
 from milaan_engine.report import cues
+from milaan_engine.report.details import DETAIL, weights
 from milaan_engine.report.notes import IBID, PAGE, Note, numbered_notes
 from milaan_engine.results import Span
 from milaan_engine.text.folds import fold
@@ -44,8 +45,8 @@ _NUMBERS = regex.compile(r"\d{1,3}(?: ?[-–,;] ?\d{1,3})*")
 # As in "[3] shows that".
 _SUBJECT = regex.compile(r"(?<=\A|\n|[.।] )\[[^\]]+\] (?:[a-z]|ने |में |के )")
 _CUE = regex.compile(
-    rf"(?<!\w)(?:(?P<per>{cues.AS_PER})|(?P<says>{cues.SAYS})|(?P<hindi_per>{cues.HINDI_AS_PER})"
-    rf"|(?P<hindi_says>{cues.HINDI_SAYS}))(?!\w)"
+    rf"(?={cues.BEGINNING})(?<!\w)(?:(?P<per>{cues.AS_PER})|(?P<says>{cues.SAYS})"
+    rf"|(?P<hindi_per>{cues.HINDI_AS_PER})|(?P<hindi_says>{cues.HINDI_SAYS}))(?!\w)"
 )
 _CUE_AFTER = regex.compile(
     rf"(?:['’]s \w+)?,? (?:\w+ )?(?:{cues.SAYS})\b| that ['‘“\"]"
@@ -75,6 +76,9 @@ _SIGNED = regex.compile(
 )
 _ENTRY_HEAD = regex.compile(r"[^\p{L}]*+(?P<authors>[^\n(“\"‘:\d]{1,60})")
 _AUTHOR_WORDS = 3
+_COMMON_NOUN = regex.compile(cues.COMMON_NOUN)
+# In bits: about one word in 90,000. Commoner ones before के अनुसार are mostly no names.
+_RARE_AS_A_NAME = 16.5
 
 
 def find_citations(text: str, references: Sequence[Span], notes: Sequence[Note]) -> list[Citation]:
@@ -195,6 +199,7 @@ class _Finder:
             or not self.authors.isdisjoint(near)
             or cues.SIGNS_OF_A_NAME.intersection(near)
             or self._introduces_quotation(cue, before[0], words)
+            or (not cue["says"] and _is_rare_name(before[0]))
         ):
             return Citation(span, "lead")
         return Citation(span, "echo") if cues.PRONOUNS.intersection(near) else None
@@ -222,6 +227,17 @@ class _Finder:
             and speaker[-1] not in cues.ANYONE
         )
         return bool(is_someone) and not cues.PRONOUNS.intersection(words)
+
+
+def _is_rare_name(clause: str) -> bool:
+    """Whether the speaker is only a few rare words, as an unknown Hindi name is."""
+    words = written_words(clause.partition(" ने ")[0].rpartition(",")[2])
+    if not 0 < len(words) <= _AUTHOR_WORDS or any(map(_COMMON_NOUN.search, words)):
+        return False
+    if not all(word[0].isalpha() and fold(word) not in cues.ANYONE for word in words):
+        return False
+    bits = weights(words)
+    return min(bits) >= DETAIL and max(bits) >= _RARE_AS_A_NAME
 
 
 def _says_which(words: list[str]) -> bool:

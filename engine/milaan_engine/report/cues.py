@@ -21,6 +21,10 @@ HINDI_SAYS = (
     r"|निष्कर्ष निकाला) (?:है|था|कि|गया है)"
     r"|(?:लिखा|कहा)(?= ?[,:—–-])"
 )
+# How each of those begins. Looking for this first takes under half the time.
+BEGINNING = (
+    r"[a-zA-Z]|[उइ]नक|क[ेीा] |कह|लिख|मान|बता|पाया|दिखा|उठा|सुझा|स्पष्ट|सिद्ध|स्वीकार|परिभा|तर्क|निष्कर्ष"
+)
 
 # What stands before a year or a number in brackets, and is no author.
 NAMES_NOBODY = folded(
@@ -45,6 +49,11 @@ SIGNS_OF_A_NAME = folded(
 )
 # These name a source if something before them says which.
 BODIES = folded("आयोग संगठन समिति मंत्रालय बैंक परिषद जनगणना सर्वेक्षण रिपोर्ट संविधान अधिनियम नीति")
+# The endings of rare words that are no names: plurals, doctrines, hearsay and abstract nouns.
+COMMON_NOUN = (
+    r"(?:ों|ओं|यो|वादी?|श्रुति|कथा|द(?:ं|न्)त[िी]|ोक्ति|विश्वास|रिवाज़?|परिपाटी|दाता|सारि?णी|ावली"
+    r"|[लकतय]ता|ियत|त्व|र्थ्य|करण|[कत]लन|णा)$"
+)
 PRONOUNS = folded("वे वह उन्होंने उन्हीं आगे लेखक लेखिका he she they author authors")
 ANYONE = folded(
     "किसी उत्तरदाता महिला किसान छात्र छात्रा शिक्षक माँ पिता मित्र"

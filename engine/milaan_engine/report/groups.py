@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from milaan_engine.report.attribution import Claim
+from milaan_engine.report.attribution import Attribution, Claim, is_within
 from milaan_engine.report.figures import NO_MATCH, Passage, Similarity
 from milaan_engine.report.layout import Layout, runs_of
 from milaan_engine.report.ugc import LONGEST_COINCIDENCE
@@ -56,7 +56,7 @@ def group_matches(layout: Layout, result: Similarity, is_borrowed: IsBorrowed) -
     ranges = layout.word_ranges([(passage.start, passage.end) for passage in result.passages])
     for at, (passage, words) in enumerate(zip(result.passages, ranges, strict=True)):
         _absorb(groups[words], groups[words] & QUOTED > 0, 0)
-        for claim in _claims_on(layout.attribution.claims, passage):
+        for claim in _claims_on(layout.attribution, passage):
             if not is_borrowed(at, claim.citation.span):
                 reach = _reach(layout, claim, words, groups)
                 groups[reach][groups[reach] == 0] = CITED
@@ -80,7 +80,8 @@ def _absorb(groups: NDArray[np.int8], chosen: NDArray[np.bool_], group: int) -> 
             groups[first:last] = group
 
 
-def _claims_on(claims: list[Claim], passage: Passage) -> list[Claim]:
+def _claims_on(found: Attribution, passage: Passage) -> list[Claim]:
+    claims = [] if is_within(Span(passage.start, passage.end), found.gaps) else found.claims
     first = bisect_left(claims, passage.start + 1, key=lambda claim: claim.sentence.end)
     return claims[first : bisect_left(claims, passage.end, key=lambda claim: claim.sentence.start)]
 

@@ -21,8 +21,8 @@ IBID = (
     r"(?i:ibid|idem|id(?=\. at|\.$)|supra|op\.? ?cit|loc\.? ?cit)\b"
     r"|(?:वही|वहीं|तदेव|तथैव|उपर्युक्त|उपरोक्त|पूर्वोक्त)(?!\w| \p{L})"
 )
-_IBID = regex.compile(rf"(?<!\w)(?:{IBID})")
-PAGE = r"(?<!\w)(?:pp?\.|pages?|पृ[.०]?|पृष्ठ)(?: ?(?:सं[.०]?|संख्या))?[ :-]{0,3}\d"
+_IBID = regex.compile(rf"(?<![\p{{L}}\p{{M}}])(?:{IBID})")
+PAGE = r"(?<![\p{L}\p{M}])(?:pp?\.|pages?|पृ[.०]?|पृष्ठ)(?: ?(?:सं[.०]?|संख्या))?[ :-]{0,3}\d"
 _PAGE = regex.compile(PAGE)
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _NUMBER = rf"[\d{_RAISED}]{{1,3}}+"
@@ -38,6 +38,8 @@ _MARK = regex.compile(
     r"|(?:(?<=[^\d\s][.,;?!]|[।”’\"')]|[”’\"] |[a-z]{3}|[\u0904-\u0963])(?<!\b(?:pp?|no|vol|पृ|सं)\.)"
     r"(?P<number>\d{1,3})(?=[.।]?(?:\s|$))|(?<=[।.] )(?P<number>\d{1,3})(?=\n|$)))"
 )
+_UNFINISHED = regex.compile(r"(?r)(?<=[\p{L}\p{M},;])\n\s*")
+_GOES_ON = regex.compile(r"\s+(?=[\p{L}\d])")
 
 
 @dataclass(slots=True)
@@ -57,6 +59,20 @@ def find_notes(text: str, outline: Sequence[Element]) -> list[Note]:
         if one.role == "mark" and one.label in declared:
             declared[one.label].marks.append(Span(one.start, one.end))
     return [note for note in (*declared.values(), *_typed_notes(text)) if note.marks]
+
+
+def interruptions(text: str, notes: Sequence[Note]) -> list[Span]:
+    """A page's footnotes with the breaks around them, where they stand in a sentence's middle."""
+    blocks: list[Span] = []
+    for start, end in sorted(note.span for note in notes):
+        if blocks and not text[blocks[-1].end : start].strip():
+            start = blocks.pop().start
+        blocks.append(Span(start, end))
+    return [
+        Span(before.start(), after.end())
+        for start, end in blocks
+        if (before := _UNFINISHED.match(text, 0, start)) and (after := _GOES_ON.match(text, end))
+    ]
 
 
 def numbered_notes(text: str) -> dict[int, list[Note]]:

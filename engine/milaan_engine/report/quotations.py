@@ -38,6 +38,17 @@ _QUOTATION = regex.compile(
 )
 
 
+# Each further paragraph may open with a mark again. Straight marks do not show which way they face.
+_OF_PARAGRAPHS = regex.compile(rf'“(?:[^“”"]|(?<=\n)“){{1,{MAX_CITED_CHARACTERS}}}+”')
+
+
+def find_long_quotations(text: str) -> list[Span]:
+    """Those that may be long if they are cited, and may go on over paragraphs and pages."""
+    several = (one for one in _OF_PARAGRAPHS.finditer(text) if "\n" in one[0])
+    found = {*find_quotations(text, MAX_CITED_CHARACTERS), *(Span(*one.span()) for one in several)}
+    return sorted(found)
+
+
 def find_quotations(text: str, longest: int = MAX_CHARACTERS) -> list[Span]:
     """The spans of paired quotation marks, with what lies between them."""
     found = _QUOTATION.finditer(text, concurrent=False)

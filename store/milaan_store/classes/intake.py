@@ -9,6 +9,8 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
+from milaan_engine.reading import Failure, Reading
+from milaan_engine.reading.originals import Finder, file_names
 from milaan_store.base import now
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.checks.operations import delete_checks
@@ -37,7 +39,7 @@ from milaan_store.corpus.documents import NewDocument, add_documents, remove_doc
 from milaan_store.deleting import deletion
 from milaan_store.jobs.models import Priority, Status
 from milaan_store.jobs.operations import failed, note_failed
-from milaan_store.originals.operations import copy_originals, stored_originals
+from milaan_store.originals.operations import copy_originals, keep_originals, stored_originals
 
 # In one hand-in by a student, also inside a ZIP or a table.
 MAX_SENT_FILES = 20
@@ -80,6 +82,24 @@ def take_in(
     hand_in.student = hand_in.student_code = hand_in.number = None
     finish(session, assignment, hand_in)
     return lines
+
+
+def keep_files(
+    session: Session,
+    assignment: Assignment,
+    lines: Sequence[ReceiptLine],
+    read: Sequence[Reading | Failure],
+    find: Finder,
+) -> None:
+    """Of what `take_in` gave these lines. A file that came before keeps its first original."""
+    new: dict[int, tuple[Check, list[Reading]]] = {}
+    for line, one in zip(lines, read, strict=True):
+        check = line.submission.check if line.submission else None
+        if isinstance(one, Reading) and file_names(one) and check and check.content:
+            is_its_text = check.content.full_text == one.text
+            if is_its_text and not stored_originals(session, check.id):
+                new.setdefault(check.id, (check, [one]))
+    keep_originals(session, assignment.collection.owner, new.values(), find)
 
 
 def take_in_checks(session: Session, assignment: Assignment, checks: Sequence[Check]) -> HandIn:

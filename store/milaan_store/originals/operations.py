@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.reading import Reading
 from milaan_engine.reading.joining import pages_before
-from milaan_engine.reading.originals import PAGED, Finder, file_names, kind_of
+from milaan_engine.reading.originals import PAGED, Finder, file_names, holds_others, kind_of
 from milaan_store.accounts.storage import room_left
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.errors import not_found
@@ -22,7 +22,8 @@ def keep_originals(
 ) -> None:
     """For each check, the readings that make up its text.
 
-    Of plain text, and of a file that the owner has no room for, only the digest is kept.
+    Only the digest is kept of plain text, of an e-mail with attachments, and of a file that the
+    owner has no room for.
     """
     session.flush()
     room = room_left(session, owner)
@@ -33,7 +34,7 @@ def keep_originals(
             for place, name in enumerate(names):
                 if data := find(name):
                     kind = kind_of(name, data)
-                    is_kept = kind != "text" and len(data) <= room
+                    is_kept = kind != "text" and len(data) <= room and not holds_others(kind, data)
                     room -= len(data) * is_kept
                     rows.append(
                         {

@@ -16,6 +16,7 @@ from milaan_web.context import db, me
 from milaan_web.errors.explaining import explain
 from milaan_web.limits import takes_bytes
 from milaan_web.paging import paginate
+from milaan_web.reports import originals
 from milaan_web.reports.views import own_check, report_page
 
 blueprint = Blueprint("cases", __name__)
@@ -80,8 +81,20 @@ def show(case_id: int) -> str:
 
 
 @blueprint.get("/cases/<int:case_id>/report")
-def report(case_id: int) -> str:
-    return report_page(cases.report_for_officer(db(), _case(case_id)), editable=False)
+def report(case_id: int, on_pages: bool = False) -> str:
+    found = cases.report_for_officer(db(), _case(case_id))
+    return report_page(found, on_pages, base=url_for(".report", case_id=case_id), editable=False)
+
+
+@blueprint.get("/cases/<int:case_id>/report/pages")
+def report_pages(case_id: int) -> str:
+    return report(case_id, on_pages=True)
+
+
+@blueprint.get("/cases/<int:case_id>/report/<any(pages, files):what>/<int:number>")
+def original(case_id: int, what: str, number: int) -> ResponseReturnValue:
+    send = originals.picture if what == "pages" else originals.file
+    return send(db(), cases.report_for_officer(db(), _case(case_id)).content, number)
 
 
 @blueprint.post("/cases/<int:case_id>/link")

@@ -108,7 +108,10 @@ def _figures(report: Report) -> dict[str, Any]:
             for kind, share in result.shares.items()
         ],
         "groups": [[group, f"{wording.GROUPS[group]} {share}"] for group, share in groups.items()],
-        "chapters": [findings.chapter_row(chapter) for chapter in chapters_of(report)],
+        "chapters": [
+            [title, share, ugc * report.is_academic]
+            for title, share, ugc in map(findings.chapter_row, chapters_of(report))
+        ],
         "map": [
             [x / MAP_WIDTH, width / MAP_WIDTH, group] for x, width, group in document_map(report)
         ],
@@ -144,7 +147,7 @@ def _figures(report: Report) -> dict[str, Any]:
             "left_out": gettext("Left out"),
             "verdict": gettext("Verdict"),
             "chapters": gettext("Chapters"),
-            "ugc": gettext("Under the UGC's rules"),
+            "ugc": gettext("Under the UGC's rules") if report.is_academic else "",
             "runs": gettext("Longest copied runs"),
             "excluded": gettext("Excluded by the reviewer"),
             "sources": gettext("Sources"),

@@ -1,15 +1,12 @@
 """An assignment: read what is handed in, have the reports made again, sum up the class."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from sqlalchemy import ScalarSelect, Select, func, or_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.reading import Failure, Reading
-from milaan_engine.reading.originals import file_names
 from milaan_engine.report import measure
 from milaan_engine.results import Span
 from milaan_store.base import now
@@ -19,7 +16,7 @@ from milaan_store.checks.search import TEMPLATE
 from milaan_store.classes import intake
 from milaan_store.classes.arrivals import prepare
 from milaan_store.classes.hiding import has_bare_texts
-from milaan_store.classes.models import Assignment, HandIn, ReceiptLine, Submission
+from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.question_paper import set_template
 from milaan_store.classes.roster import begin_change, hide_names, submissions_of, update_roster
 from milaan_store.classes.summaries import keys_by_document, summarise
@@ -29,7 +26,6 @@ from milaan_store.corpus.models import Collection, Content
 from milaan_store.db import chunks, transaction
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, retry_all
-from milaan_store.originals.operations import keep_originals, stored_originals
 from milaan_store.reports.models import Review
 from milaan_store.uploads.operations import erase_unused_uploads
 from milaan_worker.attempt import Attempt
@@ -62,24 +58,11 @@ def read_hand_in(attempt: Attempt[HandIn]) -> None:
             else:
                 lines = intake.take_in(session, assignment, hand_in, arrivals, skipped)
                 _erase_upload(session, hand_in)
-                new = _new_texts(session, lines, read)
-                keep_originals(session, assignment.collection.owner, new, find)
+                intake.keep_files(session, assignment, lines, read, find)
     except MilaanError:
         with attempt.step() as (session, hand_in):
             _erase_upload(session, hand_in)
         raise
-
-
-def _new_texts(
-    session: Session, lines: Sequence[ReceiptLine], read: Sequence[Reading | Failure]
-) -> Iterator[tuple[Check, list[Reading]]]:
-    """A file that was handed in before keeps its first original."""
-    for line, one in zip(lines, read, strict=True):
-        check = line.submission.check if line.submission else None
-        if isinstance(one, Reading) and file_names(one) and check and check.content:
-            is_its_text = check.content.full_text == one.text
-            if is_its_text and not stored_originals(session, check.id):
-                yield check, [one]
 
 
 def _erase_upload(session: Session, hand_in: HandIn) -> None:
