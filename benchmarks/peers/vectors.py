@@ -6,11 +6,11 @@ import time
 from contextlib import closing
 from functools import cache
 from itertools import chain
+from typing import Any
 
 import numpy as np
 import regex
 from platformdirs import user_cache_path
-from sentence_transformers import SentenceTransformer
 
 from milaan_engine.model.encoder import load_labse, load_minilm
 from milaan_engine.model.setup import MINILM
@@ -27,7 +27,10 @@ _CONVERTED = {
 
 
 @cache
-def _model(name: str) -> SentenceTransformer:
+def _model(name: str) -> Any:
+    # The converted models need no torch.
+    from sentence_transformers import SentenceTransformer
+
     model = SentenceTransformer(name, device="cpu")
     model.encode(["warm"])
     return model
