@@ -54,6 +54,17 @@ class Details:
     def languages(self) -> np.ndarray:
         return self.document.languages[self.sentences.start : self.sentences.stop]
 
+    @cached_property
+    def paragraphs(self) -> np.ndarray:
+        """For each sentence, and for the one after the last, whether it opens a paragraph."""
+        text, spans = self.document.text, self.document.spans
+        return np.array(
+            [
+                not 0 < at < len(spans) or "\n" in text[spans[at - 1].end : spans[at].start]
+                for at in range(self.sentences.start, self.sentences.stop + 1)
+            ]
+        )
+
     def total(self, per_word: np.ndarray) -> np.ndarray:
         """Weighted sums by sentence, along the last axis."""
         return np.add.reduceat(per_word * self.weights, self.starts, axis=-1)

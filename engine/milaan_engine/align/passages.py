@@ -83,13 +83,13 @@ class Passage:
         return slice(first, last)
 
     def firm_part(self, odds: float) -> "Passage":
-        """From the first to the last sentence with these odds."""
-        firm = self.sentences.start + np.flatnonzero(self.region_odds[self.sentences] >= odds)
-        return (
-            replace(self, sentences=slice(int(firm[0]), int(firm[-1]) + 1))
-            if len(firm) > 1
-            else self
-        )
+        """An end inside a paragraph moves in, to the nearest sentence with these odds."""
+        first, last, opens = self.sentences.start, self.sentences.stop, self.grid.here.paragraphs
+        firm = (first + np.flatnonzero(self.region_odds[self.sentences] >= odds)).tolist()
+        if len(firm) < 2:
+            return self
+        ends = first if opens[first] else firm[0], last if opens[last] else firm[-1] + 1
+        return replace(self, sentences=slice(*ends))
 
     def parts(self) -> Iterator["Passage"]:
         """One for each stretch of the source, where it retells several that lie far apart."""

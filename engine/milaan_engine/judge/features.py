@@ -20,7 +20,7 @@ def sentence_features(grid: Grid) -> Columns:
     region = grid.region
     vectors = region.document.vectors[region.sentences.start : region.sentences.stop]
     source_vectors = region.source.vectors[region.source_sentences.start + counterparts]
-    opens = _opens_paragraph(here)
+    opens = here.paragraphs
     columns = {
         "translated": here.languages != there.languages[counterparts],
         "mass": np.log(here.masses),
@@ -102,7 +102,7 @@ def passage_features(passage: Passage) -> dict[str, float]:
     counterparts, fits = grid.counterparts[sentences], grid.counterpart_fits[sentences]
     steps = np.diff(counterparts) if len(counterparts) > 1 else np.array([np.inf])
     odds = passage.region_odds[sentences].clip(-4, 6)
-    words, opens = grid.here.words(sentences), _opens_paragraph(grid.here)
+    words, opens = grid.here.words(sentences), grid.here.paragraphs
     document, numbers = grid.region.document, grid.region.sentences[sentences]
     own_words = document.bounds[numbers.stop] - document.bounds[numbers.start]
     features = {
@@ -148,14 +148,3 @@ def _is_plain(details: Details) -> np.ndarray:
 def _source_starts(grid: Grid) -> np.ndarray:
     """An article opens with the facts that everybody knows."""
     return np.array([grid.region.source.spans[number][0] for number in grid.there.sentences])
-
-
-def _opens_paragraph(details: Details) -> np.ndarray:
-    """For each sentence, and for the one after the last."""
-    text, spans = details.document.text, details.document.spans
-    return np.array(
-        [
-            not 0 < number < len(spans) or "\n" in text[spans[number - 1][1] : spans[number][0]]
-            for number in range(details.sentences.start, details.sentences.stop + 1)
-        ]
-    )
