@@ -51,6 +51,8 @@ class Wiki:
                 for at, (id_, row) in enumerate(rows)
             ]
             response = Response(json.dumps({"batchcomplete": True, "query": {"pages": pages}}))
+        elif request.path == "/robots.txt":
+            response = Response(status=404)
         else:
             row = request.path.split("/")[1]
             (text,) = self.index.execute("SELECT text FROM pages WHERE rowid = ?", [row]).fetchone()

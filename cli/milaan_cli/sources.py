@@ -11,9 +11,6 @@ from milaan_cli.terminal import note
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Reading, read_bytes
 from milaan_store import settings
-from milaan_store.db import transaction
-from milaan_store.imports.addresses import HINDI_WIKIPEDIA
-from milaan_store.websearch.settings import web_settings
 from milaan_worker.adding import with_usable_names
 from milaan_worker.importing.addresses import download_source, named_after
 from milaan_worker.importing.articles import read_dump
@@ -61,9 +58,6 @@ def _starts_as_dump(file: IO[bytes]) -> bool:
 
 def _read_address(url: str, collection_id: int) -> Iterator[Reading | Failure]:
     note(f"Fetching {url}")
-    with transaction() as session:
-        if url == HINDI_WIKIPEDIA and not web_settings(session).contact:
-            note("Wikimedia may refuse without a contact: `milaan web contact ADDRESS`.")
     with TemporaryFile(dir=settings.home()) as file:
         try:
             name = download_source(url, file, between=lambda: None)

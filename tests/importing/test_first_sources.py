@@ -3,11 +3,14 @@
 import io
 
 import pytest
+from click.testing import CliRunner
 from tests.importing.wiki import dump_of, page
 from tests.web.work import finished, new_collection
 
+from milaan_cli.main import milaan
 from milaan_engine.errors import MilaanError
 from milaan_store.imports import addresses
+from milaan_store.websearch import settings
 from milaan_worker.importing import resuming
 
 DATA = bytes(range(256)) * 1000
@@ -27,6 +30,19 @@ def test_wikipedia_is_loaded_once_for_all_and_no_private_namesake_is_opened(
     assert "office@school.example" in headers["User-Agent"]
     seen = api_for(member).get("/api/v1/collections").json["items"]
     assert [one["name"] for one in seen] == ["Hindi Wikipedia (2)"]
+
+
+def test_wikimedia_is_not_asked_without_a_contact(api, site, monkeypatch):
+    monkeypatch.setattr(settings, "WIKIMEDIA_HOSTS", ("127.0.0.1",))
+    site.pages["/hi.xml.bz2"] = dump_of([page("a", "पहला लेख")])
+    url, (collection, _) = f"{site.url}/hi.xml.bz2", new_collection(api)
+    refused = api.post(f"/api/v1/collections/{collection}/imports", json={"url": url})
+    assert refused.status_code == 422 and "milaan web contact" in refused.text
+    result = CliRunner().invoke(milaan, ["corpus", "add", url])
+    assert result.exit_code and "milaan web contact" in result.output
+    assert site.connections == 0
+    CliRunner().invoke(milaan, ["web", "contact", "office@school.example"])
+    assert CliRunner().invoke(milaan, ["corpus", "add", url]).exit_code == 0
 
 
 def breaking(handler):

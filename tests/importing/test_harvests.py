@@ -218,6 +218,23 @@ def test_dspace_records_are_joined_updated_and_withdrawn(run, site, session):
     assert any(query.get("from") == "2021-05-06" for query in repository.queries)
 
 
+def test_a_chapter_that_fails_for_now_is_not_lost_from_its_thesis(run, site, session):
+    site.pages = {"/1.txt": prose("एक").encode(), "/2.txt": prose("दो").encode()}
+    repository = Repository(site, "xoai")
+    record = xoai("शोध", ORIGINAL=[f"{site.url}/1.txt", f"{site.url}/2.txt"])
+    repository.add("a", record)
+    run(f"{site.url}/oai", kind="oai")
+
+    repository.records.clear()
+    repository.add("a", record, "2021-06-01")
+    site.pages["/2.txt"] = lambda handler: handler.answer(500)
+    assert run(f"{site.url}/oai", kind="oai")["failures"]
+    assert documents(session)["शोध"] == THESIS
+    site.pages["/2.txt"] = lambda handler: handler.answer(403)
+    run(f"{site.url}/oai", kind="oai")
+    assert documents(session)["शोध"][0] == prose("एक")
+
+
 def test_files_are_found_as_eprints_ojs_and_landing_pages_name_them(site, session, admin):
     site.pages = {
         "/1/1/thesis.txt": prose("एक").encode(),

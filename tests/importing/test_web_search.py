@@ -23,6 +23,7 @@ from milaan_store.websearch import cache
 from milaan_store.websearch.settings import configure_web, web_settings
 from milaan_worker.runner import run_next, run_waiting
 from milaan_worker.websearch import providers
+from milaan_worker.websearch.privacy import private_words
 
 OTHER = "पहाड़ी रेलगाड़ी सुरंगों और पुलों से होकर धीरे-धीरे ऊपर चढ़ती है और शाम को लौटती है।"
 
@@ -87,6 +88,37 @@ def test_a_copy_is_found_with_an_empty_corpus_and_the_name_stays_home(api, clien
     before = web.connections
     assert checked(api, SOURCE)["error"]["code"] == "empty-corpus"
     assert web.connections == before
+
+
+@pytest.mark.parametrize(
+    ("text", "known"),
+    [
+        ("यह निबंध झिलमिला ने तालाब के किनारे बैठकर लिखा है।", ["Jhilmila Kharbanda"]),
+        ("Name: Jhilmila\n\nयह निबंध झिलमिला ने तालाब के किनारे बैठकर लिखा है।", []),
+        ("This essay about the तालाब was typed by Jhilmeela at home.", ["झिलमिला खरबंदा"]),
+        ("मैं झिलमिला खरबंदा कक्षा नौ में पढ़ती और तालाब पर लिखती हूँ।", []),
+        ("मैं, झिलमिला खरबंदा, आज गाँव के तालाब पर अपने विचार रखूँगी।", []),
+        ("मेरे पिता का नाम सोहन खरबंदा है और वे तालाब की देखभाल करते हैं।", []),
+        ("I, Jhilmila Kharbanda, will write today about the village तालाब.", []),
+        ("Mera naam Jhilmila Kharbanda hai aur mere gaon mein ek तालाब hai.", []),
+    ],
+)
+def test_a_name_inside_a_sentence_is_in_no_query(text, known):
+    (words,) = choose_queries(text, 1, private_words(text, known))
+    assert "तालाब" in words
+    assert not {"झिलमिला", "खरबंदा", "jhilmila", "jhilmeela", "kharbanda"} & set(words)
+
+
+def test_a_page_that_robots_txt_forbids_is_listed_and_not_fetched(api, web):
+    web.pages["/robots.txt"] = b"User-agent: *\nDisallow: /closed\nCrawl-delay: 600"
+    web.pages["/moved"] = lambda handler: handler.answer(302, Location="/closed/3")
+    paths = ["/closed/1", "/closed/2", "/moved", "/pond"]
+    answering(web, "/search", {"results": [{"url": web.url + path} for path in paths]})
+    report = checked(api, SOURCE, web=True)["report"]
+    assert [one["error_code"] for one in report["web"]["pages"]] == [*["robots"] * 3, None]
+    assert report["similarity"] == 1 and report["unchecked"][0]["code"] == "web-incomplete"
+    fetched = [path for path, _ in web.requests if "?q=" not in path]
+    assert fetched == ["/robots.txt", "/moved", "/pond"]
 
 
 def test_a_page_is_fetched_once_a_day_and_its_change_spares_old_reports(api, web, session):

@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.reading import Reading
 from milaan_store.base import now
+from milaan_store.corpus.addresses import name_of_address
 from milaan_store.corpus.collections import ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents, text_digest
 from milaan_store.corpus.models import WEB, Collection, Document
-from milaan_store.imports.addresses import name_of_address
 from milaan_store.users.models import User
 from milaan_store.websearch.settings import web_settings
 

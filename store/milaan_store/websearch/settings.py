@@ -14,6 +14,7 @@ from milaan_store.fetching import parse_address, user_agent
 from milaan_store.websearch.models import DEFAULT_CACHE_DAYS, WebSettings
 
 MAX_CACHE_DAYS = 3650
+WIKIMEDIA_HOSTS = ("dumps.wikimedia.org",)
 # Both go into a header.
 _CONTACT = re.compile(r"[\w.+-]{1,64}@[\w.-]{1,100}\.\w{2,20}|https?://[!-'*-~]{3,200}", re.ASCII)
 _KEY = re.compile(r"[!-~]{0,200}")
@@ -69,6 +70,15 @@ def require_contact(settings: WebSettings) -> None:
     if not _CONTACT.fullmatch(settings.contact):
         raise MilaanError(
             "Give an e-mail or web address as the contact. Wikimedia asks for one.", "invalid"
+        )
+
+
+def require_contact_for(session: Session, url: str) -> None:
+    if parse_address(url).host in WIKIMEDIA_HOSTS and not web_settings(session).contact:
+        raise MilaanError(
+            "Wikimedia asks for a contact. An administrator can give one under Sources, "
+            "or with `milaan web contact ADDRESS`.",
+            "invalid",
         )
 
 

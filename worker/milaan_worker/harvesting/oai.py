@@ -17,7 +17,7 @@ from milaan_store import settings
 from milaan_store.fetching import Refusal, with_query
 from milaan_store.harvests.models import HarvestItem
 from milaan_worker.harvesting.markup import addresses_in, parse_xml, texts
-from milaan_worker.harvesting.steps import Cursor, Download, Step
+from milaan_worker.harvesting.steps import NO_ANSWER, Cursor, Download, Step
 from milaan_worker.harvesting.visitor import Visitor
 from milaan_worker.importing.records import described, title_of
 
@@ -108,11 +108,16 @@ class Repository:
         if not urls:
             lack = Failure(name, "no-full-text", "The record has no full-text file.")
             return Step(version=version, failures=[lack])
-        failures = self._pack(urls[:MAX_FILES], file)
+        failures, may_pass = self._pack(urls[:MAX_FILES], file)
         if len(failures) == len(urls[:MAX_FILES]):
             raise MilaanError(failures[0].message, failures[0].code)
         download = Download(name, "record.zip", record={"details": details, "origin": origin})
-        return Step(version=None if failures else version, download=download, failures=failures)
+        return Step(
+            version=None if failures else version,
+            download=download,
+            incomplete=origin if may_pass else None,
+            failures=failures,
+        )
 
     def _files_on_page(self, url: str | None) -> list[str]:
         if not url:
@@ -121,8 +126,9 @@ class Repository:
         answer = self.visitor.visit(url, page)
         return list(dict.fromkeys(addresses_in(page.getvalue(), answer.url, _PDF_OF_PAGE)))
 
-    def _pack(self, urls: list[str], file: IO[bytes]) -> list[Failure]:
-        failures = []
+    def _pack(self, urls: list[str], file: IO[bytes]) -> tuple[list[Failure], bool]:
+        """What failed, and whether any of it may come another time."""
+        failures, may_pass = [], False
         with zipfile.ZipFile(file, "w") as bundle:
             for number, url in enumerate(urls, 1):
                 room = min(FILE_BYTES, settings.max_upload_bytes() - file.tell())
@@ -131,10 +137,13 @@ class Repository:
                 except MilaanError as error:
                     if isinstance(error, Refusal) and error.wait(0) is not None:
                         raise
+                    may_pass |= (
+                        error.may_pass if isinstance(error, Refusal) else error.code in NO_ANSWER
+                    )
                     failures.append(Failure(unquote(url)[:200], error.code, error.message))
                 else:
                     bundle.writestr(f"{number:03} {name}", content)
-        return failures
+        return failures, may_pass
 
     def _file(self, url: str, room: int) -> tuple[str, bytes]:
         content = BytesIO()

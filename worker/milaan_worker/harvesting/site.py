@@ -10,9 +10,9 @@ from typing import IO, Any
 from urllib3.util import Url
 
 from milaan_engine.errors import MilaanError
+from milaan_store.corpus.addresses import name_of_address
 from milaan_store.fetching import Answer, Refusal, parse_address
 from milaan_store.harvests.models import HarvestItem
-from milaan_store.imports.addresses import name_of_address
 from milaan_worker.harvesting.markup import addresses_in, parse_xml, texts
 from milaan_worker.harvesting.steps import Cursor, Download, Step
 from milaan_worker.harvesting.visitor import Visitor

@@ -7,6 +7,7 @@ from milaan_engine.reading import Failure
 from milaan_store.harvests.models import HarvestItem
 
 Cursor = dict[str, Any]
+NO_ANSWER = ("unreachable", "too-slow", "private-address")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +28,8 @@ class Step:
     version: dict[str, Any] | None = None
     download: Download | None = None
     is_unchanged: bool = False
+    # The origin of a download that lacks a file for now. It must not replace a fuller document.
+    incomplete: str | None = None
     # The origin of a document that its repository has withdrawn.
     withdrawn: str | None = None
     failures: list[Failure] = field(default_factory=list)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from functools import lru_cache
 from io import BytesIO
+from math import inf
 from typing import IO, Any
 
 from protego import Protego
@@ -22,21 +23,28 @@ _parsed = lru_cache(maxsize=8)(Protego.parse)
 
 class Visitor:
     def __init__(
-        self, robots: Mapping[str, str], headers: Mapping[str, str], between: Callable[[], None]
+        self,
+        robots: Mapping[str, str],
+        headers: Mapping[str, str],
+        between: Callable[[], None],
+        *,
+        is_crawling: bool = True,
     ) -> None:
+        """One who is not crawling wants a few pages now, and so does not pause."""
         self.robots = dict(robots)
-        self.pause = PAUSE_SECONDS
+        self.pause = PAUSE_SECONDS if is_crawling else 0.0
+        self._is_crawling = is_crawling
         self._headers, self._between = headers, between
         self._answered_at: float | None = None
 
-    def rules(self, url: str) -> Protego:
+    def rules(self, url: str, seconds: float = fetching.MAX_SECONDS) -> Protego:
         """By RFC 9309 a missing file allows everything, and one that cannot be had, nothing."""
         address = fetching.parse_address(url)._replace(
             path="/robots.txt", query=None, fragment=None
         )
         if address.url not in self.robots:
             try:
-                body = self.read(address.url)
+                body = self.read(address.url, seconds=seconds)
             except Refusal as refusal:
                 if refusal.may_pass:
                     raise
@@ -64,7 +72,7 @@ class Visitor:
             if not within(url):
                 wording = Worded("It leads to {url}, outside the site.", url=url[:200])
                 raise MilaanError(wording, "off-site")
-            self._ask_leave(url)
+            self._ask_leave(url, min(options.get("seconds", inf), fetching.MAX_SECONDS))
             try:
                 return self._request(url, file, headers or {}, redirects=False, **options)
             except Refusal as refusal:
@@ -73,10 +81,12 @@ class Visitor:
                 url = refusal.answer.location
         raise MilaanError("The address redirects too many times.", "redirects")
 
-    def _ask_leave(self, url: str) -> None:
-        rules = self.rules(url)
+    def _ask_leave(self, url: str, seconds: float) -> None:
+        rules = self.rules(url, seconds)
         if not rules.can_fetch(url, ROBOT_NAME):
             raise MilaanError("The site's robots.txt does not allow fetching it.", "robots")
+        if not self._is_crawling:
+            return
         wanted = rules.crawl_delay(ROBOT_NAME) or 0
         if wanted > LONGEST_PAUSE_SECONDS:
             raise MilaanError("The site's robots.txt asks for over a minute a page.", "robots")

@@ -8,10 +8,10 @@ from typing import IO
 
 from milaan_engine.reading import Failure, Reading
 from milaan_store import fetching
+from milaan_store.corpus.addresses import name_of_address
 from milaan_store.corpus.origins import with_origins
 from milaan_store.db import transaction
-from milaan_store.imports.addresses import name_of_address
-from milaan_store.websearch.settings import identifying_headers
+from milaan_store.websearch.settings import identifying_headers, require_contact_for
 from milaan_worker.importing.resuming import download_resuming
 
 # Servers give these to any file that they do not know.
@@ -21,6 +21,7 @@ _VAGUE_TYPES = ("application/octet-stream", "text/plain")
 def download_source(url: str, file: IO[bytes], between: Callable[[], None]) -> str:
     """Fills `file`, and returns a file name under which it will be read as what it is."""
     with transaction() as session:
+        require_contact_for(session, url)
         headers = identifying_headers(session)
     if _path_of(url).suffix == ".bz2":
         answer = download_resuming(url, file, headers, between)

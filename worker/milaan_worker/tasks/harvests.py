@@ -4,7 +4,7 @@ import time
 from tempfile import TemporaryFile
 from typing import IO
 
-from sqlalchemy import func, insert, select, update
+from sqlalchemy import Select, func, insert, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
@@ -23,7 +23,7 @@ from milaan_store.websearch.settings import identifying_headers
 from milaan_worker.attempt import Attempt
 from milaan_worker.harvesting.oai import Repository
 from milaan_worker.harvesting.site import Site
-from milaan_worker.harvesting.steps import Harvester, Step
+from milaan_worker.harvesting.steps import NO_ANSWER, Harvester, Step
 from milaan_worker.harvesting.visitor import Visitor
 from milaan_worker.tasks.imports import NOTES_KEPT
 
@@ -35,7 +35,6 @@ UNTOLD_WAIT_SECONDS = 30
 MOST_WAITS = 5
 MOST_SILENCES = 5
 MAX_ITEMS = 1_000_000
-_NO_ANSWER = ("unreachable", "too-slow", "private-address")
 
 
 def queue_due_harvests() -> None:
@@ -132,13 +131,17 @@ def _failed(job: Harvest, item: HarvestItem, error: MilaanError) -> Step:
 
 
 def _is_silence(job: Harvest, code: str) -> bool:
-    return code in _NO_ANSWER or job.waits >= MOST_WAITS
+    return code in NO_ANSWER or job.waits >= MOST_WAITS
+
+
+def _documents_from(job: Harvest, origin: str) -> Select[int]:
+    own = select(Document.id).filter_by(collection_id=job.collection_id)
+    return own.filter_by(identity=text_digest(origin))
 
 
 def _withdraw(job: Harvest, origin: str) -> int:
     with transaction() as session:
-        own = select(Document.id).filter_by(collection_id=job.collection_id)
-        ids = session.scalars(own.filter_by(identity=text_digest(origin))).all()
+        ids = session.scalars(_documents_from(job, origin)).all()
         collection = session.get_one(Collection, job.collection_id)
         return remove_documents(session, collection, ids) if ids else 0
 
@@ -159,6 +162,8 @@ def _record(
         session.execute(done.values(is_due=False, version=step.version))
     if step.found:
         _note_found(session, job, step)
+    if step.incomplete and session.scalar(_documents_from(job, step.incomplete)):
+        return
     if download := step.download:
         file.seek(0)
         upload = store_upload(session, job.collection.owner, download.file_name, file)

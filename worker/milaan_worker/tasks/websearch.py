@@ -6,11 +6,9 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_engine.queries import FULLY_SEARCHED_WORDS, Budget, choose_queries
 from milaan_engine.reading import Failure
-from milaan_engine.text.folds import fold
-from milaan_engine.text.words import count_words, written_words
+from milaan_engine.text.words import count_words
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.classes.models import Submission
-from milaan_store.classes.name_lines import Names
 from milaan_store.corpus.models import Document
 from milaan_store.db import transaction
 from milaan_store.jobs.models import Status
@@ -21,6 +19,7 @@ from milaan_store.websearch.record import Fetched, WebRecord
 from milaan_store.websearch.settings import identifying_headers, require_web
 from milaan_worker.attempt import Attempt
 from milaan_worker.websearch.finding import ask, read_pages
+from milaan_worker.websearch.privacy import private_words
 from milaan_worker.websearch.providers import providers_of
 
 # The search ends the wait; the time is for one that fails.
@@ -83,7 +82,7 @@ def _search(attempt: Attempt[WebSearch]) -> WebRecord:
         names = _names_of_writer(session, content)
     words = count_words(content.text)
     budget = Budget.of(words)
-    queries = choose_queries(content.text, budget.queries, _private_words(content.text, names))
+    queries = choose_queries(content.text, budget.queries, private_words(content.text, names))
     if not queries:
         raise MilaanError("The text has no whole sentence to search for.", "empty")
 
@@ -120,12 +119,8 @@ def _entry(page: Document) -> Fetched:
 
 
 def _names_of_writer(session: Session, content: CheckContent) -> list[str]:
-    signed = select(Submission.student, Submission.signed_as).filter_by(check_id=content.check_id)
+    signed = select(Submission.student, Submission.signed_as, Submission.number).filter_by(
+        check_id=content.check_id
+    )
     names = [content.details.get("author"), *(session.execute(signed).first() or ())]
     return [str(name) for name in names if name]
-
-
-def _private_words(text: str, names: list[str]) -> set[str]:
-    """A word of the name line is left out wherever else it stands too."""
-    said = [text[start:end] for start, end in Names(names).spans_in(text, names)]
-    return {fold(word) for word in written_words(" ".join(said + names))}

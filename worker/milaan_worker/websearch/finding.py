@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from io import BytesIO
 from typing import TypeVar
 
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import Failure, Reading, read_bytes
 from milaan_store.fetching import Refusal, parse_address
 from milaan_store.websearch.record import Asked
+from milaan_worker.harvesting.visitor import Visitor
 from milaan_worker.importing.addresses import file_name_of
-from milaan_worker.websearch.providers import Headers, Provider, fetch_patiently
+from milaan_worker.websearch.providers import Headers, Provider, patiently
 
 T = TypeVar("T")
 
@@ -30,7 +32,8 @@ class _Breaker:
         try:
             result = work(*arguments)
         except MilaanError as error:
-            if not (isinstance(error, Refusal) and error.answer.status in (404, 410)):
+            is_missing = isinstance(error, Refusal) and error.answer.status in (404, 410)
+            if not is_missing and error.code != "robots":
                 failures.append(error)
             raise
         failures.clear()
@@ -61,12 +64,12 @@ def ask(
 
 
 def read_pages(urls: Sequence[str], headers: Headers) -> Iterator[Reading | Failure]:
-    """One at a time, as Wikimedia asks. Each is named by its address."""
-    breaker = _Breaker()
+    """By robots.txt, and one at a time, as Wikimedia asks. Each is named by its address."""
+    breaker, visitor = _Breaker(), Visitor({}, headers, lambda: None, is_crawling=False)
 
     def fetch(url: str) -> tuple[str, bytes]:
-        answer, body = fetch_patiently(url, headers=headers)
-        return file_name_of(answer), body
+        body = BytesIO()
+        return file_name_of(patiently(visitor.visit, url, file=body)), body.getvalue()
 
     for url in urls:
         try:

@@ -2,10 +2,10 @@
 
 import json
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.languages import HINDI, language_of_word
@@ -23,6 +23,7 @@ WIKIPEDIA = "https://{language}.wikipedia.org/w/api.php"
 BRAVE = "https://api.search.brave.com/res/v1/web/search"
 
 Headers = Mapping[str, str]
+T = TypeVar("T")
 
 
 class Provider(Protocol):
@@ -110,23 +111,24 @@ def providers_of(settings: WebSettings) -> list[Provider]:
     return [provider for is_chosen, provider in offered if is_chosen]
 
 
-def fetch_patiently(url: str, **options: Any) -> tuple[fetching.Answer, bytes]:
+def patiently(fetch: Callable[..., T], url: str, **options: Any) -> T:
     """Waits out a short "too many requests"."""
     for _ in range(TRIES - 1):
         try:
-            return fetching.fetch(url, seconds=SECONDS, **options)
+            return fetch(url, seconds=SECONDS, **options)
         except fetching.Refusal as refusal:
             wait = refusal.wait(1.1)
             if wait is None or wait > LONGEST_WAIT_SECONDS:
                 raise
             time.sleep(wait)
-    return fetching.fetch(url, seconds=SECONDS, **options)
+    return fetch(url, seconds=SECONDS, **options)
 
 
 @contextmanager
 def _answer(name: str, url: str, headers: Headers, redirects: bool = True) -> Iterator[Any]:
     """JSON of another shape, such as a captive portal's page, must not pass for "no hits"."""
-    _, body = fetch_patiently(
+    _, body = patiently(
+        fetching.fetch,
         url,
         headers={**headers, "Accept": "application/json"},
         max_bytes=MAX_BYTES,
