@@ -107,6 +107,17 @@ def test_where_two_sources_fit_it_asks(talk):
     assert stored(talk) == before
 
 
+def test_no_collection_stands_in_for_one_that_is_not_there(talk):
+    assert not talk.say("only Class 12")["changed"]
+
+
+def test_mostly_is_said_only_of_more_than_half(app):
+    main_kind = app.jinja_env.get_template("chat/cards.html").module.main_kind
+    shares = {"copied": 0.2, "reworded": 0.15, "translated": 0.1}
+    assert main_kind({"similarity": 0.45, "shares": shares}) == ""
+    assert main_kind({"similarity": 0.35, "shares": shares | {"translated": 0}}) == "copied"
+
+
 def test_an_empty_collection_leaves_the_report_and_its_verdict(talk, api):
     new_collection(api, "Shelf")
     talk.say("mark it as fine")

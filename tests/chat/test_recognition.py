@@ -62,12 +62,30 @@ def test_the_recogniser_was_fitted_on_the_present_messages_and_requests():
         ("would you call this plagiarism", ["is-copied"]),
         ("mark it as fine and make a share link", ["verdict-fine", "share"]),
         ("do not mark it as fine and make a share link", ["leave"]),
+        ("redo this but skip the quoted bits", ["ignore-quotations"]),
+        ('jo " " me hai usko chhod do', ["ignore-quotations"]),
+        ("संदर्भ हटाकर पीडीएफ दे दो", ["ignore-references", "download"]),
+        ("quotes hata ke kitna bachega", ["what-if"]),
         ("?", ["help"]),
         ("भारत एक विशाल देश है", ["unsure"]),
     ],
 )
 def test_a_message_is_taken_for_what_it_is(message, requests):
     assert asked(message) == requests
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "exclude all sources except the first",
+        "search everywhere except Class 10",
+        "exclude source 2, not source 1",
+        "रवि के अलावा सबको ठीक चिह्नित करो",
+        "Asha ko chhodkar sabke quotes hata do",
+    ],
+)
+def test_no_change_is_made_or_offered_for_all_but_one(message):
+    assert [(one.request, one.readings) for one in understood(message).asked] == [("unsure", [])]
 
 
 @pytest.mark.parametrize("what", ["quotations", "references"])
@@ -111,6 +129,11 @@ def test_no_request_changes_anything_once_it_is_put_as_a_question():
 )
 def test_a_covering_note_is_no_part_of_the_text(message):
     assert understood(message).text == ESSAY
+
+
+@pytest.mark.parametrize("note", ["Dear Milaan,", "Dear Milaan, could you check it please?"])
+def test_a_salutation_hands_nothing_in(note):
+    assert asked(note, attached=True) == ["check"]
 
 
 @pytest.mark.parametrize("title", ["खोज", "गंगा की खोज", "My first test match", "Why do we copy?"])

@@ -13,7 +13,10 @@ from milaan_store.corpus.models import Collection
 from milaan_web.chat.choosing import class_of
 from milaan_web.chat.registry import Asked, Request, always, register
 from milaan_web.chat.understanding.naming import unusual_words
+from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
+
+_THIS = set(folds("this that one selected is isi us usi ek इस इसी उस उसी एक"))
 
 
 def searchable_collections() -> list[Collection]:
@@ -44,7 +47,10 @@ def _undo(asked: Asked) -> None:
 def _only(asked: Asked) -> None:
     choices = searchable_collections()
     collection = asked.collection(choices)
-    if collection is None and not asked.noted("collection_id") and not unusual_words(asked.words):
+    # "Only Class 12" names a collection in ordinary words, and no other may stand in for it.
+    points = not asked.words or not _THIS.isdisjoint(folds(asked.words))
+    names_none = points and not unusual_words(asked.words)
+    if collection is None and not asked.noted("collection_id") and names_none:
         # "This" is the one in the menu under the message box.
         in_menu = [c for c in choices if asked.words and c.id == asked.conversation.collection_id]
         fitting = in_menu or choices

@@ -8,9 +8,15 @@ from typing import Protocol
 import regex
 
 from milaan_web.chat.understanding.features import NAME, NEGATORS, plain_words
-from milaan_web.chat.understanding.naming import GIVEN, unusual_words
+from milaan_web.chat.understanding.naming import (
+    GIVEN,
+    KINDS,
+    excepted_words,
+    places_in,
+    unusual_words,
+)
 from milaan_web.chat.understanding.questions import is_question
-from milaan_web.chat.understanding.recogniser import TEXT, Recogniser, recogniser
+from milaan_web.chat.understanding.recogniser import OPPOSITES, TEXT, Recogniser, recogniser
 from milaan_web.chat.understanding.spelling import folds
 
 UNSURE = "unsure"
@@ -25,16 +31,28 @@ READINGS, LEAST_READING_ODDS = 3, 0.02
 # These ask for nothing, or only speak of a request.
 PLEASANTRIES = ("thanks", "help", "leave")
 _ABOUT_A_REQUEST = ("what-if", "how-to")
+# These bring the report up to date themselves, so "check again" beside one adds nothing.
+_RESCORING = {
+    *OPPOSITES, *OPPOSITES.values(), "ignore-cited-quotations", "exclude-own-work", "ugc", "reset",
+    "only", "everywhere",
+}  # fmt: skip
+# Quotation marks around nothing stand for themselves.
+_BARE_MARKS = regex.compile(r"""(?<!\S)["“'‘][\s.…_]*["”'’](?!\w)""")
 _PRONOUNS = set(folds("it that those them ye wo use usko unko उसे उन्हें वह यह"))
 _COURTESY = regex.compile(
     r"(?is)^(?:(?:please|pls|plz|kindly|कृपया|(?:can|could) (?:you|u)),? )+(.+ .+?)\??$"
     r"|^(.+(?:o|ye|ो|ओ|िए)) (?:na|ना)[.।!]?$"
 )
+_SALUTATION = regex.compile(r"(?i)^(?:dear|respected|प्रिय|आदरणीय)(?: [\w'/]+){1,2}(?:[,!\n]|$)\s*")
 _CLAUSE_END = regex.compile(r"[,.;:!।\n]")
 _JOINT = regex.compile(
     r"(?<=[?.!।;,\n])\s+(?:(?:and|then|also|aur|phir|fir|और|फिर)\s+)*"
     r"|(?<!\b(?:baar|ek|बार|एक))\s+(?:(?:and|then|but|aur|phir|और|फिर|तथा|लेकिन)\s+)+(?!se\b|से\b)",
     regex.IGNORECASE,
+)
+# Hindi also joins two orders with a participle: "संदर्भ हटाकर पीडीएफ़ दो".
+_AFTER_A_PARTICIPLE = regex.compile(
+    r"(?i)(?<=\b(?:हटा|छो(?:ड़|\u095c|ड)|निकाल|लगा|hata|chh?od|nikaa?l|laga) ?(?:कर|के|ka?r|ke))\s+"
 )
 
 
@@ -75,15 +93,18 @@ class Listener:
         return regex.compile(r"(?i)(?<!\w)\L<names>(?!\w)", names=names or [NAME])
 
     def masked(self, words: str) -> str:
+        words = _BARE_MARKS.sub("quotation marks", words)
         return self._names.sub(NAME, GIVEN.sub(f" {NAME} ", words))
 
     def odds(self, words: str) -> dict[str, float]:
-        # "Could you please" and a last "na" say nothing of what is asked.
-        masked = _COURTESY.sub(r"\1\2", self.masked(words))
+        # "Dear Milaan", "could you please" and a last "na" say nothing of what is asked.
+        masked = _COURTESY.sub(r"\1\2", self.masked(_SALUTATION.sub("", words) or words))
         # A sentence in quotation marks is no name.
         return self.model.odds(words if folds(masked) == [NAME] else masked, self.attached)
 
     def hear(self, words: str) -> Heard:
+        if _SALUTATION.fullmatch(words):
+            return Heard(words, "help", 1)
         odds = self.odds(words)
         label = max(odds, key=odds.__getitem__)
         named = [name for name in odds if name in self.requests]
@@ -117,11 +138,28 @@ class Listener:
 
     def requests_in(self, words: str) -> list[Heard]:
         """One, or two where each half of the message is clearly a request of its own."""
+        asked = self._split(words)
+        names = {name for heard in asked for name in (heard.request, *heard.readings[:1])}
+        changes = any(self.requests[name].changes for name in names & self.requests.keys())
+        # A change, or its button, would be made to the very one that is to be spared.
+        return [Heard(words, UNSURE)] if changes and self._spares_one(words) else asked
+
+    def _spares_one(self, words: str) -> bool:
+        return any(
+            NAME in one or unusual_words(one) or places_in(one, *KINDS)
+            for one in excepted_words(self.masked(words))
+        )
+
+    def _split(self, words: str) -> list[Heard]:
         whole = self.hear(words)
         if "+" in whole.request:
             return [Heard(words, name, whole.odds) for name in whole.request.split("+")]
         given = GIVEN.search(words)
-        for joint in _JOINT.finditer(words):
+        joints = list(_JOINT.finditer(words))
+        # In a question, the participle only supposes.
+        if whole.request in _RESCORING:
+            joints += _AFTER_A_PARTICIPLE.finditer(words)
+        for joint in joints:
             if given and given.start() < joint.start() < given.end():
                 continue
             one, other = words[: joint.start()], words[joint.end() :]
@@ -153,7 +191,9 @@ class Listener:
         if runs_on or (second.request in _ABOUT_A_REQUEST and whole.request == second.request):
             return None
         # Without a file or a text, "check it" only leads up to the other request.
-        idle = PLEASANTRIES if self.attached else (*PLEASANTRIES, "check")
+        idle = {*PLEASANTRIES} if self.attached else {*PLEASANTRIES, "check"}
+        if names & _RESCORING:
+            idle.add("retry")
         asking = [half for half in halves if half.request not in idle]
         if len(asking) == 1:
             return [Heard(whole.words, asking[0].request, asking[0].odds, asking[0].readings)]

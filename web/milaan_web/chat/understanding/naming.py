@@ -27,6 +27,7 @@ _WITHIN_WORD = regex.compile(r"'s$|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 
 # "One" is "the second one", and None an ordinal with no noun at all.
 Kind = Literal["passage", "source", "document", "one"] | None
+KINDS: tuple[Kind, ...] = ("passage", "source", "document", "one", None)
 LAST = -1
 _NOUNS: dict[Kind, str] = {
     "passage": """passage passages match paragraph para part highlight line sentence hissa hisse
@@ -50,6 +51,13 @@ _ORDINAL_OF = {word: number for number, words in _ORDINALS.items() for word in f
 _NUMBERED = regex.compile(r"(\d{1,4})(?:th|st|nd|rd|वा|वे|वी)")
 _NUMBER_SIGNS = set(folds("number no nambar नंबर संख्या क्रमांक"))
 _EACH_OTHER = set(folds("ek एक"))
+_EXCEPTED = regex.compile(
+    r"""\b(?:except|apart\ from|other\ than|(?:all|everyone|everybody)\ but|(?<=,\ |but\ )not)
+        \ (?P<words>\S+(?:\ \S+){0,2})
+    |(?<!\S)(?P<words>(?:\S+\ )?\S+)\ (?:(?:ke|के)\ (?:alaa?[vw]a|si[vw]a|अलावा|सिवा)
+        |(?:ko|को)\ (?:chh?od|छो\S{1,2}?)\ ?(?:ka?r|ke|कर|के)\ (?:sab|baa?ki|सब|बा\S{1,2}ी))""",
+    regex.IGNORECASE | regex.VERBOSE,
+)
 
 
 class Place(NamedTuple):
@@ -65,6 +73,11 @@ class Place(NamedTuple):
 def given_words(message: str) -> str | None:
     given = GIVEN.search(message)
     return given["words"].strip() if given else None
+
+
+def excepted_words(message: str) -> list[str]:
+    """Such as "Ravi" in "everyone except Ravi" and "रवि के अलावा सब"."""
+    return [found["words"] for found in _EXCEPTED.finditer(message)]
 
 
 def _words(text: str) -> list[str]:
