@@ -1,8 +1,11 @@
 from sqlalchemy import select
 from tests.classes.room import OWN, QUESTION, Room
 from tests.college.students import open_link
+from tests.operations.commands import run
 
-from milaan_store.corpus.models import Opening
+from milaan_store import db
+from milaan_store.corpus.documents import NewDocument, add_documents
+from milaan_store.corpus.models import Collection, Opening
 
 PRIVATE = ("Zebracorn", "Asha", "Her own class")
 
@@ -51,6 +54,34 @@ def test_a_pooled_essay_is_found_and_tells_nothing_until_its_owner_opens_it(
     assert seen() == set()
     ours.post("check")
     assert ours.scores()["Ravi"] == 0
+
+
+def test_a_restore_undoes_no_withdrawal_and_no_closing(
+    college, api, client, member, session, tmp_path, monkeypatch
+):
+    rooms = {name: Room(api, name) for name in ("open", "closed", "withdrawn")}
+    openings = {}
+    for name, room in rooms.items():
+        api.patch(room.url, json={"pool_course": name})
+        collection = session.get(Collection, room.collection_id)
+        (added,) = add_documents(session, collection, [NewDocument(name, OWN[0])], handed_in=True)
+        openings[name] = Opening(document_id=added.document_id, asker=member, state="opened")
+        session.add(openings[name])
+        session.commit()
+    backup = run("backup", "-").stdout_bytes
+    client.post(f"/pool/requests/{openings['closed'].id}")
+    api.patch(rooms["withdrawn"].url, json={"pool_course": None})
+
+    def restored():
+        assert run("restore", "-", "--replace", input=backup).exit_code == 0
+        with db.transaction() as now:
+            opened = now.scalars(select(Opening).filter_by(state="opened"))
+            names = [one.document.name for one in opened]
+            return names, set(now.scalars(select(Collection.pool_course)))
+
+    assert restored() == (["open"], {"open", "closed", None})
+    monkeypatch.setenv("MILAAN_DATABASE_URL", f"sqlite:///{tmp_path}/empty.db")
+    assert restored() == ([], set(rooms))
 
 
 def test_the_menu_follows_the_kind_and_a_lone_teacher_sees_no_machinery(client, api, monkeypatch):

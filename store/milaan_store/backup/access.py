@@ -8,12 +8,28 @@ from sqlalchemy.orm import Session
 
 from milaan_store.accounts.models import Ticket
 from milaan_store.college.models import Case
+from milaan_store.corpus.models import Collection, Opening, OpeningState
 from milaan_store.db import chunks
 from milaan_store.hand_in.models import ClassLink
 from milaan_store.reports.models import ShareLink
 from milaan_store.users.models import ApiToken, User
 
 _SECRETS = (ApiToken, Ticket, ShareLink)
+
+
+@contextmanager
+def _reviving_nothing_pooled(session: Session) -> Iterator[None]:
+    """What its owner has withdrawn or closed stays so. An empty database leaves the pool whole."""
+    collections = select(Collection.id, Collection.created_at)
+    outside = set(session.execute(collections.filter_by(pool_course=None)))
+    openings = select(Opening.id, Opening.created_at).filter_by(state=OpeningState.OPENED)
+    opened = set(session.execute(openings))
+    yield
+    pooled = set(session.execute(collections.where(Collection.pool_course.is_not(None))))
+    for ids in chunks(row.id for row in pooled & outside):
+        session.execute(update(Collection).where(Collection.id.in_(ids)).values(pool_course=None))
+    for ids in chunks(row.id for row in set(session.execute(openings)) - opened):
+        session.execute(delete(Opening).where(Opening.id.in_(ids)))
 
 
 @contextmanager
@@ -31,7 +47,8 @@ def reviving_no_access(session: Session) -> Iterator[None]:
     }
     open_links = session.scalars(select(ClassLink.secret).filter_by(is_open=True)).all()
     reply_links = session.scalars(select(Case.digest).where(Case.digest.is_not(None))).all()
-    yield
+    with _reviving_nothing_pooled(session):
+        yield
     session.execute(update(Case).where(Case.digest.not_in(reply_links)).values(digest=None))
     closed = update(ClassLink).where(ClassLink.secret.not_in(open_links))
     session.execute(closed.values(is_open=False))
