@@ -1,3 +1,4 @@
+import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from io import BytesIO
@@ -118,6 +119,18 @@ def test_closing_renewing_and_the_limits(room, phone, session):
     assert send(phone, new, "Ravi", "A late essay").status_code == 403
     assert len(session.scalars(select(HandIn)).all()) == 1
     assert [send(phone, receipt).status_code for _ in range(31)][-1] == 429
+
+
+def test_a_phone_that_lost_its_cookie_keeps_the_typed_text(room, app, session):
+    link, phone = open_link(room), app.test_client()
+    assert send(phone, f"{link}x", "Asha", "My essay").status_code == 404
+    refused = send(phone, link, "Asha", "My essay")
+    assert refused.status_code == 400 and ">My essay</textarea>" in refused.text
+    assert not session.scalars(select(HandIn)).all()
+    token = re.search(r'name="csrf_token" value="(.*?)"', refused.text)[1]
+    receipt = send(phone, link, "Asha", "My essay", csrf_token=token).location
+    draft = send(app.test_client(), receipt, text="My draft")
+    assert draft.status_code == 400 and ">My draft</textarea>" in draft.text
 
 
 def test_photos_are_the_pages_of_one_essay_in_the_order_of_sending():

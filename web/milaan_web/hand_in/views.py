@@ -5,7 +5,9 @@ from collections.abc import Callable
 
 from flask import Response, flash, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
+from flask_babel import gettext
 from flask_limiter.util import get_remote_address
+from flask_wtf.csrf import CSRFError
 
 from milaan_engine.errors import MilaanError
 from milaan_store.classes.assignments import File
@@ -68,6 +70,17 @@ def _again(error: MilaanError, page: Callable[[], str]) -> ResponseReturnValue:
     db().rollback()
     flash(explain(error.code, error.message), "error")
     return page(), STATUSES.get(error.code, 422)
+
+
+@blueprint.errorhandler(CSRFError)
+def _out_of_date(_: CSRFError) -> ResponseReturnValue:
+    """A phone may drop its cookie while she writes, and reloading would lose her text."""
+    page = form if request.endpoint == "hand_in.send" else receipt
+    flash(gettext("Nothing was handed in. Allow cookies, and send it again."), "error")
+    try:
+        return page(**(request.view_args or {})), 400
+    except MilaanError as error:
+        return render_template("error.html", message=explain(error.code, error.message)), 404
 
 
 @blueprint.get(f"{LINK_PATH}/<secret>")
