@@ -10,6 +10,10 @@ from milaan_store import db, schema
 from milaan_store.users.models import User
 from milaan_store.users.operations import administrator
 
+# As the command sets them. Idle threads that spin would starve the other test processes.
+os.environ.setdefault("OMP_WAIT_POLICY", "passive")
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 pytest_plugins = ["tests.servers", "tests.web.fixtures"]
 
 hypothesis_settings.register_profile("milaan", derandomize=True, deadline=None, database=None)

@@ -105,7 +105,7 @@ def test_a_check_that_passes_the_memory_limit_fails_once(tmp_path):
     with Installation(tmp_path, MILAAN_TASK_MEMORY_MB="200") as milaan:
         milaan.run("corpus", "add", source)
         check_id = milaan.submit("thesis", f"{CHESS} {RIVER} " * 2000)
-        wait_until(lambda: f"checks {check_id}: failed" in milaan.log())
+        wait_until(lambda: milaan.request("GET", f"/checks/{check_id}")["status"] == "failed")
         with milaan.session() as session:
             check = session.get_one(Check, check_id)
         assert (check.error_code, check.attempts) == ("memory-limit", 1)

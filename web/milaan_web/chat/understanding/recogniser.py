@@ -14,8 +14,9 @@ from milaan_web.chat.understanding.spelling import folds
 FITTED = Path(__file__).with_name("recogniser.safetensors")
 # The label of what is no request.
 TEXT = "text"
-# A message whose words lean less than this, such as "pdf", is of no one language.
-LEAST_LEANING = 1.0
+# Between these leanings a message, such as "pdf", is of no one language. An English word that Hindi
+# speakers often borrow leans a little to Hindi.
+TO_ENGLISH, TO_HINDI = -1.0, 2.0
 # Each request that leaves something out, and the one that counts it again.
 OPPOSITES = {
     **{
@@ -70,7 +71,7 @@ class Recogniser:
     def language_of(self, message: str) -> str | None:
         """Romanised Hindi is Hindi. Names count for neither language."""
         leaning = sum(self._leanings.get(hashed(word), 0) for word in folds(message))
-        return None if abs(leaning) < LEAST_LEANING else "hi" if leaning > 0 else "en"
+        return "hi" if leaning >= TO_HINDI else "en" if leaning <= TO_ENGLISH else None
 
 
 @cache
