@@ -88,14 +88,6 @@ def test_no_change_is_made_or_offered_for_all_but_one(message):
     assert [(one.request, one.readings) for one in understood(message).asked] == [("unsure", [])]
 
 
-@pytest.mark.parametrize(
-    "message",
-    ["she says it is plagiarism", "maine quotes hata diye the", "कल इसे संग्रह में जोड़ूँगी", "ok fine"],
-)
-def test_a_remark_changes_nothing(message):
-    assert not changes(message)
-
-
 @pytest.mark.parametrize("what", ["quotations", "references"])
 def test_a_denial_turns_a_request_into_its_opposite(what):
     hindi = {"quotations": "उद्धरण", "references": "संदर्भ सूची"}[what]

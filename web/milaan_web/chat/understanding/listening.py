@@ -22,7 +22,7 @@ from milaan_web.chat.understanding.spelling import folds
 UNSURE = "unsure"
 # The odds that it takes to answer, to change something, and to take a part of a message alone.
 TO_ANSWER, TO_CHANGE, TO_SPLIT = 0.45, 0.75, 0.8
-# Half a message that no "and" sets apart may be a mere fragment, which looks like anything.
+# Half a message may be a mere fragment, which looks like anything.
 TO_CHANGE_BY_HALF = 0.9
 # With higher odds of being a text, a message is no request. The second is for a change, and for
 # a message with several words that no request has.
@@ -174,8 +174,7 @@ class Listener:
         names = {first.request, second.request}
         if min(first.odds, second.odds) < TO_SPLIT or len(names & self.requests.keys()) < 2:
             return None
-        needed = TO_SPLIT if is_joined else TO_CHANGE_BY_HALF
-        if any(self.requests[h.request].changes and h.odds < needed for h in halves):
+        if any(self.requests[h.request].changes and h.odds < TO_CHANGE_BY_HALF for h in halves):
             return None
         if whole.odds >= TO_SPLIT and whole.request not in (*names, *PLEASANTRIES):
             return None
