@@ -140,6 +140,7 @@ def build_world(api):
             "code": certificate["code"],
             "source": match["source_id"],
             "number": 1,
+            "what": "files",
             "chart": "spread",
             "export_id": export["id"],
             "link_id": link["id"],
