@@ -16,7 +16,7 @@ FITTED = Path(__file__).with_name("recogniser.safetensors")
 TEXT = "text"
 # Between these leanings a message, such as "pdf", is of no one language. An English word that Hindi
 # speakers often borrow leans a little to Hindi.
-TO_ENGLISH, TO_HINDI = -1.0, 2.0
+TO_ENGLISH, TO_HINDI = -1.0, 1.5
 # Each request that leaves something out, and the one that counts it again.
 OPPOSITES = {
     **{
