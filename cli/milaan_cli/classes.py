@@ -60,8 +60,14 @@ def settle(session: Session, assignment: Assignment) -> None:
 def results_named(name: str) -> Results:
     with as_administrator() as (session, user):
         assignment = assignment_named(session, user, name)
-        if not progress_of(session, assignment).is_settled:
+        progress = progress_of(session, assignment)
+        if not progress.is_settled:
             note("The class is still being checked. `milaan class add NAME` finishes it.")
+        elif progress.provisional:
+            note(
+                f"{counted(progress.provisional, 'report')} may still move: the class changed."
+                " `milaan class set NAME --check-again` makes them again now."
+            )
         return load_results(session, user, assignment)
 
 
@@ -105,6 +111,10 @@ def _line(row: Row) -> str:
         remarks.append(f"most of the class has {percent(summary.class_text)}%")
     if row.own_source:
         remarks.append(f"{percent(summary.own_work)}% is own work in {row.own_source.collection}")
+    if row.perhaps_own:
+        remarks.append(f"{percent(row.perhaps_own)}% may be the student's own draft")
+    if row.attempt:
+        remarks.append(f"attempt {row.attempt} under this name")
     if row.team:
         remarks.append(f"group work: {row.team}")
     if row.verdict_at is not None:

@@ -38,6 +38,7 @@ SIGNS = {
     Sign.FILE_NAME: "the same file name",
     Sign.SENT_ALONE: "one was sent on its own",
     Sign.LIST: "the same line of the class list",
+    Sign.RESTART: "one name through two private links",
     Sign.JOINED: "joined on a guess; they count as one student until you say no",
     Sign.ELSEWHERE: "a like name in another assignment",
 }

@@ -7,7 +7,13 @@ from io import BytesIO
 from pathlib import Path
 from zlib import crc32
 
+from sqlalchemy import update
+
+from milaan_store.base import now
+from milaan_store.classes.models import Assignment
+from milaan_store.db import transaction
 from milaan_worker.runner import run_waiting
+from milaan_worker.tasks.classes import wake_classes
 
 ROOT = Path(__file__).parents[2]
 # Eight model-written passages on unrelated subjects, which here stand for students' own work.
@@ -56,6 +62,12 @@ def add_source(api, name, text, **settings):
     )
     assert added.status_code < 300, added.text
     return collection
+
+
+def end_waits():
+    with transaction() as session:
+        session.execute(update(Assignment).values(waits_until=now()))
+    wake_classes()
 
 
 class Room:

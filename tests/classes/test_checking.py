@@ -1,13 +1,14 @@
 from itertools import permutations
 
 import pytest
-from tests.classes.room import OWN, QUESTION, Room, add_source, attached, moodle
+from tests.classes.room import OWN, QUESTION, Room, add_source, attached, end_waits, moodle
 from tests.servers import on_both_databases
 from tests.texts import CHESS, LOOM, RIVER
 
+from milaan_store.classes import waiting
 from milaan_worker.foreground import work_until
 from milaan_worker.tasks import classes
-from milaan_worker.tasks.classes import notice_deletions
+from milaan_worker.tasks.classes import wake_classes
 
 CLASS = {
     "Asha": OWN[0],
@@ -94,13 +95,14 @@ def test_a_burst_of_late_files_has_a_large_class_checked_again_once(api, room, m
 
     room.hand_in(Asha=OWN[0], Chetan=OWN[1], Esha=OWN[4])
     monkeypatch.setattr(classes, "QUEUED_AT_ONCE", 2)
-    monkeypatch.setattr(classes, "QUIET_SECONDS", 3600)
+    monkeypatch.setattr(waiting, "PROMPT", waiting.Pace(2, 3600))
     for name, copied, count in (("Bela", "Asha", 3), ("Farid", "Esha", 4)):
         late = moodle({name: CLASS[copied]})
         api.post(f"{room.url}/submissions", data={"file": attached({"late.zip": late})})
         work_until(lambda: (searched()[copied], room.scores()[copied]) == (count, 1))  # noqa: B023
     assert (searched()["Chetan"], room.scores()["Farid"]) == (2, 1)
-    monkeypatch.setattr(classes, "QUIET_SECONDS", 0)
+    assert not api.get(room.url).json["progress"]["is_settled"]
+    end_waits()
     room.settle()
     assert set(searched().values()) == {4}
 
@@ -117,7 +119,7 @@ def test_deleting_a_file_by_any_route_updates_the_others(api, room, route):
         "document": f"/api/v1/documents/{document}",
     }
     assert api.delete(addresses[route]).status_code == 204
-    notice_deletions()
+    wake_classes()
     room.settle()
     assert room.scores() == {"Asha": 0}
     assert api.get(f"/api/v1/documents/{document}").status_code == 404

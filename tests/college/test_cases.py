@@ -37,13 +37,11 @@ def test_only_its_officer_opens_a_cases_original_pages(appoint, api_for):
     assert {other.get(f"{case}/report/{path}").status_code for path in paths} == {404}
 
 
-def test_a_case_keeps_the_report_the_reply_and_the_decision(
-    appoint, api_for, client, client_for, session
-):
+def test_a_case_keeps_the_report_the_reply_and_the_decision(appoint, api_for, client, app, session):
     user, teacher = appoint("teacher", "Hindi")
     officer, judge = appoint("officer", is_officer=1)
     (_, head), (_, other) = appoint("head", " hindi", is_head=1), appoint("other", is_officer=1)
-    room, student = Room(api_for(user)), client_for()
+    room, student = Room(api_for(user)), app.test_client(use_cookies=False)
     room.hand_in(Asha=f"Zebracorn is my secret. {OWN[0]}", Ravi=OWN[0])
     check = room.row("Ravi")["check_id"]
     referral = {"officer": officer.id, "reason": "Like Asha's."}
@@ -73,11 +71,12 @@ def test_a_case_keeps_the_report_the_reply_and_the_decision(
 
     old, link = new_link(), new_link()
     assert student.get(old).status_code == 404
+    assert ">Too late</textarea>" in student.post(old, data={"reply": "Too late"}).text
     seen = student.get(link).text + student.get(f"{link}/report?passage=1").text
     assert "Private source" in seen and "Asha" not in seen and "Zebracorn" not in seen
     reply = "मैंने पहले लिखा। " * 500
     assert student.post(link, data={"reply": reply}).status_code == 303
-    assert student.post(link, data={"reply": "Another"}).status_code == 422
+    assert student.post(link, data={"reply": "Another"}).status_code == 409
     assert teacher.post(f"{case}/take-back").status_code == 409
 
     decision = {"decision": "dismissed", "grounds": "His notebook is older."}

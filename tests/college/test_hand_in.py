@@ -1,4 +1,3 @@
-import re
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from io import BytesIO
@@ -6,16 +5,19 @@ from io import BytesIO
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import select, update
-from tests.classes.room import OWN, Room, attached, moodle
+from tests.classes.room import OWN, Room, add_source, attached, end_waits, moodle
 from tests.college.students import open_link, reports_on, send
 from tests.servers import on_both_databases
+from tests.texts import LOOM
 
 from milaan_cli import hand_in_commands
 from milaan_engine.reading.albums import albums_of
 from milaan_store.base import all_tables, now
+from milaan_store.classes import waiting
 from milaan_store.classes.models import HandIn
 from milaan_store.hand_in import sending
 from milaan_store.hand_in.models import ClassLink
+from milaan_worker.tasks.classes import wake_classes
 
 
 @pytest.fixture
@@ -45,7 +47,9 @@ def test_drafts_are_one_students_and_her_name_opens_nothing(room, phone, client)
     room.settle()
     assert len(room.rows()) == 4 and room.row("Ravi")["similarity"] > 0.9 and room.questions()
     hers, (his,) = reports_on(phone, asha), reports_on(phone, ravi)
-    assert len(hers) == 2 and len(reports_on(phone, namesake)) == 1
+    assert len(hers) == 2
+    open_link(room, attempts=3)
+    assert len(reports_on(phone, namesake)) == 1
     assert phone.get(f"{namesake}/reports/{hers[0].rpartition('/')[2]}").status_code == 404
     report = phone.get(f"{his}?passage=1").text
     assert "Private source" in report and "Asha" not in report and "Zebracorn" not in report
@@ -53,6 +57,83 @@ def test_drafts_are_one_students_and_her_name_opens_nothing(room, phone, client)
 
     open_link(room, shows_reports=False)
     assert phone.get(his).status_code == 404 and not reports_on(phone, ravi)
+
+
+def test_starting_again_is_shown_joins_nobody_and_wins_no_attempts(room, phone, client):
+    link = open_link(room, attempts=2, shows_reports=True)
+    receipts = []
+    for name, number, more in (("Asha Verma", "7", 1), ("आशा वर्मा", "", 2), ("asha", "07", 4)):
+        receipts.append(send(phone, link, name, f"{OWN[0]} {OWN[more]}", number=number).location)
+        room.settle()
+    other = send(phone, link, "Asha Verma", OWN[3], number="8").location
+    room.settle()
+    rows = room.rows(sort="received", reverse=True)
+    assert [row["attempt"] for row in rows] == [1, 2, 3, None]
+    assert all(row["perhaps_own"] == row["similarity"] > 0.3 for row in rows[:3])
+    assert "own draft" in client.get(f"/reports/{rows[1]['check_id']}").text
+    assert "Attempt 3 under this name, of 2" in client.get(f"/assignments/{room.id}").text
+    assert [len(reports_on(phone, one)) for one in (*receipts, other)] == [1, 1, 0, 1]
+    assert phone.get(f"{receipts[2]}/reports/{rows[2]['id']}").status_code == 404
+    assert "own draft" not in phone.get(reports_on(phone, receipts[1])[0]).text
+    # A namesake cannot use up her attempts.
+    assert "Attempts left: 1" in phone.get(receipts[0]).text
+    assert "another link" in phone.get(receipts[0]).text and "another" not in phone.get(other).text
+
+    ids = [row["id"] for row in rows]
+    asked = [q for q in room.questions() if q["sign"] == "started-again"]
+    assert {(q["first"]["id"], q["second"]["id"]) for q in asked} == {
+        (ids[0], ids[1]),
+        (ids[0], ids[2]),
+    }
+    room.post("answers", first=ids[0], second=ids[1], same=True)
+    room.post("answers", first=ids[0], second=ids[2], same=False)
+    assert send(phone, receipts[0], text=OWN[5]).status_code == 403
+    assert [len(reports_on(phone, one)) for one in receipts] == [1, 1, 1]
+    assert not any(row["perhaps_own"] for row in room.rows())
+
+
+@on_both_databases
+@pytest.mark.parametrize("ending", ["closed", "quiet"])
+def test_a_trickle_costs_a_check_each_and_ends_as_one_upload_would(
+    room, api, phone, client, monkeypatch, ending
+):
+    monkeypatch.setattr(waiting, "PATIENT", waiting.Pace(1, 60))
+    essays = {f"S{n}": f"{LOOM}\n{OWN[n]}" for n in (0, 1, 2, 3, 4)}
+    essays["Late"] = essays["S1"]
+    link = open_link(room)
+
+    def rows():
+        names = ("student", "documents_searched", "similarity", "class_text", "groups")
+        return [[row[name] for name in names] for row in room.rows(sort="student")]
+
+    for name, text in essays.items():
+        send(phone, link, name, text)
+        progress = room.settle()
+    late, *earlier = rows()
+    assert late[2] == earlier[1][2] == 1 and late[3] > 0
+    assert [row[1] for row in earlier[1::3]] == [5, 4] and progress["provisional"] == 4
+    assert "may still move" in client.get(f"/assignments/{room.id}").text
+    api.post(f"{room.url}/hand-in/close") if ending == "closed" else end_waits()
+    assert room.settle()["provisional"] == 0
+    trickled = rows()
+    room.delete()
+    room = Room(api)
+    room.hand_in(**essays)
+    assert trickled == rows()
+
+
+def test_an_expired_file_has_only_its_sharers_checked_again_at_once(room, api, monkeypatch):
+    monkeypatch.setattr(waiting, "PATIENT", waiting.Pace(1, 60))
+    room.hand_in(Asha=OWN[0], Bela=OWN[0], Esha=OWN[4])
+    api.put(f"/api/v1/collections/{room.collection_id}/retention", json={"retention_days": 30})
+    document = room.check("Asha")["report"]["matches"][0]["source_document_id"]
+    api.delete(f"/api/v1/documents/{document}")
+    wake_classes()
+    assert room.settle()["provisional"] == 1 and room.scores() == {"Asha": 0, "Esha": 0}
+    # A source that comes during the wait is searched for everyone.
+    add_source(api, "Encyclopaedia", OWN[0])
+    end_waits()
+    assert room.settle()["provisional"] == 0 and room.scores()["Asha"] == 1
 
 
 def test_what_cannot_be_read_is_told_costs_no_attempt_and_deleting_leaves_no_name(
@@ -121,16 +202,15 @@ def test_closing_renewing_and_the_limits(room, phone, session):
     assert [send(phone, receipt).status_code for _ in range(31)][-1] == 429
 
 
-def test_a_phone_that_lost_its_cookie_keeps_the_typed_text(room, app, session):
-    link, phone = open_link(room), app.test_client()
-    assert send(phone, f"{link}x", "Asha", "My essay").status_code == 404
-    refused = send(phone, link, "Asha", "My essay")
-    assert refused.status_code == 400 and ">My essay</textarea>" in refused.text
-    assert not session.scalars(select(HandIn)).all()
-    token = re.search(r'name="csrf_token" value="(.*?)"', refused.text)[1]
-    receipt = send(phone, link, "Asha", "My essay", csrf_token=token).location
-    draft = send(app.test_client(), receipt, text="My draft")
-    assert draft.status_code == 400 and ">My draft</textarea>" in draft.text
+def test_a_phone_needs_no_cookie_and_a_dead_link_gives_the_typed_text_back(room, app, session):
+    link, phone = open_link(room), app.test_client(use_cookies=False)
+    refused = send(phone, f"{link}x", "Asha", "My essay")
+    assert refused.status_code == 404 and ">My essay</textarea>" in refused.text
+    assert "1 to 200 characters" in send(phone, link, "", "My essay").text
+    receipt = send(phone, link, "Asha", OWN[0]).location
+    room.settle()
+    assert send(phone, receipt, text=OWN[1]).status_code == 303
+    assert len(session.scalars(select(HandIn)).all()) == 2
 
 
 def test_photos_are_the_pages_of_one_essay_in_the_order_of_sending():

@@ -1,3 +1,4 @@
+import pytest
 from sqlalchemy import select
 from tests.classes.room import OWN, QUESTION, Room
 from tests.college.students import open_link
@@ -6,6 +7,7 @@ from tests.operations.commands import run
 from milaan_store import db
 from milaan_store.corpus.documents import NewDocument, add_documents
 from milaan_store.corpus.models import Collection, Opening
+from milaan_store.reports.models import Export
 
 PRIVATE = ("Zebracorn", "Asha", "Her own class")
 
@@ -54,6 +56,29 @@ def test_a_pooled_essay_is_found_and_tells_nothing_until_its_owner_opens_it(
     assert seen() == set()
     ours.post("check")
     assert ours.scores()["Ravi"] == 0
+
+
+@pytest.mark.parametrize("how", ["withdrawn", "deleted", "one file deleted"])
+def test_a_waiting_pdf_goes_with_the_pooled_source_that_it_names(
+    college, api, api_for, member, session, how
+):
+    theirs, ours = Room(api), Room(api_for(member))
+    theirs.hand_in(Asha=OWN[0])
+    api.patch(theirs.url, json={"pool_course": "BA Hindi"})
+    ours.hand_in(Ravi=OWN[0])
+    asked = ours.api.post(f"/api/v1/checks/{ours.row('Ravi')['check_id']}/exports").json
+    assert "BA Hindi" in str(session.scalar(select(Export.printout)))
+    # Its report no longer leads to the source, and the PDF still does.
+    ours.api.patch(ours.url, json={"collection_ids": []})
+    ours.settle()
+    assert ours.api.get(f"/api/v1/exports/{asked['id']}").status_code == 200
+    if how == "withdrawn":
+        api.patch(theirs.url, json={"pool_course": None})
+    elif how == "deleted":
+        theirs.delete()
+    else:
+        api.delete(f"{theirs.url}/submissions/{theirs.row('Asha')['id']}")
+    assert not session.scalars(select(Export)).all()
 
 
 def test_a_restore_undoes_no_withdrawal_and_no_closing(

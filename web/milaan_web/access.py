@@ -55,6 +55,12 @@ def public(view: View) -> View:
     return view
 
 
+def cookieless(view: View) -> View:
+    """A public view that no cookie may reach, and so no CSRF token. It needs a guard of its own."""
+    vars(view)["is_cookieless"] = True
+    return public(view)
+
+
 def is_public(endpoint: str) -> bool:
     view = current_app.view_functions[endpoint]
     return _is_static(endpoint) or getattr(view, "is_public", False)
@@ -96,7 +102,8 @@ def _admit() -> Response | None:
         return redirect(url_for("accounts.sign_in", next=way_back()))
     limit_body(signed_in=g.user is not None)
     # A browser never adds a bearer token by itself, so such a request cannot be forged.
-    if not by_token:
+    view = current_app.view_functions[request.endpoint]
+    if not (by_token or getattr(view, "is_cookieless", False)):
         csrf.protect()
     return None
 

@@ -75,7 +75,7 @@ HANDLERS: dict[type[Job], Handler] = {
 # Each with its period in seconds. Every supervisor sends them, so two may run at once.
 SCHEDULE: dict[Callable[[], None], float] = {
     checks.discard_expired_checks: 600,
-    classes.notice_deletions: 10,
+    classes.wake_classes: 10,
     newsroom.queue_due_feeds: 20,
     reports.erase_what_has_expired: 300,
     harvests.queue_due_harvests: 600,

@@ -60,14 +60,18 @@ def set_retention(
 
 def erase_some_expired(session: Session) -> int:
     """Returns how many went. Call again, after a commit, until that is 0."""
-    for collection in session.scalars(
-        select(Collection).where(Collection.retention_days.is_not(None))
-    ).all():
-        days = collection.retention_days or MAX_DAYS
-        if ids := session.scalars(_older_than(collection, days).limit(ERASED_AT_ONCE)).all():
-            return remove_documents(session, collection, ids)
+    periods = select(Collection.retention_days).where(Collection.retention_days.is_not(None))
+    # By period, since a college has thousands of collections and a few periods.
+    for days in filter(None, session.scalars(periods.distinct()).all()):
+        alike = select(Collection.id).filter_by(retention_days=days)
+        old = select(Document).where(Document.collection_id.in_(alike))
+        if document := session.scalar(old.where(Document.updated_at < _cutoff(days)).limit(1)):
+            ids = session.scalars(
+                _older_than(document.collection, days).limit(ERASED_AT_ONCE)
+            ).all()
+            return remove_documents(session, document.collection, ids)
         # A class's unreadable file has a check, which bears its name, and no document.
-        strays = select(Check.id).filter_by(collection_id=collection.id, document_id=None)
+        strays = select(Check.id).where(Check.collection_id.in_(alike)).filter_by(document_id=None)
         strays = strays.where(Check.finished_at < _cutoff(days)).limit(ERASED_AT_ONCE)
         if ids := session.scalars(strays).all():
             delete_checks(session, ids)

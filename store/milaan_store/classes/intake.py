@@ -262,7 +262,7 @@ def finish(session: Session, assignment: Assignment, hand_in: HandIn) -> None:
     """Names and queues the checks, counts the receipt, and announces what could not be read."""
     unnamed = select(Check.id).filter_by(collection_id=assignment.collection_id, name="")
     unread = session.scalars(unnamed.filter_by(document_id=None)).all()
-    update_roster(session, assignment)
+    update_roster(session, assignment, is_trickle=hand_in.sender_id is not None)
     note_failed(session, Check, unread)
     counts = Counter(session.scalars(select(ReceiptLine.outcome).filter_by(hand_in_id=hand_in.id)))
     hand_in.added, hand_in.unchanged = counts[Outcome.ADDED], counts[Outcome.REPEATED]

@@ -16,6 +16,7 @@ from milaan_store.classes.groups import find_groups
 from milaan_store.classes.models import Assignment, Submission
 from milaan_store.classes.people import students_of
 from milaan_store.classes.questions import questions_elsewhere, questions_in
+from milaan_store.classes.restarts import restarts_in
 from milaan_store.classes.results import Results, Row
 from milaan_store.classes.roster import digests_of, shown_name, submissions_of
 from milaan_store.classes.searches import is_out_of_date, teams_of
@@ -90,7 +91,8 @@ def _say_who(
     shares: dict[tuple[int, int], float] = defaultdict(float)
     for first, second, overlap in overlaps:
         shares[first, second] += overlap.share
-    results.questions = questions_in(session, assignment, students, shares, places)
+    restarts = _note_restarts(session, results, shares)
+    results.questions = questions_in(session, assignment, students, shares, places, restarts)
     if viewer.id == assignment.collection.owner_id:
         main_sources = {
             row.id: (row.main_source.key, row.summary.from_sources)
@@ -101,6 +103,24 @@ def _say_who(
     for question in results.questions:
         for id_ in results.by_id.keys() & {question.first, question.second}:
             results.by_id[id_].questions.append(question)
+
+
+def _note_restarts(
+    session: Session, results: Results, shares: Mapping[tuple[int, int], float]
+) -> list[tuple[int, int]]:
+    """Returns the pairs of students to ask about."""
+    restarts = restarts_in(session, results.assignment.id)
+    groups = dict.fromkeys(restarts.values())
+    for id_, attempt in (one for group in groups for one in group.attempts().items()):
+        if row := results.by_id.get(id_):
+            row.attempt = attempt
+    for (first, second), share in shares.items():
+        row = results.by_id[first]
+        is_alike = first in restarts and restarts[first] is restarts.get(second)
+        if is_alike and row.code != results.by_id[second].code:
+            row.perhaps_own = max(row.perhaps_own, min(share, 1))
+    codes = {row.code for row in results.rows}
+    return [pair for group in groups for pair in group.unanswered() if codes.issuperset(pair)]
 
 
 def _rows(session: Session, assignment: Assignment, submissions: Sequence[Submission]) -> list[Row]:

@@ -60,6 +60,10 @@ class Assignment(Job):
     # The collection's revision, and the `state_of_sources`, when every report was last queued.
     revision: Mapped[int] = mapped_column(default=0)
     sources: Mapped[dict[str, Any]] = mapped_column(default=dict)
+    # When its provisional reports are made again, unless a further file comes first.
+    waits_until: Mapped[datetime | None]
+    # When the class was last summed up. Reports made since then lack its common text.
+    summed_at: Mapped[datetime | None]
     # The other collections that it searches. None is all that its owner may read.
     collection_ids: Mapped[list[int] | None]
     web: Mapped[bool] = mapped_column(default=False, server_default=false())
@@ -109,7 +113,9 @@ class Submission(Base):
     origin: Mapped[str | None]
     # What else the upload said, such as a form's roll number.
     details: Mapped[dict[str, Any]] = mapped_column(default=dict)
-    # The class has changed since its check was queued.
+    # A classmate's file has come or gone since its check was queued.
+    is_provisional: Mapped[bool] = mapped_column(default=False, server_default=false())
+    # Its check is to be queued again, as soon as there is room.
     is_behind: Mapped[bool] = mapped_column(default=False)
     # A `Summary` as a dictionary, once it has been checked.
     summary: Mapped[dict[str, Any] | None]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from datetime import datetime
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
@@ -25,6 +26,9 @@ class Progress:
     refusals: list[ReceiptLine]
     # How many an earlier release gave to a student on a guess, and are still to be confirmed.
     guessed: int
+    # How many reports are older than a classmate's file, and until when they wait for more.
+    provisional: int
+    waits_until: datetime | None
 
     @property
     def is_reading(self) -> bool:
@@ -33,7 +37,8 @@ class Progress:
 
 def progress_of(session: Session, assignment: Assignment) -> Progress:
     """Cheap enough to poll."""
-    job = session.scalar(select(Assignment.status).filter_by(id=assignment.id))
+    state = select(Assignment.status, Assignment.waits_until).filter_by(id=assignment.id)
+    job, waits_until = session.execute(state).first() or (None, None)
     by_status = select(Check.status, func.count()).join_from(Submission, Check)
     own = by_status.where(Submission.assignment_id == assignment.id).group_by(Check.status)
     counts: Counter[str] = Counter(dict(session.execute(own).all()))
@@ -46,4 +51,15 @@ def progress_of(session: Session, assignment: Assignment) -> Progress:
     guesses = files.where(Submission.is_guessed, Submission.id.not_in(firsts.correlate(None)))
     guessed = len(session.scalars(guesses).all())
     refused = refusals(session, hand_ins)
-    return Progress(is_settled, counts.total(), checked, failed, hand_ins, refused, guessed)
+    waiting = files.filter_by(is_provisional=True).with_only_columns(func.count(Submission.id))
+    return Progress(
+        is_settled,
+        counts.total(),
+        checked,
+        failed,
+        hand_ins,
+        refused,
+        guessed,
+        session.scalars(waiting).one() if waits_until else 0,
+        waits_until,
+    )

@@ -1,7 +1,7 @@
 """Pairs that may be one student. They stay apart, and are compared, until the teacher says."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import combinations
@@ -31,6 +31,8 @@ class Sign(StrEnum):
     FILE_NAME = "same-file-name"
     SENT_ALONE = "sent-alone"
     LIST = "same-on-the-list"
+    # One name came through two private links.
+    RESTART = "started-again"
     # They count as one student until the answer is no.
     JOINED = "joined-by-a-guess"
     # The second lies in another assignment.
@@ -56,8 +58,10 @@ def questions_in(
     students: Mapping[int, Student],
     shares: Mapping[tuple[int, int], float],
     places: Mapping[int, int],
+    restarts: Iterable[tuple[int, int]],
 ) -> list[Question]:
-    """`shares` are by pairs of submissions; `places` are the students' on the class list."""
+    """`shares` are by pairs of submissions; `places` are the students' on the class list;
+    `restarts` are pairs of students."""
     codes = {one.id: code for code, own in students.items() for one in own.submissions}
     closest: dict[frozenset[int], tuple[float, int, int]] = {}
     for (first, second), share in shares.items():
@@ -71,6 +75,7 @@ def questions_in(
             sizes[upload] += 1
 
     signs = dict(_strong_signs(students, places))
+    signs |= dict.fromkeys(map(frozenset, restarts), Sign.RESTART)
     asked: dict[int, int] = defaultdict(int)
     for pair, (share, *_) in sorted(closest.items(), key=lambda item: (-item[1][0], item[1])):
         if len(pair) == 2 and share >= LEAST_SHARE and pair not in signs and pair not in settled:

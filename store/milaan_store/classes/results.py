@@ -49,6 +49,10 @@ class Row:
     # The similarity when the verdict was given, if it has moved since.
     verdict_at: float | None = None
     own_source: Source | None = None
+    # Where her name has come through several private links: which attempt under it this is,
+    # and the largest share of this text that another of them has, until the teacher answers.
+    attempt: int | None = None
+    perhaps_own: float = 0.0
     questions: list[Question] = field(default_factory=list)
     main_source: Source | None = None
     # The classmate with whom it shares most that no source explains, and its share of this text.
@@ -150,6 +154,12 @@ class Results:
     @property
     def documents_searched(self) -> int:
         return max((row.check.documents_searched or 0 for row in self.rows), default=0)
+
+    def is_in_question(self, group: Group) -> bool:
+        """Whether two of its members may be one student."""
+        pairs = ((self.by_id.get(q.first), self.by_id.get(q.second)) for q in self.questions)
+        codes = ({first.code, second.code} for first, second in pairs if first and second)
+        return any(len(two) == 2 and two <= group.members.keys() for two in codes)
 
     def pair(self, first_id: int, second_id: int) -> tuple[Row, Row, int]:
         """With the key of the second's text, for `Report.against`."""

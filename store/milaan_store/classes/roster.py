@@ -12,9 +12,10 @@ from uuid import uuid4
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, joinedload
 
+from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.checks.search import Search
-from milaan_store.classes import hiding
+from milaan_store.classes import hiding, waiting
 from milaan_store.classes.models import Assignment, Submission
 from milaan_store.classes.searches import scopes_by_student, state_of_sources
 from milaan_store.corpus.models import Collection, Document
@@ -58,23 +59,28 @@ def hide_names(session: Session, assignment: Assignment, hidden: bool) -> None:
     hiding.switch(session, assignment, submissions)
 
 
-def update_roster(session: Session, assignment: Assignment, *, anew: bool = False) -> None:
-    """After any change. `anew` has every report made again, against the sources as they are."""
+def update_roster(
+    session: Session, assignment: Assignment, *, anew: bool = False, is_trickle: bool = False
+) -> None:
+    """After any change. `anew` has every report made again, against the sources as they are.
+
+    `is_trickle` says that more such changes are to come, and that nobody is waiting for them.
+    """
     session.flush()
     submissions = submissions_of(session, assignment)
     _relabel(session, assignment, submissions)
     hiding.veil_newcomers(session, assignment, submissions)
     revision = session.scalar(select(Collection.revision).filter_by(id=assignment.collection_id))
-    # Any text can tip a doubtful match in another, so only checking all again is exact.
-    if anew or revision != assignment.revision:
+    readable = [one for one in submissions if one.document_id]
+    if has_changed := anew or revision != assignment.revision:
         assignment.revision = revision or 0
-        assignment.sources = state_of_sources(session, assignment)
-        for one in submissions:
-            one.is_behind = one.document_id is not None
+        for one in readable:
+            one.is_behind = one.is_behind or anew
+            one.is_provisional = not one.is_behind
 
     scopes = scopes_by_student(session, assignment, submissions, digests_of(session, assignment))
     queued = []
-    for one in (one for one in submissions if one.document_id):
+    for one in readable:
         search = replace(
             Search.from_json(one.check.search),
             collection_ids=assignment.collection_ids,
@@ -82,9 +88,14 @@ def update_roster(session: Session, assignment: Assignment, *, anew: bool = Fals
             extra=scopes[one.code],
             skip_document_ids=[],
         ).to_json()
-        if search != one.check.search or (one.is_behind and one.check.status == Status.QUEUED):
-            one.check.search, one.is_behind = search, False
+        if search != one.check.search or (has_changed and one.check.status == Status.QUEUED):
+            one.check.search, one.is_behind, one.is_provisional = search, False, False
             queued.append(one.check.id)
+    if has_changed and any(one.is_provisional for one in readable):
+        pace = waiting.PATIENT if is_trickle else waiting.PROMPT
+        assignment.waits_until = now() + pace.wait(len(readable))
+    elif has_changed:
+        assignment.waits_until, assignment.sources = None, state_of_sources(session, assignment)
     session.flush()
     for ids in chunks(queued):
         retry_all(session, Check, Check.id.in_(ids))

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 import regex
-from sqlalchemy import func, select
+from sqlalchemy import Text, cast, func, select
 from sqlalchemy.orm import Session
 
 from milaan_store.checks.search import GROUP_WORK, OWN_WORK, TEMPLATE, ExtraScope
@@ -31,7 +31,8 @@ def searched_collections(session: Session, assignment: Assignment) -> list[Colle
 
 def question_papers(session: Session) -> list[int]:
     """The documents that lie in an assignment and are nobody's work."""
-    return [id_ for ids in session.scalars(select(Assignment.template_ids)) for id_ in ids]
+    papers = select(Assignment.template_ids).where(cast(Assignment.template_ids, Text) != "[]")
+    return [id_ for ids in session.scalars(papers) for id_ in ids]
 
 
 def state_of_sources(session: Session, assignment: Assignment) -> dict[str, Any]:

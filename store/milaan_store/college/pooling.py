@@ -7,14 +7,14 @@ from milaan_engine.errors import MilaanError, Worded
 from milaan_store import settings
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
-from milaan_store.checks.models import Check, StoredMatch
+from milaan_store.checks.models import Check
 from milaan_store.classes.models import Assignment
 from milaan_store.corpus.models import Collection, Content, Document, Opening, OpeningState
 from milaan_store.db import scrub_after_commit, upsert
 from milaan_store.errors import not_found
 from milaan_store.lookup import by_id
 from milaan_store.reports.building import build_report
-from milaan_store.reports.models import Export
+from milaan_store.reports.models import Export, ExportedSource
 from milaan_store.users.models import User
 
 MAX_COURSE_LENGTH = 100
@@ -50,9 +50,9 @@ def _withdraw(session: Session, assignment: Assignment) -> None:
     own = select(Content.key).filter_by(collection_id=collection.id)
     documents = select(Document.id).filter_by(collection_id=collection.id)
     session.execute(delete(Opening).where(Opening.document_id.in_(documents)))
-    quoting = select(StoredMatch.check_id).where(StoredMatch.source.in_(own))
+    quoting = select(ExportedSource.export_id).where(ExportedSource.source.in_(own))
     others = Export.owner_id != collection.owner_id
-    session.execute(delete(Export).where(others, Export.check_id.in_(quoting)))
+    session.execute(delete(Export).where(others, Export.id.in_(quoting)))
     scrub_after_commit(session)
 
 

@@ -12,9 +12,11 @@ from milaan_engine.stories.times import IST
 from milaan_store.audit.models import Action
 from milaan_store.audit.recording import record
 from milaan_store.base import now
-from milaan_store.classes.models import Assignment, HandIn
+from milaan_store.classes import waiting
+from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.db import upsert
 from milaan_store.hand_in.models import ClassLink
+from milaan_store.jobs.operations import retry
 
 LINK_PATH = "/hand-in"
 MAX_ATTEMPTS = 20
@@ -59,6 +61,7 @@ def open_link(
     link.is_open, link.secret = True, secret if renew else link.secret
     for name, value in terms.items():
         setattr(link, name, value)
+    wait_until_closing(session, assignment)
     return link
 
 
@@ -67,9 +70,23 @@ def close_link(session: Session, assignment: Assignment) -> None:
     if (link := link_of(session, assignment)) and link.is_open:
         link.is_open = False
         record(session, Action.UNSHARE, "assignment", [assignment.id], "hand-in link")
+        wait_until_closing(session, assignment)
+
+
+def wait_until_closing(session: Session, assignment: Assignment) -> None:
+    """Provisional reports wait for further hand-ins only while some can come."""
+    if link := link_of(session, assignment):
+        waiting.wait_at_most(assignment, link.closes_at if link.is_open else now())
+        if waiting.is_over(assignment):
+            retry(session, assignment)
 
 
 def count_senders(session: Session, link: ClassLink) -> int:
-    """Those of whom something readable has arrived."""
-    senders = select(func.count(HandIn.sender_id.distinct())).where(HandIn.added > 0)
-    return session.scalars(senders.where(HandIn.assignment_id == link.assignment_id)).one()
+    """Those of whom something readable is kept. Links that the teacher has joined are one."""
+    sent = select(HandIn.id).filter_by(assignment_id=link.assignment_id)
+    students = select(func.count(Submission.code.distinct())).where(
+        Submission.hand_in_id.in_(sent.where(HandIn.sender_id.is_not(None))),
+        Submission.assignment_id == link.assignment_id,
+        Submission.document_id.is_not(None),
+    )
+    return session.scalars(students).one()

@@ -19,6 +19,7 @@ from milaan_store.classes.assignments import File, deliver
 from milaan_store.classes.class_list import Listed
 from milaan_store.classes.intake import MAX_SENT_FILES
 from milaan_store.classes.models import HandIn, ReceiptLine, Submission, identity_of_sender
+from milaan_store.classes.restarts import Namesakes, restarts_in
 from milaan_store.classes.signatures import file_of
 from milaan_store.classes.students import valid_student
 from milaan_store.hand_in.models import ClassLink, Sender
@@ -46,6 +47,8 @@ class Receipt:
     # The latest first.
     drafts: list[Draft]
     submissions: list[Submission]
+    # What has come under her name, if some of it came through another link.
+    namesakes: Namesakes | None = None
 
     @property
     def student(self) -> Listed | None:
@@ -58,8 +61,22 @@ class Receipt:
 
     @property
     def attempts_left(self) -> int:
-        used = sum(draft.hand_in.added > 0 for draft in self.drafts)
-        return max(0, self.link.attempts - max(used, len(self.drafts) - SPARE_TRIES))
+        """A namesake's attempts count only once the teacher has said that they are hers."""
+        codes = {one.code for one in self.submissions}
+        files = self.namesakes.files if self.namesakes else []
+        used = {one.hand_in_id for one in files if one.code in codes}
+        used.update(draft.hand_in.id for draft in self.drafts if draft.hand_in.added)
+        return max(0, self.link.attempts - max(len(used), len(self.drafts) - SPARE_TRIES))
+
+    @property
+    def is_in_doubt(self) -> bool:
+        return self.namesakes is not None and any(self.namesakes.unanswered())
+
+    @property
+    def over_the_limit(self) -> set[int]:
+        """The submissions that are past the attempts under her name. They show her no report."""
+        attempts = self.namesakes.attempts() if self.namesakes else {}
+        return {id_ for id_, attempt in attempts.items() if attempt > self.link.attempts}
 
 
 def _live(link: ClassLink | None) -> ClassLink:
@@ -93,17 +110,24 @@ def receipt_of(session: Session, sender: Sender) -> Receipt:
     hers = select(Submission).filter_by(
         assignment_id=sender.assignment_id, identity=identity_of_sender(sender.id)
     )
+    stored = session.scalars(
+        hers.where(Submission.check_id.is_not(None)).order_by(Submission.id)
+    ).all()
+    restarts = restarts_in(session, sender.assignment_id) if stored else {}
     return Receipt(
         sender.link,
         [Draft(one, [line for line in found if line.hand_in_id == one.id]) for one in hand_ins],
-        list(session.scalars(hers.where(Submission.check_id.is_not(None)).order_by(Submission.id))),
+        list(stored),
+        next((restarts[one.id] for one in stored if one.id in restarts), None),
     )
 
 
 def report_of(session: Session, sender: Sender, submission_id: int) -> Report:
-    hers = receipt_of(session, sender).submissions if sender.link.shows_reports else []
+    receipt = receipt_of(session, sender)
+    is_shown = sender.link.shows_reports and submission_id not in receipt.over_the_limit
+    hers = receipt.submissions if is_shown else []
     check = next((one.check for one in hers if one.id == submission_id), None)
-    if check is None:
+    if check is None or check.status == Status.FAILED:
         raise MilaanError("There is no report for you here.", "not-found")
     if check.status != Status.DONE:
         raise MilaanError("The report is not ready. Try again in a few minutes.", "conflict")

@@ -11,6 +11,7 @@ from milaan_store.checks.models import Check
 from milaan_store.checks.operations import get_check
 from milaan_store.checks.reports import visible_sources
 from milaan_store.corpus.models import Content
+from milaan_store.corpus.pool import pooled_sources
 from milaan_store.db import scrub_after_commit
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Priority
@@ -35,7 +36,10 @@ def request_export(
         owner_id=user.id,
         printout=printout,
         priority=Priority.LONG if is_long else Priority.INTERACTIVE,
-        sources=[ExportedSource(source=key) for key in report.sources],
+        sources=[
+            ExportedSource(source=key, is_pooled=key in report.pooled)
+            for key in (*report.sources, *report.pooled)
+        ],
     )
     return enqueue(session, export)
 
@@ -44,8 +48,10 @@ def get_export(session: Session, user: User, export_id: int) -> Export:
     """An export is gone as soon as its owner may no longer read all that it quotes."""
     export = by_id(session, select(Export).filter_by(owner_id=user.id), export_id, "such export")
     get_check(session, user, export.check_id)
-    quoted = {source.source for source in export.sources}
-    if visible_sources(session, user, quoted).keys() != quoted:
+    pooled = {one.source for one in export.sources if one.is_pooled}
+    quoted = {one.source for one in export.sources} - pooled
+    shown = visible_sources(session, user, quoted).keys() | pooled_sources(session, pooled).keys()
+    if shown != quoted | pooled:
         raise not_found("such export")
     return export
 

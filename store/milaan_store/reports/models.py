@@ -2,7 +2,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import BigInteger, ForeignKey
+from sqlalchemy import BigInteger, ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from milaan_engine.report import percent
@@ -92,3 +92,5 @@ class ExportedSource(Base):
     )
     # As in `StoredMatch.source`.
     source: Mapped[int] = mapped_column(BigInteger, primary_key=True)
+    # Only its course and date are told.
+    is_pooled: Mapped[bool] = mapped_column(default=False, server_default=false())

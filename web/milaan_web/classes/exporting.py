@@ -61,6 +61,8 @@ def _cells(results: Results, row: Row) -> list[object]:
         check.word_count,
         check.documents_searched,
     ]
+    cautions = list(map(warning_title, summary.cautions))
+    cautions += [wording.perhaps_own(row)] if row.perhaps_own else []
     return [
         row.student,
         row.file or check.name,
@@ -69,7 +71,7 @@ def _cells(results: Results, row: Row) -> list[object]:
         row.closest and row.closest.student,
         summary.main_source and wording.source_name(results, summary.main_source),
         " ".join(f"G{number}" for number in row.groups),
-        ", ".join(map(warning_title, summary.cautions)),
+        ", ".join(cautions),
         str(VERDICTS.get(row.verdict or "", "")),
         row.note,
         row.number,

@@ -21,7 +21,15 @@ class HandInSchema(JobSchema):
 
 
 class ProgressSchema(Schema):
-    is_settled = fields.Boolean(metadata={"description": "Every report is up to date."})
+    is_settled = fields.Boolean(
+        metadata={"description": "Every report is up to date, but for the provisional ones."}
+    )
+    provisional = fields.Integer(
+        metadata={"description": "Reports that are older than a classmate's hand-in or expiry."}
+    )
+    waits_until = fields.DateTime(
+        allow_none=True, metadata={"description": "When those are made again."}
+    )
     files = fields.Integer()
     checked = fields.Integer()
     failed = fields.Integer()

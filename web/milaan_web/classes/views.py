@@ -15,9 +15,11 @@ from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, Submission
 from milaan_store.classes.pairs import pair_report
 from milaan_store.classes.progress import Progress, progress_of
+from milaan_store.classes.restarts import doubtful_documents
 from milaan_store.classes.results import FILTERS, ORDERS
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import delete_collection
+from milaan_store.reports.building import Report
 from milaan_store.reports.reviews import give_verdict
 from milaan_web.addresses import wants_json, way_back
 from milaan_web.classes import pictures, wording
@@ -48,6 +50,15 @@ def files_of(uploads: Sequence[FileStorage]) -> list[assignments.File]:
 @blueprint.app_template_global()
 def assignment_of(collection_id: int | None) -> Assignment | None:
     return db().scalar(select(Assignment).filter_by(collection_id=collection_id or 0))
+
+
+@blueprint.app_template_global()
+def perhaps_own_sources(report: Report) -> list[str]:
+    """The names of those that count, and may be drafts of a student who started again."""
+    shown = (report.matches_by_source.keys() & report.sources.keys()) - report.withheld
+    doubtful = doubtful_documents(db(), report.check.id) if shown else set()
+    sources = (report.sources[key] for key in sorted(shown))
+    return [source.name for source in sources if source.document_id in doubtful]
 
 
 def page_of_class(

@@ -43,6 +43,9 @@ _SIGNS = {
     Sign.FILE_NAME: lazy_gettext("The files have the same name."),
     Sign.SENT_ALONE: lazy_gettext("One was sent on its own, and may be a revision."),
     Sign.LIST: lazy_gettext("Both fit the same line of the class list."),
+    Sign.RESTART: lazy_gettext(
+        "One name came through two private links: the student may have started again."
+    ),
     Sign.JOINED: lazy_gettext(
         "They were joined on a guess, and are not compared until you say no."
     ),
@@ -93,6 +96,10 @@ def counts(hand_in: HandIn) -> str:
 def student(row: Row) -> str:
     is_new = row.number and row.number not in row.student
     return f"{row.student} ({row.number})" if is_new else row.student
+
+
+def perhaps_own(row: Row) -> str:
+    return gettext("%(share)s may be the student's own draft", share=percent(row.perhaps_own))
 
 
 def who(results: Results, submission_id: int) -> str:

@@ -1,6 +1,6 @@
 """A case's pages, for the teacher, the officer and the student."""
 
-from flask import Blueprint, Response, flash, redirect, render_template, request, url_for
+from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
 from flask_babel import lazy_gettext
@@ -10,10 +10,10 @@ from milaan_engine.errors import MilaanError
 from milaan_store.college import cases
 from milaan_store.college.models import Case, Decision
 from milaan_store.college.pooling import require_college
-from milaan_web.access import public
+from milaan_web.access import cookieless, public
 from milaan_web.addresses import site_address
 from milaan_web.context import db, me
-from milaan_web.errors.explaining import explain
+from milaan_web.errors.handlers import refuse_keeping
 from milaan_web.limits import takes_bytes
 from milaan_web.paging import paginate
 from milaan_web.reports import originals
@@ -131,17 +131,13 @@ def students_report(secret: str) -> str:
 
 
 @blueprint.post(f"{REPLY_PATH}/<secret>")
-@public
+@cookieless
 # A form sends a letter as up to twelve bytes.
 @takes_bytes(12 * cases.MAX_LENGTH)
 def reply(secret: str) -> ResponseReturnValue:
-    case = cases.case_at(db(), secret)
     try:
-        cases.take_reply(db(), case, request.form.get("reply", ""))
+        cases.take_reply(db(), cases.case_at(db(), secret), request.form.get("reply", ""))
     except MilaanError as error:
-        # With what she wrote, which a redirect would lose.
-        db().rollback()
-        flash(explain(error.code, error.message), "error")
-        return for_student(secret), 422
+        return refuse_keeping("reply", error, lambda: for_student(secret))
     db().commit()
     return redirect(url_for(".for_student", secret=secret), 303)

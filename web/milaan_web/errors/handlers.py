@@ -1,7 +1,7 @@
 """Turns each kind of failure into a response."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from apiflask import APIFlask, HTTPError
@@ -58,6 +58,16 @@ def _answer(status: int, code: str, message: str, details: Any = None) -> Respon
 
 def _refused(error: MilaanError) -> Response:
     return _answer(STATUSES.get(error.code, 422), error.code, explain(error.code, error.message))
+
+
+def refuse_keeping(field: str, error: MilaanError, page: Callable[[], str]) -> tuple[str, int]:
+    """Shows the form again with what was typed, which a redirect would lose."""
+    db().rollback()
+    message, status = explain(error.code, error.message), STATUSES.get(error.code, 422)
+    if error.code == "not-found":
+        return render_template("error.html", message=message, typed=request.form.get(field)), status
+    flash(message, "error")
+    return page(), status
 
 
 def _http_error(error: HTTPException) -> Response:

@@ -1,13 +1,10 @@
-"""What a student sees: the form, her receipt and her report."""
+"""What a student sees: the form, her receipt and her report. The address is their guard."""
 
 import secrets
-from collections.abc import Callable
 
-from flask import Response, flash, redirect, render_template, request, url_for
+from flask import Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from flask_babel import gettext
 from flask_limiter.util import get_remote_address
-from flask_wtf.csrf import CSRFError
 
 from milaan_engine.errors import MilaanError
 from milaan_store.classes.assignments import File
@@ -16,11 +13,10 @@ from milaan_store.classes.intake import MAX_SENT_FILES
 from milaan_store.hand_in import sending
 from milaan_store.hand_in.links import LINK_PATH
 from milaan_store.hand_in.models import ClassLink
-from milaan_web.access import public
+from milaan_web.access import cookieless, public
 from milaan_web.classes.views import files_of
 from milaan_web.context import db
-from milaan_web.errors.explaining import explain
-from milaan_web.errors.handlers import STATUSES
+from milaan_web.errors.handlers import refuse_keeping
 from milaan_web.limits import limiter, takes_bytes
 from milaan_web.pages import page_blueprint
 from milaan_web.reports.views import report_page
@@ -65,24 +61,6 @@ def _work() -> list[File]:
     return sending.work_of(files_of(request.files.getlist("files")), request.form.get("text", ""))
 
 
-def _again(error: MilaanError, page: Callable[[], str]) -> ResponseReturnValue:
-    """With what she typed, which a redirect would lose."""
-    db().rollback()
-    flash(explain(error.code, error.message), "error")
-    return page(), STATUSES.get(error.code, 422)
-
-
-@blueprint.errorhandler(CSRFError)
-def _out_of_date(_: CSRFError) -> ResponseReturnValue:
-    """A phone may drop its cookie while she writes, and reloading would lose her text."""
-    page = form if request.endpoint == "hand_in.send" else receipt
-    flash(gettext("Nothing was handed in. Allow cookies, and send it again."), "error")
-    try:
-        return page(**(request.view_args or {})), 400
-    except MilaanError as error:
-        return render_template("error.html", message=explain(error.code, error.message)), 404
-
-
 @blueprint.get(f"{LINK_PATH}/<secret>")
 @public
 def form(secret: str) -> str:
@@ -90,15 +68,15 @@ def form(secret: str) -> str:
 
 
 @blueprint.post(f"{LINK_PATH}/<secret>")
-@public
+@cookieless
 @takes_bytes(sending.MAX_BYTES)
 @limiter.limit(SENDING_RATE, key_func=_link_and_address)
 def send(secret: str) -> ResponseReturnValue:
-    link = sending.link_at(db(), secret)
     try:
+        link = sending.link_at(db(), secret)
         own = sending.send_first(db(), link, _student(link), _work(), request.form.get("nonce", ""))
     except MilaanError as error:
-        return _again(error, lambda: form(secret))
+        return refuse_keeping("text", error, lambda: form(secret))
     db().commit()
     return redirect(url_for(".receipt", secret=own), 303)
 
@@ -111,15 +89,15 @@ def receipt(secret: str) -> str:
 
 
 @blueprint.post("/receipt/<secret>")
-@public
+@cookieless
 @takes_bytes(sending.MAX_BYTES)
 @limiter.limit("30 per 10 minutes", key_func=_link_and_address)
 def send_draft(secret: str) -> ResponseReturnValue:
-    sender = sending.sender_at(db(), secret)
     try:
+        sender = sending.sender_at(db(), secret)
         sending.send_draft(db(), sender, _student(sender.link), _work())
     except MilaanError as error:
-        return _again(error, lambda: receipt(secret))
+        return refuse_keeping("text", error, lambda: receipt(secret))
     db().commit()
     return redirect(url_for(".receipt", secret=secret), 303)
 

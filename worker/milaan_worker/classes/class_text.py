@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -10,7 +11,10 @@ from milaan_engine.report import Layout
 from milaan_engine.report.similarity import GIVEN_TEXT
 from milaan_engine.results import Span
 from milaan_engine.text.words import split_words
+from milaan_store.checks.groups import MAX_DOCUMENTS
 from milaan_store.classes.summaries import long_runs
+from milaan_store.corpus.documents import texts_by_key
+from milaan_store.db import transaction
 
 # Fewer students than this are a group, however small the class.
 LEAST_STUDENTS = 5
@@ -26,12 +30,9 @@ class ClassText:
     Students whose text is mostly such runs have one essay, and are a group. They have no say.
     """
 
-    def __init__(
-        self, texts: Mapping[int, str], students: Mapping[int, int], given: Iterable[str] = ()
-    ) -> None:
-        """`given` are the texts of the question paper."""
-        self._texts = texts
-        self._runs = {key: _runs_of(text) for key, text in texts.items()}
+    def __init__(self, students: Mapping[int, int], given: Iterable[int] = ()) -> None:
+        """`students` are by key. `given` are the keys of the question paper."""
+        self._runs = {key: _runs_of(key) for key in students}
         by_student = defaultdict(list)
         for key, runs in self._runs.items():
             by_student[students[key]].append(runs)
@@ -46,7 +47,9 @@ class ClassText:
         """Of one text. Only what counts as a match is marked, so never the question paper."""
         if key not in self._runs or not (starts := np.isin(self._runs[key], self._common)).any():
             return []
-        layout = Layout(self._texts[key])
+        if not (text := _text_of(key)):
+            return []
+        layout = Layout(text)
         words = np.convolve(starts, np.ones(RUN_WORDS)) > 0
         words &= layout.mask([(start, end) for start, end, why in matches if why is None])
         words &= ~layout.mask([(start, end) for start, end, why in matches if why in GIVEN_TEXT])
@@ -58,5 +61,14 @@ def _held_by_most(each: Sequence[np.ndarray]) -> np.ndarray:
     return hashes[counts >= max(LEAST_STUDENTS, len(each) // 2 + 1)]
 
 
-def _runs_of(text: str) -> np.ndarray:
-    return run_hashes(np.array([hash(word.fold) for word in split_words(text)]).astype(np.uint64))
+def _text_of(key: int) -> str:
+    """Empty if it has been deleted meanwhile, which has the class summed up again."""
+    with transaction() as session:
+        return texts_by_key(session, [key]).get(key, "")
+
+
+# A class is summed up after each hand-in, and a key's text never changes.
+@lru_cache(maxsize=MAX_DOCUMENTS)
+def _runs_of(key: int) -> np.ndarray:
+    folds = [hash(word.fold) for word in split_words(_text_of(key))]
+    return run_hashes(np.array(folds).astype(np.uint64))

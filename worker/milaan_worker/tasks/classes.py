@@ -1,9 +1,10 @@
 """An assignment: read what is handed in, have the reports made again, sum up the class."""
 
 from collections import defaultdict
+from datetime import datetime
 from itertools import islice
 
-from sqlalchemy import ScalarSelect, Select, func, or_, select
+from sqlalchemy import func, or_, select
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
@@ -13,17 +14,17 @@ from milaan_store.base import now
 from milaan_store.checks.groups import MAX_DOCUMENTS
 from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check, CheckContent, StoredMatch
 from milaan_store.checks.search import TEMPLATE
-from milaan_store.classes import intake
+from milaan_store.classes import intake, waiting
 from milaan_store.classes.arrivals import prepare
 from milaan_store.classes.hiding import has_bare_texts
 from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.classes.question_paper import set_template
-from milaan_store.classes.roster import begin_change, hide_names, submissions_of, update_roster
+from milaan_store.classes.roster import begin_change, hide_names, update_roster
 from milaan_store.classes.summaries import keys_by_document, summarise
 from milaan_store.corpus.analyses import keys_of_documents
-from milaan_store.corpus.documents import texts_by_key
 from milaan_store.corpus.models import Collection, Content
 from milaan_store.db import chunks, transaction
+from milaan_store.hand_in.links import wait_until_closing
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import UNFINISHED, retry_all
 from milaan_store.reports.models import Review
@@ -34,8 +35,6 @@ from milaan_worker.uploads import files_in, read_upload, skipped_in_upload
 
 WAIT_SECONDS = 0.5
 QUEUED_AT_ONCE = 200
-# For each file of a larger class: how long after an upload the rest waits for further late files.
-QUIET_SECONDS = 0.03
 # With fewer words than this beside the question paper, a file holds no answer.
 LEAST_ANSWER_WORDS = 12
 NO_ANSWER_REASON = "It holds the question paper and next to nothing else."
@@ -59,6 +58,8 @@ def read_hand_in(attempt: Attempt[HandIn]) -> None:
                 lines = intake.take_in(session, assignment, hand_in, arrivals, skipped)
                 _erase_upload(session, hand_in)
                 intake.keep_files(session, assignment, lines, read, find)
+                if hand_in.sender_id:
+                    wait_until_closing(session, assignment)
     except MilaanError:
         with attempt.step() as (session, hand_in):
             _erase_upload(session, hand_in)
@@ -86,15 +87,23 @@ def update_class(attempt: Attempt[Assignment]) -> None:
         if assignment.revision != assignment.collection.revision:
             # A submission was deleted as a document.
             begin_change(session, assignment)
-            update_roster(session, assignment)
+            expires = assignment.collection.retention_days is not None
+            update_roster(session, assignment, is_trickle=expires)
             attempt.is_over = True
             return
         if has_bare_texts(session, assignment):
             hide_names(session, assignment, True)
+    if not is_reading and waiting.is_over(assignment):
+        with attempt.step() as (session, held):
+            waiting.release_all(session, held)
+        assignment = held
     if is_reading or _is_checking(attempt):
         attempt.defer(WAIT_SECONDS)
-    else:
+    elif assignment.waits_until is None:
         _sum_up(attempt)
+    else:
+        _sum_up(attempt, assignment.summed_at)
+        _wait(attempt, assignment, assignment.waits_until)
 
 
 def _is_checking(attempt: Attempt[Assignment]) -> bool:
@@ -106,10 +115,6 @@ def _is_checking(attempt: Attempt[Assignment]) -> bool:
         unfinished = session.scalar(checks.where(Check.status.in_(UNFINISHED))) or 0
         if unfinished > QUEUED_AT_ONCE // 2 or not session.scalar(behind.limit(1)):
             return bool(unfinished)
-        if _may_more_come(session, job):
-            behind = behind.where(Submission.document_id.in_(_matched_by_late_files(job)))
-            if not session.scalar(behind.limit(1)):
-                return True
     with attempt.step() as (session, _):
         some = session.scalars(behind.order_by(Submission.id).limit(QUEUED_AT_ONCE)).all()
         for one in some:
@@ -118,57 +123,51 @@ def _is_checking(attempt: Attempt[Assignment]) -> bool:
     return True
 
 
-def _may_more_come(session: Session, assignment: Assignment) -> bool:
-    """Late files come in bursts, and each would start a large class's checks afresh."""
-    files = session.scalar(select(func.count(Submission.id)).filter_by(assignment_id=assignment.id))
-    last = session.scalar(select(HandIn.finished_at).where(HandIn.id == _last_upload(assignment)))
-    if not last or not files or files <= QUEUED_AT_ONCE:
-        return False
-    return (now() - last).total_seconds() < QUIET_SECONDS * files
-
-
-def _last_upload(assignment: Assignment) -> ScalarSelect[int]:
-    uploads = select(func.max(HandIn.id)).filter_by(assignment_id=assignment.id)
-    return uploads.correlate(None).scalar_subquery()
-
-
-def _matched_by_late_files(assignment: Assignment) -> Select[int]:
-    """The documents whose reports are sure to change, and so do not wait."""
-    late = select(Submission.check_id).where(Submission.hand_in_id == _last_upload(assignment))
-    keys = select(StoredMatch.source).where(
-        StoredMatch.check_id.in_(late.correlate(None)), StoredMatch.excluded.is_(None)
-    )
-    return select(Content.document_id).where(Content.key.in_(keys))
-
-
-def _readable(session: Session, assignment: Assignment) -> dict[int, Submission]:
-    """By key."""
-    keys = keys_by_document(session, assignment)
-    submissions = submissions_of(session, assignment)
-    return {keys[one.document_id]: one for one in submissions if one.document_id in keys}
-
-
-def _sum_up(attempt: Attempt[Assignment]) -> None:
-    attempt.report("summing")
+def _wait(attempt: Attempt[Assignment], assignment: Assignment, until: datetime) -> None:
+    """The job outlasts a short wait. After a long one, `wake_classes` queues it again."""
+    own = select(func.count(Submission.id)).filter_by(assignment_id=assignment.id)
     with transaction() as session:
+        changing = waiting.sure_to_change(session, assignment)
+        files = session.scalars(own).one()
+    if changing:
+        with attempt.step() as (session, _):
+            waiting.release(session, changing)
+        attempt.defer(0)
+    elif until <= now() + waiting.PROMPT.wait(files):
+        attempt.defer(WAIT_SECONDS)
+
+
+def _sum_up(attempt: Attempt[Assignment], since: datetime | None = None) -> None:
+    """Marks the class's common text, in all the reports or in those made since then."""
+    started = now()
+    own = (
+        select(Content.key, Submission.code, Check.id, Check.status, Check.finished_at)
+        .join_from(Submission, Check)
+        .join(Content, Content.document_id == Submission.document_id)
+        .where(Submission.assignment_id == attempt.job.id)
+    )
+    with transaction() as session:
+        rows = session.execute(own).all()
+        done = (one for one in rows if one.status == Status.DONE)
+        checked = {one.id: one.key for one in done if not since or one.finished_at >= since}
+        if not checked:
+            return
         assignment = session.get_one(Assignment, attempt.job.id)
-        readable = _readable(session, assignment)
-        given = texts_by_key(session, keys_of_documents(session, assignment.template_ids))
-        texts = texts_by_key(session, readable)
-    class_text = ClassText(texts, {key: one.code for key, one in readable.items()}, given.values())
-    checked = {
-        one.check.id: key for key, one in readable.items() if one.check.status == Status.DONE
-    }
+        given = keys_of_documents(session, assignment.template_ids).tolist()
+    attempt.report("summing")
+    class_text = ClassText({one.key: one.code for one in rows}, given)
     # In steps, so that a large class does not keep the database to itself.
     for ids in chunks(checked, 50):
         with transaction() as session:
             matches = _matches_of(session, ids)
         passages = {id_: class_text.passages(checked[id_], matches[id_]) for id_ in ids}
         with attempt.step() as (session, _):
-            rows = select(Check, CheckContent).join(CheckContent).where(Check.id.in_(ids))
-            for check, content in session.execute(rows).all():
+            reports = select(Check, CheckContent).join(CheckContent).where(Check.id.in_(ids))
+            for check, content in session.execute(reports).all():
                 if _flag_class_text(content, passages[check.id]):
                     store_summary(session, check)
+    with attempt.step() as (_, assignment):
+        assignment.summed_at = started
 
 
 def _matches_of(session: Session, check_ids: list[int]) -> dict[int, list[Matched]]:
@@ -214,10 +213,14 @@ def store_summary(session: Session, check: Check) -> None:
         submission.summary = summarise(check, choices, set(keys.values())).to_json()
 
 
-def notice_deletions() -> None:
-    """A submission can also be deleted as a document or as a check."""
+def wake_classes() -> None:
+    """Those whose wait is over, and those that have lost a submission's document or check."""
     deleted = select(Submission.assignment_id).filter_by(check_id=None)
-    changed = or_(Assignment.revision != Collection.revision, Assignment.id.in_(deleted))
+    changed = or_(
+        Assignment.revision != Collection.revision,
+        Assignment.id.in_(deleted),
+        Assignment.waits_until <= now(),
+    )
     with transaction() as session:
         query = select(Assignment.id).join(Collection).where(Assignment.status == Status.DONE)
         if ids := session.scalars(query.where(changed)).all():

@@ -1,0 +1,103 @@
+"""Students who may have started again at the class's link. It is a guess, and joins nobody."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from milaan_store.classes.models import Answer, Basis, Submission
+from milaan_store.classes.students import are_same_name, may_be_same_name, name_sounds, number_key
+
+
+class Sent(NamedTuple):
+    """A readable submission that came through a private link."""
+
+    id: int
+    code: int
+    student: str
+    number: str
+    identity: str
+    hand_in_id: int
+    document_id: int
+
+
+@dataclass(slots=True, eq=False)
+class Namesakes:
+    """What came under one name, in order. The teacher may have joined some of it already."""
+
+    files: list[Sent] = field(default_factory=list)
+    numbers: set[str] = field(default_factory=set)
+
+    def attempts(self) -> dict[int, int]:
+        """For each submission, which attempt under this name it is, from 1."""
+        places = {id_: at for at, id_ in enumerate(sorted({f.hand_in_id for f in self.files}), 1)}
+        return {one.id: places[one.hand_in_id] for one in self.files}
+
+    def unanswered(self) -> Iterator[tuple[int, int]]:
+        """The first student's code with each other one's."""
+        first, *others = dict.fromkeys(one.code for one in self.files)
+        return ((first, other) for other in others)
+
+    def doubtful_for(self, submission_id: int) -> list[Sent]:
+        """The files that count against this one, and may be her own."""
+        code = next(one.code for one in self.files if one.id == submission_id)
+        return [one for one in self.files if one.code != code]
+
+
+def restarts_in(session: Session, assignment_id: int) -> dict[int, Namesakes]:
+    """By submission, wherever one name has come through several private links."""
+    own = select(*(getattr(Submission, name) for name in Sent._fields)).where(
+        Submission.assignment_id == assignment_id,
+        Submission.basis == Basis.LINK,
+        Submission.document_id.is_not(None),
+    )
+    students = defaultdict(list)
+    for one in map(Sent._make, session.execute(own.order_by(Submission.id))):
+        students[one.code].append(one)
+    others = _said_to_differ(session, assignment_id)
+    near: dict[object, list[Namesakes]] = defaultdict(list)
+    found = {}
+    for code, files in students.items():
+        name, numbers = files[0].student, {number_key(one.number) for one in files} - {""}
+        signs = (*numbers, name_sounds(name))
+        alike = (one for sign in signs for one in near[sign] if _fit(one, name, numbers))
+        apart = others[code]
+        group = next((g for g in alike if apart.isdisjoint(f.code for f in g.files)), Namesakes())
+        group.files += files
+        group.numbers |= numbers
+        for sign in (sign for sign in signs if group not in near[sign]):
+            near[sign].append(group)
+        found[code] = group
+    several = [g for g in set(found.values()) if len({one.identity for one in g.files}) > 1]
+    return {one.id: group for group in several for one in group.files}
+
+
+def _fit(group: Namesakes, name: str, numbers: set[str]) -> bool:
+    theirs = group.files[0].student
+    if numbers and group.numbers:
+        return not numbers.isdisjoint(group.numbers) and may_be_same_name(name, theirs)
+    return are_same_name(name, theirs)
+
+
+def _said_to_differ(session: Session, assignment_id: int) -> dict[int, set[int]]:
+    """By code."""
+    own = select(Submission.id).filter_by(assignment_id=assignment_id)
+    answers = select(Answer.first_id, Answer.second_id).filter_by(is_same=False)
+    others = defaultdict(set)
+    if pairs := session.execute(answers.where(Answer.first_id.in_(own))).all():
+        codes = dict(session.execute(own.with_only_columns(Submission.id, Submission.code)).all())
+        for first, second in (pair for pair in pairs if pair.second_id in codes):
+            others[codes[first]].add(codes[second])
+            others[codes[second]].add(codes[first])
+    return others
+
+
+def doubtful_documents(session: Session, check_id: int) -> set[int]:
+    """Those that count against this check's submission, and may be its student's own."""
+    one = session.scalar(select(Submission).filter_by(check_id=check_id, basis=Basis.LINK))
+    if one and (group := restarts_in(session, one.assignment_id).get(one.id)):
+        return {file.document_id for file in group.doubtful_for(one.id)}
+    return set()
