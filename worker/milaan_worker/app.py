@@ -8,13 +8,11 @@ from celery import Task
 
 from milaan_engine.settings import current
 from milaan_store.base import now
-from milaan_store.db import transaction
-from milaan_store.jobs import lanes
-from milaan_store.jobs.broker import celery_app, send, task_name
+from milaan_store.jobs.broker import celery_app, task_name
 from milaan_store.jobs.models import Job
-from milaan_worker import runner
 from milaan_worker.logs import log_failure
 from milaan_worker.registry import HANDLERS, SCHEDULE
+from milaan_worker.turns import take_turn
 
 app = celery_app()
 
@@ -22,24 +20,13 @@ app = celery_app()
 def _work(kind: type[Job], task: Task, job_id: int) -> None:
     """No error reaches Celery, which would log and broadcast its message."""
     try:
-        taken, attempts = runner.take(kind, job_id)
-        if taken is None:
-            return
-        _pass_turn(taken)
-        runner.run(attempts)
+        attempts = take_turn(kind, job_id, app.conf.worker_concurrency)
     except Exception as error:
         log_failure(f"{kind.__tablename__} {job_id}", error)
         return
     if again := [(one.again_in, one.job.id) for one in attempts if one.again_in is not None]:
         seconds, job_id = min(again)
         raise task.retry(args=[job_id], countdown=seconds)
-
-
-def _pass_turn(taken: lanes.Head) -> None:
-    """Before the work, so that a free process can start on the member's next job."""
-    with transaction() as session:
-        heads = lanes.heads(session)
-    send(head for head in heads if (head.lane, head.member) == (taken.lane, taken.member))
 
 
 def _upkeep(run: Callable[[], None], task: Task) -> None:

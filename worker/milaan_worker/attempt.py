@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_store.base import now
 from milaan_store.db import transaction
+from milaan_store.jobs.lanes import do_others_wait
 from milaan_store.jobs.leases import write_if_held
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import J, failed, note_failed
@@ -19,6 +20,8 @@ from milaan_store.jobs.operations import J, failed, note_failed
 log = logging.getLogger(__name__)
 
 REPORT_SECONDS = 0.5
+# For how long one member's work goes on while another's waits, where it can be broken off.
+TURN_SECONDS = 2
 
 
 class TryLater(MilaanError):
@@ -38,7 +41,7 @@ class Attempt(Generic[J]):
         self.has_outcome = False
         # In how many seconds the job is due again, if this attempt put it back.
         self.again_in: float | None = None
-        self._written_at = time.monotonic()
+        self._started_at = self._written_at = time.monotonic()
         self._stage: str | None = None
 
     def report(self, stage: str, progress: int = 0, total: int | None = None) -> None:
@@ -80,6 +83,16 @@ class Attempt(Generic[J]):
     def defer(self, seconds: float, cause: MilaanError | None = None, **values: Any) -> None:
         """Wait for something else, setting the columns in `values`. Costs no attempt."""
         self._queue_again(seconds, self.job.attempts - 1, cause, **values)
+
+    def gives_way(self) -> bool:
+        """For work that resumes from its checkpoints. If True, the attempt has been deferred."""
+        if time.monotonic() - self._started_at < TURN_SECONDS:
+            return False
+        with transaction() as session:
+            others_wait = do_others_wait(session, self.job)
+        if others_wait:
+            self.defer(0)
+        return others_wait
 
     def try_later(self, error: MilaanError, seconds: float) -> None:
         if self.job.attempts >= self.job.max_attempts:

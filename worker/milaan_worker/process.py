@@ -17,8 +17,10 @@ from milaan_worker import keeper, runner
 from milaan_worker.app import app
 from milaan_worker.limits import enforce_memory_limit
 from milaan_worker.logs import log_failure, set_up_logging
+from milaan_worker.spare import Spare
 
 WATCH_SECONDS = 0.25
+SPARE_SECONDS = 1
 
 
 def main(lane: Lane, processes: int) -> None:
@@ -29,6 +31,7 @@ def main(lane: Lane, processes: int) -> None:
     signals.worker_process_init.connect(lambda **_: _start_process(lane), weak=False)
     # Warming up may rebuild the whole index.
     app.conf.worker_proc_alive_timeout = 24 * 3600
+    app.conf.worker_concurrency = processes
     app.steps["worker"].add(_Watch)
     # The pool's processes then share these pages for good.
     gc.freeze()
@@ -36,7 +39,7 @@ def main(lane: Lane, processes: int) -> None:
         hostname=runner.worker_name(),
         queues=[lane.value],
         pool_cls="prefork",
-        concurrency=processes,
+        lane=lane,
         quiet=True,
         redirect_stdouts=False,
         without_mingle=True,
@@ -48,11 +51,15 @@ def main(lane: Lane, processes: int) -> None:
 class _Watch(bootsteps.StartStopStep):
     requires = ("celery.worker.components:Pool",)
 
+    def __init__(self, worker: Any, lane: Lane, **_: Any) -> None:
+        self.lane = lane
+
     def start(self, worker: Any) -> None:
         worker.timer.call_repeatedly(WATCH_SECONDS, enforce_memory_limit)
         # Left to itself, Celery may take 5 s to replace a process that was killed.
         worker.timer.call_repeatedly(WATCH_SECONDS, worker.pool.maintain_pool)
         worker.timer.call_repeatedly(WATCH_SECONDS, self._renew, [worker])
+        worker.timer.call_repeatedly(SPARE_SECONDS, Spare(worker, self.lane).adjust)
 
     def _renew(self, worker: Any) -> None:
         """Celery can reconnect to Redis and then take no more messages. A new worker does."""

@@ -4,6 +4,7 @@ import logging
 import os
 import socket
 import time
+from collections.abc import Container
 from datetime import timedelta
 from typing import Any
 
@@ -39,10 +40,13 @@ def process_name(process_id: int | None = None) -> str:
     return f"{worker_name()}/{process_id or os.getpid()}"
 
 
-def take(kind: type[Job], job_id: int) -> tuple[Head | None, list[Attempt[Any]]]:
+def take(
+    kind: type[Job], job_id: int, barred: Container[int] = ()
+) -> tuple[Head | None, list[Attempt[Any]]]:
     """The job, if it still waits, with those behind it that fit into its turn."""
+    batch = HANDLERS[kind].batch
     with transaction() as session:
-        head, jobs = leases.claim(session, kind, job_id, process_name(), HANDLERS[kind].batch)
+        head, jobs = leases.claim(session, kind, job_id, process_name(), batch, barred)
     return head, [Attempt(job) for job in jobs]
 
 

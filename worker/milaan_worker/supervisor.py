@@ -9,6 +9,8 @@ import sys
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
+from tempfile import TemporaryDirectory
 
 from celery.beat import EmbeddedService, Scheduler
 
@@ -36,25 +38,28 @@ def supervising(lanes: Iterable[Lane], processes: int = 1) -> Iterator[None]:
     sweeper = Sweeper(has_index=bool(sizes.keys() - {Lane.NETWORK}))
     threading.Thread(target=sweeper.run, args=(stop,), daemon=True).start()
     EmbeddedService(app, thread=True, scheduler_cls=Scheduler).start()
-    keepers = [threading.Thread(target=_keep_running, args=(*one, stop)) for one in sizes.items()]
-    for keeper in keepers:
-        keeper.start()
-    try:
-        yield
-    finally:
-        stop.set()
+    # The workers are killed, and so cannot remove their own temporary files.
+    with TemporaryDirectory(prefix="milaan-", ignore_cleanup_errors=True) as scratch:
+        keep = partial(_keep_running, scratch=scratch, stop=stop)
+        keepers = [threading.Thread(target=keep, args=one) for one in sizes.items()]
         for keeper in keepers:
-            keeper.join()
+            keeper.start()
+        try:
+            yield
+        finally:
+            stop.set()
+            for keeper in keepers:
+                keeper.join()
 
 
-def _keep_running(lane: Lane, processes: int, stop: threading.Event) -> None:
+def _keep_running(lane: Lane, processes: int, scratch: str, stop: threading.Event) -> None:
     while not stop.is_set():
         name = f"{lane}-{secrets.token_hex(3)}@{socket.gethostname()}"
         # In a process group of its own, Ctrl-C does not reach it.
         with subprocess.Popen(
             [sys.executable, "-P", "-m", "milaan_worker.process", lane, str(processes)],
             stdin=subprocess.PIPE,
-            env={**os.environ, "MILAAN_WORKER_NAME": name},
+            env={**os.environ, "MILAAN_WORKER_NAME": name, "TMPDIR": scratch},
             process_group=0,
         ) as process:
             if lane != Lane.INTERACTIVE:

@@ -96,6 +96,17 @@ def heads(session: Session) -> list[Head]:
     return list(map(Head._make, session.execute(_heads())))
 
 
+def do_others_wait(session: Session, job: Job) -> bool:
+    """Whether another member has a job waiting in this one's lane."""
+    kind = type(job)
+    own = select(lane_of(kind), member_of(kind.__table__)).where(kind.id == job.id)
+    return any(
+        head.lane == lane and head.member != member
+        for lane, member in session.execute(own).all()
+        for head in heads(session)
+    )
+
+
 @cache
 def _heads() -> Select[Any]:
     jobs = union_all(

@@ -1,14 +1,15 @@
 """Claiming jobs, keeping them, and taking them back from workers that died."""
 
 import logging
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from functools import cache
 from itertools import accumulate
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, and_, delete, or_, select, update
+from sqlalchemy import ColumnElement, CompoundSelect, and_, delete, or_, select, union, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
@@ -51,15 +52,21 @@ def any_due_within(session: Session, seconds: float) -> bool:
 
 
 def claim(
-    session: Session, kind: type[J], job_id: int, worker: str, batch: Batch | None = None
+    session: Session,
+    kind: type[J],
+    job_id: int,
+    worker: str,
+    batch: Batch | None = None,
+    barred: Container[int] = (),
 ) -> tuple[Head | None, list[J]]:
     """Takes a job that waits, and those of its batch that no other worker took meanwhile.
 
     A job that was tried before runs alone, so one bad document fails only itself.
+    The jobs of the `barred` members are left waiting.
     """
     about = select(kind.attempts, kind.priority, lane_of(kind), member_of(kind.__table__))
     found = session.execute(about.where(kind.id == job_id, is_waiting(kind))).first()
-    if found is None:
+    if found is None or found[-1] in barred:
         return None, []
     attempts, priority, lane, member = found
     head = Head(kind.__tablename__, job_id, priority, lane, member)
@@ -94,6 +101,22 @@ def _batch_of(session: Session, kind: type[Job], head: Head, batch: Batch) -> li
     most = batch.sizes[Lane(head.lane)]
     totals = accumulate(sizes.get(id_) or most for id_ in ids)
     return [head.id, *(id_ for id_, total in zip(ids, totals, strict=True) if total <= most)]
+
+
+def holders(session: Session, worker: str) -> dict[str, int]:
+    """For whom each of a worker's processes is working."""
+    running = session.execute(_running_for())
+    return {process: member for process, member in running if process.startswith(f"{worker}/")}
+
+
+@cache
+def _running_for() -> CompoundSelect[Any]:
+    return union(
+        *(
+            select(kind.worker, member_of(kind.__table__)).where(kind.status == Status.RUNNING)
+            for kind in job_kinds().values()
+        )
+    )
 
 
 def first_stopped(session: Session, jobs: Sequence[J]) -> J | None:

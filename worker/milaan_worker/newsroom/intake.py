@@ -52,7 +52,8 @@ def take_in(attempt: Attempt[Intake]) -> None:
     with shelf.turn() as session:
         _notice_losses(session, shelf.collection_id)
     while _advance(shelf):
-        pass
+        if attempt.gives_way():
+            return
     with attempt.finish() as (session, job):
         take_turns(session, shelf.collection_id)
         announce_duplicates(session, recluster(session, orphans(session, shelf.collection_id)))
