@@ -53,7 +53,9 @@ class Settings(BaseSettings):
     allowed_networks: Networks = Field(default_factory=list)
     smtp_url: str | None = Field(default=None, repr=False)
     mail_from: str | None = None
-    public_url: str | None = None
+    public_url: str | None = Field(
+        default=None, pattern=r"^https?://[^\s/?#]+[^\s?#]*$", description="an http(s):// address"
+    )
     oidc_issuer: str | None = None
     oidc_client_id: str | None = None
     oidc_client_secret: str | None = Field(default=None, repr=False)

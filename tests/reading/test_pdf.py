@@ -20,6 +20,7 @@ from tests.reading.samples import (
 )
 
 from milaan_engine.reading import parts, read_bytes
+from milaan_web.errors.explaining import details
 from milaan_engine.reading.pdf_layout import lay_out
 
 
@@ -127,7 +128,8 @@ def test_a_page_in_a_legacy_font_goes_to_ocr():
 def test_without_ocr_data_a_scan_fails_with_the_remedy(monkeypatch, tmp_path):
     monkeypatch.setenv("MILAAN_OCR_DATA", str(tmp_path))
     failure = refusal("scan.pdf", sample("scan_noto.pdf"))
-    assert failure.code == "ocr-missing" and "milaan setup" in failure.message
+    assert failure.code == "ocr-missing" and failure.message in details()
+    assert "milaan setup" in failure.message
     assert read("lo_noto.pdf").text
 
 

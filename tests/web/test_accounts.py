@@ -4,7 +4,10 @@ from datetime import timedelta
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import select, update
+from tests.operations.commands import run
+from tests.texts import RIVER
 from tests.web.fixtures import PASSWORD
+from tests.web.work import checked, new_collection
 
 from milaan_cli.main import milaan
 from milaan_store.accounts import members
@@ -204,3 +207,19 @@ def test_one_s_own_change_keeps_tokens_only_if_asked(client_for, api_for, claime
     program, form = api_for(claimed), dict.fromkeys(("current", "password", "again"), PASSWORD)
     client_for(claimed).post("/account/password", data=form | ticked)
     assert program.get("/api/v1/me").status_code == status
+
+
+def test_every_link_for_someone_else_has_the_public_address(api, client, monkeypatch):
+    new_collection(api, documents={"river": RIVER})
+    check = checked(api, RIVER)["id"]
+    monkeypatch.setenv("MILAAN_PUBLIC_URL", "https://college.example/milaan/")
+    page = client.post(f"/reports/{check}/shares", follow_redirects=True).text
+    assert "https://college.example/milaan/shared/" in page
+    links = [
+        api.post(f"/api/v1/checks/{check}/shares", json={}).json["url"],
+        api.post("/api/v1/members", json={"name": "asha"}).json["link"],
+        run("users", "invite", "bela").stdout,
+    ]
+    assert {link.rsplit("/", 2)[0] for link in links} == {"https://college.example/milaan"}
+    monkeypatch.setenv("MILAAN_PUBLIC_URL", "college.example")
+    assert "MILAAN_PUBLIC_URL must be" in run("users", "invite", "charu").stderr

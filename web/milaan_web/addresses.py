@@ -1,8 +1,9 @@
 """Addresses within this site, for links and redirects."""
 
+from typing import Any
 from urllib.parse import quote, urlencode
 
-from flask import request
+from flask import request, url_for
 
 from milaan_engine.settings import current
 
@@ -29,6 +30,12 @@ def local_address(address: str | None) -> str:
 def site_address() -> str:
     """For a link that is given to someone else."""
     return current().public_url or request.root_url
+
+
+def link_to(endpoint: str, **values: Any) -> str:
+    """A page's whole address, for someone else."""
+    path = url_for(endpoint, **values).removeprefix(request.script_root)
+    return site_address().rstrip("/") + path
 
 
 def this_address() -> str:

@@ -27,6 +27,7 @@ from milaan_web.errors.handlers import init_errors
 from milaan_web.headers import add_security_headers
 from milaan_web.language import current_language
 from milaan_web.limits import init_limits
+from milaan_web.pages import fingerprint
 from milaan_web.translations import MergedDomain
 
 
@@ -98,6 +99,7 @@ def _init_templates(app: APIFlask) -> None:
         explain=explain, navigation=features.NAVIGATION, page_url=page_url, way_back=way_back
     )
     app.jinja_env.globals.update(is_college=is_college, institution=lambda: current().institution)
+    app.jinja_env.globals.update(fingerprint=fingerprint)
     app.jinja_env.filters.update(when=_when, number=format_decimal)
     app.context_processor(lambda: {"language": current_language()})
 

@@ -1,6 +1,12 @@
 """What the pages of every feature have in common."""
 
-from flask import Blueprint, request
+import hmac
+import json
+
+from flask import Blueprint, current_app, request
+from flask_babel import gettext
+
+from milaan_engine.errors import MilaanError
 
 
 def page_blueprint(feature: str, **template_globals: object) -> Blueprint:
@@ -22,3 +28,19 @@ def page_blueprint(feature: str, **template_globals: object) -> Blueprint:
 def typed_number(field: str) -> int | None:
     """None if it was left empty. What is no number gives 0, so that it is never taken for none."""
     return request.form.get(field, 0, type=int) if request.form.get(field, "").strip() else None
+
+
+def fingerprint(shown: object) -> str:
+    """Of what a form shows, for its field `seen`. It is keyed, as that may include a secret."""
+    key = str(current_app.secret_key).encode()
+    return hmac.new(key, json.dumps(shown).encode(), "sha256").hexdigest()
+
+
+def require_as_seen(shown: object) -> None:
+    """A form that saves all its fields would undo what was changed since it was loaded."""
+    if request.form.get("seen") not in (None, fingerprint(shown)):
+        message = gettext(
+            "Nothing was saved: these settings were changed elsewhere meanwhile. "
+            "Look them over, and make your change again."
+        )
+        raise MilaanError(message, "conflict")

@@ -68,7 +68,7 @@ def _greet(host: str, port: int) -> None:
     host = "localhost" if host in ("0.0.0.0", "::", "*") else host
     address = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
     with transaction() as session:
-        link = first_start_link(session, address)
+        link = first_start_link(session, current().public_url or address)
     if link:
         note(f"Open this one-time link to create the administrator: {link}")
     note(f"Milaan is at {address}/")

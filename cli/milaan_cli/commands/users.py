@@ -11,6 +11,13 @@ from milaan_store.accounts import invitations, members, storage
 from milaan_store.accounts.passwords import set_password
 from milaan_store.administration.erasing import erase_member
 
+site_option = click.option(
+    "--site",
+    default=lambda: current().public_url or "http://127.0.0.1:8000",
+    show_default="MILAAN_PUBLIC_URL, or http://127.0.0.1:8000",
+    help="The address at which they reach Milaan.",
+)
+
 
 @click.group("users")
 def command() -> None:
@@ -30,12 +37,7 @@ def list_members() -> None:
 @command.command()
 @click.argument("name")
 @click.option("--admin", is_flag=True, help="Make them an administrator.")
-@click.option(
-    "--site",
-    default="http://127.0.0.1:8000",
-    show_default=True,
-    help="The address at which they reach Milaan.",
-)
+@site_option
 def invite(name: str, admin: bool, site: str) -> None:
     """Print a one-time link with which NAME sets up an account."""
     with as_administrator() as (session, administrator):
@@ -46,10 +48,9 @@ def invite(name: str, admin: bool, site: str) -> None:
 
 @command.command("invite-list")
 @click.argument("file", type=click.File("rb"))
-@click.option("--site", help="The address at which they reach Milaan.")
-def invite_list(file: IO[bytes], site: str | None) -> None:
+@site_option
+def invite_list(file: IO[bytes], site: str) -> None:
     """Invite the rows of a CSV or Excel FILE with the columns Name, Email and Department."""
-    site = site or current().public_url or "http://127.0.0.1:8000"
     with as_administrator() as (session, administrator):
         invited = invitations.invite_list(session, administrator, file, site)
     for one in invited:

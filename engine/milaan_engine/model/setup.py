@@ -1,5 +1,6 @@
 """Getting the model once: download, convert, distil. Safe to interrupt."""
 
+import logging
 import shutil
 from dataclasses import dataclass
 from functools import cache
@@ -8,6 +9,8 @@ from pathlib import Path
 from milaan_engine import fitted, settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
+
+log = logging.getLogger(__name__)
 
 # Raise this when the folds, the synonyms, the conversion or the distillation change.
 _FORMAT = 2
@@ -75,8 +78,9 @@ def published_weights(model: Published) -> Path:
     try:
         files = [hf_hub_download(model.repository, n, revision=model.revision) for n in model.files]
     except Exception as error:
+        log.warning("%s was not fetched: %s", model.repository, type(error).__name__)
         raise MilaanError(
-            f"could not download {model.repository} ({type(error).__name__}). Check the connection "
+            f"could not download {model.repository}. Check the connection "
             "and run `milaan setup`, or set MILAAN_MODEL to a folder that holds the model",
             "model-missing",
         ) from error

@@ -1,6 +1,7 @@
 """Gets Tesseract's data for Devanagari and Latin (tessdata_fast 4.1.0, Apache-2.0) without root."""
 
 import hashlib
+import logging
 import shutil
 import subprocess
 import tempfile
@@ -14,6 +15,8 @@ from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.paths import cache_folder
 
+log = logging.getLogger(__name__)
+
 CHECKSUMS = {
     "Devanagari.traineddata": "3bbb87c1de2a6a2ef0a97dc041e6eea2723a1c22d638f5e38157a5cd441c12b7",
 }
@@ -21,32 +24,33 @@ _UPSTREAM = "https://github.com/tesseract-ocr/tessdata_fast/raw/4.1.0/script"
 _DEBIAN_PACKAGES = ["tesseract-ocr-script-deva"]
 _LARGEST_FILE = 32 * 1024 * 1024
 _SECONDS = 120
-_REMEDY = (
-    "Run `milaan setup` with a network connection, or set MILAAN_OCR_DATA to a folder "
-    "that holds Tesseract's Devanagari.traineddata."
+_MISSING = (
+    "OCR lacks its language data. An administrator must run `milaan setup` with a network "
+    "connection, or set MILAAN_OCR_DATA to a folder that holds Tesseract's Devanagari.traineddata."
 )
 
 # An offline machine should wait for a download once, not for every scan in a class.
-_last_failure: tuple[float, MilaanError] | None = None
+_failed_at = -float("inf")
 
 
 def ensure_ocr_data() -> Path:
     """The folder with the language data, fetched if need be. Raises MilaanError."""
-    global _last_failure
+    global _failed_at
     if chosen := settings.current().ocr_data:
         if not _is_complete(Path(chosen)):
-            raise _missing(f"{chosen} lacks it")
+            raise _missing()
         return Path(chosen)
     folder = cache_folder() / "tessdata"
     if _is_complete(folder):
         return folder
-    if _last_failure and time.monotonic() < _last_failure[0] + _SECONDS:
-        raise _last_failure[1]
+    if time.monotonic() < _failed_at + _SECONDS:
+        raise _missing()
     try:
         _fetch(folder)
     except OSError as error:
-        _last_failure = time.monotonic(), _missing(str(error))
-        raise _last_failure[1] from error
+        _failed_at = time.monotonic()
+        log.warning("The OCR data was not fetched: %s", error)
+        raise _missing() from error
     return folder
 
 
@@ -104,5 +108,5 @@ def _is_complete(folder: Path) -> bool:
     return all((folder / name).is_file() for name in CHECKSUMS)
 
 
-def _missing(cause: str) -> MilaanError:
-    return MilaanError(f"OCR needs its language data ({cause}). {_REMEDY}", "ocr-missing")
+def _missing() -> MilaanError:
+    return MilaanError(_MISSING, "ocr-missing")

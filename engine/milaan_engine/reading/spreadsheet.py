@@ -69,8 +69,12 @@ def read_workbook(name: str, data: bytes) -> Iterator[Reading | Failure]:
         except MilaanError as error:
             yield Failure(sheet_name, error.code, error.message)
     if data.startswith(b"PK") and _has_writing_over_cells(data):
-        message = "A picture or text box over the cells holds writing, which is in no row."
-        yield Failure(f"{name}/drawings", "unsupported", f"{message} Send it by itself.")
+        yield Failure(
+            f"{name}/drawings",
+            "unsupported",
+            "A picture or text box over the cells holds writing, which is in no row. "
+            "Send it by itself.",
+        )
 
 
 def _has_writing_over_cells(data: bytes) -> bool:

@@ -3,11 +3,11 @@
 from typing import Any
 
 from apiflask import Schema, fields, validators
-from flask import request
 
 from milaan_store.accounts import members, storage, tokens
 from milaan_store.administration.erasing import erase_member
 from milaan_store.users.models import User
+from milaan_web.addresses import site_address
 from milaan_web.api.conventions import PageQuery, api_blueprint, page_of
 from milaan_web.context import db, me
 from milaan_web.paging import Page, paginate
@@ -114,7 +114,7 @@ def new_password_link(user_id: int) -> dict[str, Any]:
 
 
 def _invitation(user: User) -> dict[str, Any]:
-    link = members.password_link(db(), user, request.root_url)
+    link = members.password_link(db(), user, site_address())
     db().commit()
     return {"member": user, "link": link}
 

@@ -13,9 +13,10 @@ from milaan_store.corpus import browsing, collections
 from milaan_store.corpus.access import get_collection, get_document
 from milaan_store.corpus.configuring import configure_collection
 from milaan_store.corpus.documents import remove_documents
+from milaan_store.corpus.models import Collection
 from milaan_web.context import db, me
 from milaan_web.operations.retention import save_with_period
-from milaan_web.pages import page_blueprint
+from milaan_web.pages import page_blueprint, require_as_seen
 from milaan_web.paging import paginate
 
 blueprint = page_blueprint("collections")
@@ -62,12 +63,20 @@ def settings(collection_id: int) -> str:
         scorers=dict.fromkeys([*scorer_names.choices(), collection.scorer]),
         members=[user for user in db().scalars(all_members()) if user.id != me().id],
         readers=browsing.members_of(db(), collection),
+        shown=_shown(collection),
     )
+
+
+def _shown(collection: Collection) -> list[object]:
+    readers = sorted(user.id for user in browsing.members_of(db(), collection))
+    fields = ("name", "scorer", "allowed_texts", "shared_with_everyone", "retention_days")
+    return [readers, *(getattr(collection, field) for field in fields)]
 
 
 @blueprint.post("/collections/<int:collection_id>/settings")
 def save(collection_id: int) -> Response | str:
     collection = get_collection(db(), me(), collection_id, to_change=True)
+    require_as_seen(_shown(collection))
     sharing = request.form["sharing"]
     if sharing == "members" and "members" not in request.form:
         raise MilaanError(

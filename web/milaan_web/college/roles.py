@@ -12,6 +12,7 @@ from milaan_store.lookup import by_id
 from milaan_store.users.models import User
 from milaan_web.addresses import way_back
 from milaan_web.context import db, me
+from milaan_web.pages import require_as_seen
 from milaan_web.paging import paginate
 
 blueprint = Blueprint("roles", __name__)
@@ -22,13 +23,20 @@ blueprint.before_request(require_college)
 def index() -> str:
     require_administrator(me())
     page = paginate(all_members())
-    return render_template("college/roles.html", page=page, departments=departments(db()))
+    return render_template(
+        "college/roles.html", page=page, departments=departments(db()), shown=_shown
+    )
+
+
+def _shown(user: User) -> list[object]:
+    return [user.department, user.is_head, user.is_officer]
 
 
 @blueprint.post("/members/<int:user_id>/roles")
 def change(user_id: int) -> Response:
     require_administrator(me())
     user, form = by_id(db(), select(User), user_id, "such member"), request.form
+    require_as_seen(_shown(user))
     roles.set_roles(
         db(), user, form["department"], is_head="is_head" in form, is_officer="is_officer" in form
     )

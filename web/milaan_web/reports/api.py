@@ -18,6 +18,7 @@ from milaan_store.reports.building import build_report
 from milaan_store.reports.choices import MAX_MIN_WORDS, UGC_CHOICES, match_key
 from milaan_store.reports.evidence import evidence_for
 from milaan_store.reports.models import Export, Verdict
+from milaan_web.addresses import link_to
 from milaan_web.api.conventions import A_FILE, PageQuery, api_blueprint, page_of
 from milaan_web.checks.api import CheckSummarySchema
 from milaan_web.context import db, me
@@ -261,7 +262,7 @@ def create_link(check_id: int, json_data: dict[str, int]) -> dict[str, Any]:
     report = build_report(db(), me(), own_check(check_id))
     link, secret = sharing.create_link(db(), report, json_data["days"])
     db().commit()
-    url = url_for("reports.shared", token=secret, _external=True)
+    url = link_to("reports.shared", token=secret)
     return {"id": link.id, "url": url, "expires_at": link.expires_at}
 
 

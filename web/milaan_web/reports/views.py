@@ -18,6 +18,7 @@ from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.choices import UGC_CHOICES, match_key
 from milaan_store.reports.evidence import Evidence, evidence_for
 from milaan_store.reports.exclusions import exclusions_of
+from milaan_web.addresses import link_to
 from milaan_web.access import public
 from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
@@ -195,7 +196,7 @@ def share(check_id: int) -> Redirect:
     report = build_report(db(), me(), own_check(check_id))
     days = request.form.get("days", sharing.DEFAULT_DAYS, type=int)
     _, secret = sharing.create_link(db(), report, days)
-    cookie["new_link"] = url_for(".shared", token=secret, _external=True)
+    cookie["new_link"] = link_to(".shared", token=secret)
     return _saved(check_id)
 
 

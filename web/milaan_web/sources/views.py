@@ -19,7 +19,7 @@ from milaan_store.websearch.settings import (
 )
 from milaan_web.collections.harvests import submit_form
 from milaan_web.context import db, me
-from milaan_web.pages import page_blueprint, typed_number
+from milaan_web.pages import page_blueprint, require_as_seen, typed_number
 
 blueprint = page_blueprint("sources", is_web_on=lambda: web_settings(db()).is_on)
 
@@ -35,10 +35,16 @@ def index() -> str:
     return render_template(
         "sources/index.html",
         web=web_settings(db()),
+        shown=_shown(),
         max_days=MAX_CACHE_DAYS,
         common=common,
         counts=document_counts(db(), (one.id for one in common)),
     )
+
+
+def _shown() -> list[object]:
+    web = web_settings(db())
+    return [getattr(web, column.key) for column in web.__table__.columns]
 
 
 @blueprint.post("/sources/wikipedia")
@@ -75,6 +81,7 @@ def _loading(collection: Collection) -> Response:
 
 @blueprint.post("/sources/web")
 def save_web() -> Response:
+    require_as_seen(_shown())
     form = request.form
     texts = {name: form.get(name, "") for name in ("mediawiki_url", "searxng_url", "contact")}
     # The key is never shown again, so an empty field keeps it.

@@ -11,6 +11,7 @@ from flask_babel import lazy_gettext
 from milaan_store.checks.operations import get_check
 from milaan_store.reports import sharing
 from milaan_store.reports.models import ShareLink
+from milaan_web.addresses import link_to
 from milaan_web.chat.registry import Asked, Request, register
 from milaan_web.chat.understanding.naming import numbers_in
 from milaan_web.context import db, me
@@ -59,7 +60,7 @@ def _revoke(asked: Asked) -> None:
 
 def _show(asked: Asked) -> dict[str, Any]:
     link = next((link for link in _links(asked) if link.id == asked.noted("link")), None)
-    return {"link": link, "url": url_for("reports.shared", token=_secret(asked), _external=True)}
+    return {"link": link, "url": link_to("reports.shared", token=_secret(asked))}
 
 
 TEMPLATE = "chat/answers/share.html"
