@@ -1,7 +1,8 @@
 """A chat beside others' work: python -m benchmarks.lanes --data FOLDER [--workers 2]
 
-While a class of 2,000 is read and checked, Hindi Wikipedia is imported and a feed hangs, another
-member pastes 1,000 words into the chat, over and over, and polls as the page does.
+While Hindi Wikipedia is imported and a feed hangs, a member pastes 1,000 words into the chat, over
+and over, and polls as the page does: first while another's class of 2,000 is read, and then 20
+times while its essays are checked.
 """
 
 import argparse
@@ -28,6 +29,8 @@ from milaan_store.newsroom.feeds import add_feed
 from milaan_store.users.models import User
 from milaan_store.users.operations import administrator
 
+MOST_WHILE_READ = 60
+
 
 def start_import_and_feed(milaan: Installation, corpus: Path, feed: str) -> None:
     """The import is a third member's, so that it takes turns with the class."""
@@ -41,11 +44,31 @@ def start_import_and_feed(milaan: Installation, corpus: Path, feed: str) -> None
         session.commit()
 
 
-def progress(milaan: Installation) -> str:
+def progress(milaan: Installation) -> tuple[int, int]:
+    """How many essays are checked, and how many articles imported."""
     with milaan.session() as session:
         done = select(func.count()).where(Check.document_id.is_not(None), Check.status == "done")
-        added = session.scalar(select(Import.added))
-        return f"{session.scalar(done):,} essays checked, {added:,} articles imported"
+        return session.scalar(done), session.scalar(select(Import.added))
+
+
+def chat_beside(milaan: Installation, visitor: Visitor, early: list[str], texts: list[str]) -> None:
+    """The `early` ones are sent until the first essay is checked."""
+    waits: dict[str, list[float]] = {"read": [], "checked": []}
+    started = time.monotonic()
+    while texts:
+        essays, articles = progress(milaan)
+        if not (essays or early):
+            raise SystemExit("No essay of the class was checked meanwhile.")
+        sent = time.monotonic()
+        assert "/reports/" in visitor.chat((texts if essays else early).pop())
+        waits["checked" if essays else "read"].append(wait := visitor.answered_at - sent)
+        print(f"At {sent - started:.0f} s, {essays:,} essays, {articles:,} articles: {wait:.1f} s")
+    for stage, seconds in waits.items():
+        median, high = np.percentile(seconds, [50, 95])
+        print(
+            f"While the class is {stage}, {len(seconds)} chats from Send to the card: "
+            f"median {median:.1f} s, 95th percentile {high:.1f} s, longest {max(seconds):.1f} s"
+        )
 
 
 def megabytes(milaan: Installation) -> int:
@@ -83,14 +106,8 @@ def main() -> None:
         start_import_and_feed(milaan, options.data / "corpora/wikipedia-hi.jsonl.xz", feed)
         teacher = Teacher(milaan)
         background.submit(teacher.hand_in, teacher.new_class("class"), essays)
-        waits = []
-        for text in thousand_word_texts(planted, options.chats):
-            sent = time.monotonic()
-            assert "/reports/" in visitor.chat(text)
-            waits.append(visitor.answered_at - sent)
-            print(f"{waits[-1]:.1f} s; {progress(milaan)}")
-        median, high = np.percentile(waits, [50, 95])
-        print(f"From Send to the card: median {median:.1f} s, 95th percentile {high:.1f} s")
+        early = list(essays.values())[:MOST_WHILE_READ]
+        chat_beside(milaan, visitor, early, thousand_word_texts(planted, options.chats))
         print(f"Memory of all processes, at work: {megabytes(milaan):,} MB")
 
 

@@ -1,17 +1,23 @@
 """The short version of `benchmarks.faults`: each fault once, in the middle of a batch."""
 
 import json
+import os
+import signal
 import socket
 
 import pytest
 from celery import Celery
-from sqlalchemy import func, select
+from sqlalchemy import func, select, update
 from tests.installation import Installation
 from tests.servers import wait_until
 from tests.texts import CHESS, COMET, LOOM, RIVER
 
 from milaan_store.checks.models import Check
+from milaan_store.checks.operations import CheckOptions, delete_checks, submit_text
+from milaan_store.checks.search import Search
 from milaan_store.jobs.lanes import Lane
+from milaan_store.jobs.models import Priority
+from milaan_store.users.models import User
 from milaan_store.webhooks.models import Announcement
 
 CHECKS_A_FAULT = 3
@@ -96,6 +102,41 @@ def test_work_ends_when_it_is_deleted_or_passes_a_limit(tmp_path):
         wait_until(lambda: "announcements 1: failed: time-limit" in m.log())
         with m.session() as session:
             assert session.get_one(Announcement, 1).attempts == 1
+
+
+def test_a_job_that_does_not_end_holds_up_no_other_member(tmp_path, monkeypatch):
+    """The process at the first thesis is frozen, so that speed plays no part."""
+    monkeypatch.setenv("MILAAN_HOME", str(tmp_path / "web"))
+    (scratch := tmp_path / "scratch").mkdir()
+    with Installation(tmp_path, MILAAN_LEASE_SECONDS="600", TMPDIR=str(scratch)) as milaan:
+        theses = [milaan.submit("thesis", f"{CHESS} {RIVER} " * 2000) for _ in range(2)]
+
+        def freeze():
+            # Under the write lock, which the frozen process then cannot be holding.
+            at_work = update(Check).filter_by(stage="checking").values(progress=0)
+            with milaan.session() as session:
+                if worker := session.scalar(at_work.returning(Check.worker)):
+                    os.kill(process_id := int(worker.rpartition("/")[2]), signal.SIGSTOP)
+                    return process_id
+            return None
+
+        frozen = wait_until(freeze)
+        try:
+            with milaan.session() as session:
+                session.add(other := User(name="other"))
+                session.flush()
+                options = CheckOptions(Search([], may_find_nothing=True), priority=Priority.CLASS)
+                essay = submit_text(session, other, "essay", RIVER, options)
+                session.commit()
+                wait_until(lambda: session.refresh(essay) or essay.is_finished)
+                states = [session.get_one(Check, id_).status for id_ in (*theses, essay.id)]
+                assert states == ["running", "queued", "done"]
+                delete_checks(session, theses)
+                session.commit()
+        finally:
+            os.kill(frozen, signal.SIGCONT)
+        wait_until(lambda: len(milaan.web.pool(Lane.BULK)) == 1)
+    assert list(scratch.iterdir()) == []
 
 
 def test_a_check_that_passes_the_memory_limit_fails_once(tmp_path):

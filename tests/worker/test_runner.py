@@ -1,5 +1,6 @@
 import io
 import shutil
+from math import inf
 from pathlib import Path
 
 import pypdfium2
@@ -18,6 +19,7 @@ from milaan_store.corpus.documents import NewDocument, add_documents, remove_doc
 from milaan_store.jobs.broker import celery_app, messages_in, send
 from milaan_store.jobs.lanes import heads
 from milaan_store.jobs.models import Priority
+from milaan_store.newsroom.models import Intake
 from milaan_store.uploads.models import Piece
 from milaan_worker import runner
 from milaan_worker.app import app
@@ -52,7 +54,10 @@ def test_a_message_delivered_twice_does_the_work_once(session, admin, add):
     assert (check.finished_at, check.attempts, len(check.matches)) == (finished_at, 1, 1)
 
 
-def test_members_take_turns_in_a_lane(session, admin, member):
+def test_members_take_turns_in_a_lane(session, admin, member, monkeypatch):
+    monkeypatch.setattr("milaan_worker.turns.TURN_SECONDS", 0)
+    monkeypatch.setattr("milaan_worker.turns.LONG_SECONDS", inf)
+
     def submit(user, count):
         options = CheckOptions(Search([], may_find_nothing=True), priority=Priority.CLASS)
         made = [submit_text(session, user, "a", "नदी", options).id for _ in range(count)]
@@ -64,6 +69,35 @@ def test_members_take_turns_in_a_lane(session, admin, member):
     turns = [first[0], second[0], first[turn], second[turn], first[-1]]
     assert list(iter(lambda: deliver("bulk"), None)) == turns
     assert set(session.scalars(select(Check.status))) == {"done"}
+
+
+def test_small_pieces_share_a_turn_while_another_member_waits(
+    session, admin, member, zipped, monkeypatch
+):
+    monkeypatch.setattr("milaan_worker.turns.TURN_SECONDS", inf)
+    monkeypatch.setattr("milaan_worker.uploads.ZIP_PIECE_ENTRIES", 1)
+    submit_file(session, admin, "class.zip", zipped({f"{n}.txt": LOOM for n in range(12)}))
+    session.commit()
+    assert deliver("interactive")
+    other = submit_text(session, member, "thesis", RIVER, CheckOptions(priority=Priority.LONG))
+    session.commit()
+    assert deliver("bulk")
+    session.refresh(other)
+    assert (list(session.scalars(select(Piece.status))), other.status) == (["done"] * 12, "queued")
+
+
+def test_a_wire_s_intake_gives_way_to_another_member(api, session, member, monkeypatch):
+    monkeypatch.setattr("milaan_worker.attempt.TURN_SECONDS", 0)
+    wire = f"/api/v1/newsrooms/{api.post('/api/v1/newsrooms', json={'name': 'a'}).json['id']}"
+    api.post(f"{wire}/stories", json={"text": RIVER})
+    submit_text(session, member, "thesis", RIVER, CheckOptions(priority=Priority.LONG))
+    session.commit()
+    intake = session.scalars(select(Intake)).one()
+    runner.run(runner.take(Intake, intake.id)[1])
+    session.refresh(intake)
+    assert (intake.status, intake.attempts) == ("queued", 0)
+    runner.run_waiting()
+    assert not api.get(wire).json["busy"]
 
 
 def test_a_chat_s_message_passes_the_api_s(session, admin, member):
