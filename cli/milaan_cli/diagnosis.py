@@ -20,10 +20,9 @@ from milaan_engine.settings import PREFIX, VARIABLES, current
 from milaan_store import db, schema, settings
 from milaan_store.base import now
 from milaan_store.checks.models import Check
-from milaan_store.dashboard.health import live_workers
+from milaan_store.dashboard.health import live_workers, unserved_lanes
 from milaan_store.errors import outage
 from milaan_store.jobs.broker import celery_app
-from milaan_store.jobs.lanes import Lane
 from milaan_store.jobs.models import Heartbeat, Status
 from milaan_store.monitoring.broker import broker_fault
 
@@ -184,7 +183,7 @@ def _queue() -> tuple[list[Heartbeat], int]:
 def _workers() -> Findings:
     workers, waiting = _queue()
     state = f"{len(workers)} alive, {counted(waiting, 'check')} waiting"
-    unserved = [lane for lane in Lane if not any(w.worker.startswith(lane) for w in workers)]
+    unserved = unserved_lanes(workers)
     if workers and unserved and settings.broker_url():
         options = " ".join(f"--lane {lane}" for lane in unserved)
         yield "fault", f"{state}, but a lane has none. Start `milaan worker {options}`."

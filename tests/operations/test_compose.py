@@ -13,6 +13,8 @@ import yaml
 from tests.servers import PostgreSQL, find_program, free_port, wait_until
 from tests.web.work import SOURCE
 
+from milaan_engine.settings import VARIABLES
+
 COMPOSE = (Path(__file__).parents[2] / "docker-compose.yml").read_text()
 PASSWORDS = {"POSTGRES_PASSWORD": "a1b2c3", "REDIS_PASSWORD": "d4e5f6"}
 
@@ -29,6 +31,12 @@ def test_no_password_has_a_default_and_only_the_web_port_is_published():
     found = yaml.safe_load(COMPOSE)["services"]
     assert [name for name, service in found.items() if "ports" in service] == ["web"]
     assert [name for name, service in found.items() if "healthcheck" not in service] == ["migrate"]
+
+
+def test_it_passes_on_every_setting_but_the_folders():
+    passed = yaml.safe_load(COMPOSE)["x-milaan"]["environment"]
+    left = {field for variable, field in VARIABLES.items() if variable not in passed}
+    assert left == {"home", "model", "ocr_data", "stanza", "wordnet", "worker_name"}
 
 
 class Stack:

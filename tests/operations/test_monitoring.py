@@ -14,6 +14,7 @@ from tests.web.work import SOURCE, checked, new_collection
 from milaan_engine.model.setup import ensure_model
 from milaan_engine.settings import VARIABLES
 from milaan_store.jobs import leases
+from milaan_store.jobs.lanes import Lane
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,10 +33,11 @@ def test_healthz_names_what_is_missing(app, session, monkeypatch):
         down = [part for part, is_up in response.json.items() if not is_up]
         return response.status_code, response.json["status"], down
 
-    assert health() == (200, "degraded", ["workers"])
-    assert health("?strict")[0] == 503
-    leases.renew(session, "a worker", [])
-    session.commit()
+    for lane in Lane:
+        assert health() == (200, "degraded", ["workers"])
+        assert health("?strict")[0] == 503
+        leases.renew(session, f"{lane}-1@here", [])
+        session.commit()
     with Redis() as redis:
         monkeypatch.setenv("MILAAN_BROKER_URL", redis.url)
         assert health("?strict") == (200, "ok", [])

@@ -10,6 +10,7 @@ from milaan_store import settings
 from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import may_read_check
+from milaan_store.jobs.lanes import Lane
 from milaan_store.jobs.models import Heartbeat, Status, job_kinds
 from milaan_store.jobs.operations import UNFINISHED
 from milaan_store.users.models import User
@@ -38,6 +39,11 @@ class Health:
 def live_workers(session: Session) -> list[Heartbeat]:
     recent = Heartbeat.seen_at > now() - timedelta(seconds=settings.lease_seconds())
     return list(session.scalars(select(Heartbeat).where(recent).order_by(Heartbeat.worker)))
+
+
+def unserved_lanes(workers: list[Heartbeat]) -> list[Lane]:
+    """A supervisor names each worker after its lane."""
+    return [lane for lane in Lane if not any(one.worker.startswith(lane) for one in workers)]
 
 
 def health_of(session: Session, viewer: User) -> Health:

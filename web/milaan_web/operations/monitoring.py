@@ -11,7 +11,7 @@ from sqlalchemy.exc import SQLAlchemyError
 from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_store.accounts.members import require_administrator
-from milaan_store.dashboard.health import live_workers
+from milaan_store.dashboard.health import live_workers, unserved_lanes
 from milaan_store.monitoring.broker import broker_fault
 from milaan_store.monitoring.metrics import StoreMetrics
 from milaan_web.access import public, token_user
@@ -48,7 +48,7 @@ def _count(response: Response) -> Response:
 def healthz() -> tuple[Response, int]:
     """Without a broker or a worker Milaan still takes checks, so a balancer should keep it."""
     try:
-        database, workers = True, bool(live_workers(db()))
+        database, workers = True, not unserved_lanes(live_workers(db()))
     except SQLAlchemyError:
         database, workers = False, False
     parts = {"database": database, "broker": not broker_fault(), "workers": workers}
