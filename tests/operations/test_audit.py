@@ -141,6 +141,7 @@ def test_it_tells_what_was_done_to_an_account(api, client_for):
         api.patch(f"/api/v1/members/{id_}", json=change | {"storage_mb": 9})
     token = api.post("/api/v1/tokens", json={"name": "second"}).json["id"]
     api.delete(f"/api/v1/tokens/{token}")
+    run("users", "email", "asha", "asha@college.example")
     assert log(api) == [
         ("admin", "api", "invite", "user", id_, "member"),
         ("admin", "api", "password-link", "user", id_, None),
@@ -152,6 +153,7 @@ def test_it_tells_what_was_done_to_an_account(api, client_for):
         ("admin", "api", "reinstate", "user", id_, None),
         ("admin", "api", "create", "token", token, None),
         ("admin", "api", "delete", "token", token, None),
+        ("admin", "cli", "rename", "user", id_, "e-mail address"),
     ]
 
 
@@ -160,7 +162,7 @@ def test_it_tells_of_reviews_and_an_older_tab_erases_no_note(api, client):
     check = checked(api, SOURCE)["id"]
 
     def save(verdict, note, seen):
-        form = {"verdict": verdict, "note": note, "seen_note": seen}
+        form = {"verdict": verdict, "note": note, "seen_note": seen, "seen_verdict": ""}
         status = client.post(f"/reports/{check}/verdict", data=form).status_code
         report = api.get(f"/api/v1/checks/{check}").json["report"]
         return status, report["verdict"], report["note"]
@@ -168,7 +170,7 @@ def test_it_tells_of_reviews_and_an_older_tab_erases_no_note(api, client):
     assert save("discuss", "a\r\nb", "") == (303, "discuss", "a\nb")
     assert save("fine", "", "") == (303, "fine", "a\nb")
     assert save("plagiarism", "mine", "") == (409, "fine", "a\nb")
-    assert save("fine", "", "a\r\nb") == (303, "fine", "")
+    assert save("", "", "a\r\nb") == (303, "fine", "")
     client.post(f"/reports/{check}/exclusions", data={"min_words": 12})
     api.patch(f"/api/v1/collections/{collection}", json={"name": SECRET})
     changes = [entry for entry in log(api) if entry[2] != "read"]

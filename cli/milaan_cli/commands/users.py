@@ -66,7 +66,7 @@ def invite_list(file: IO[bytes], site: str) -> None:
 def email(name: str, address: str) -> None:
     """Set the ADDRESS to which NAME's password links go."""
     with as_administrator() as (session, _):
-        members.member_named(session, name).email = members.free_address(session, address)
+        members.set_address(session, members.member_named(session, name), address)
 
 
 @command.command("reset-password")

@@ -82,6 +82,12 @@ def free_address(session: Session, address: str) -> str:
     return valid_address(address)
 
 
+def set_address(session: Session, user: User, address: str) -> None:
+    """Whoever reads that mailbox can take the account."""
+    user.email = free_address(session, address)
+    record(session, Action.RENAME, "user", [user.id], "e-mail address")
+
+
 def departments(session: Session) -> list[str]:
     return sorted(filter(None, session.scalars(select(User.department).distinct())))
 

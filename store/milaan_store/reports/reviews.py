@@ -129,10 +129,11 @@ def give_verdict(
     verdict: str | None,
     note: str | None = None,
     seen_note: str | None = None,
+    seen_verdict: str | None = None,
 ) -> None:
     """A verdict of None withdraws an earlier one. A note of None leaves the earlier note.
 
-    `seen_note` is the note as the sender's page showed it. Another tab may have changed it since.
+    The `seen_` ones are as the sender's page showed them. Another tab may have changed them since.
     """
     if verdict is not None and verdict not in list(Verdict):
         raise MilaanError(
@@ -143,6 +144,8 @@ def give_verdict(
             Worded("A note has at most {most:,} characters.", most=MAX_NOTE_LENGTH), "too-large"
         )
     review = _review(session, check)
+    if (verdict or "") == seen_verdict:
+        verdict = review.verdict
     if note is None or _is_same(note, seen_note):
         note = review.note
     elif seen_note is not None and not _is_same(review.note, seen_note, note):

@@ -186,8 +186,8 @@ def exclude(check_id: int) -> Redirect:
 @blueprint.post("/reports/<int:check_id>/verdict")
 def give_verdict(check_id: int) -> Redirect:
     verdict, note = request.form.get("verdict") or None, request.form.get("note", "")
-    seen = request.form.get("seen_note")
-    reviews.give_verdict(db(), own_check(check_id), verdict, note.replace("\r\n", "\n"), seen)
+    seen = request.form.get("seen_note"), request.form.get("seen_verdict")
+    reviews.give_verdict(db(), own_check(check_id), verdict, note.replace("\r\n", "\n"), *seen)
     return _saved(check_id)
 
 
