@@ -20,8 +20,8 @@ from tests.reading.samples import (
 )
 
 from milaan_engine.reading import parts, read_bytes
-from milaan_web.errors.explaining import details
 from milaan_engine.reading.pdf_layout import lay_out
+from milaan_web.errors.explaining import details
 
 
 @pytest.fixture(scope="module")

@@ -78,7 +78,7 @@ def test_small_pieces_share_a_turn_while_another_member_waits(
     monkeypatch.setattr("milaan_worker.uploads.ZIP_PIECE_ENTRIES", 1)
     submit_file(session, admin, "class.zip", zipped({f"{n}.txt": LOOM for n in range(12)}))
     session.commit()
-    assert deliver("interactive")
+    assert runner.run_next()
     other = submit_text(session, member, "thesis", RIVER, CheckOptions(priority=Priority.LONG))
     session.commit()
     assert deliver("bulk")

@@ -11,8 +11,8 @@ from milaan_engine.errors import MilaanError
 from milaan_store.certificates import operations
 from milaan_store.certificates.models import Certificate
 from milaan_store.reports.building import build_report
-from milaan_web.addresses import link_to
 from milaan_web.access import public
+from milaan_web.addresses import link_to
 from milaan_web.certificates import wording
 from milaan_web.context import db, me
 from milaan_web.errors.explaining import explain
@@ -29,9 +29,7 @@ blueprint = page_blueprint(
 def issue_for(check_id: int, typed: Mapping[str, str], logo: FileStorage | None) -> Certificate:
     report = build_report(db(), me(), own_check(check_id))
     language = typed["language"] if typed.get("language") in LANGUAGES else "en"
-    word = partial(
-        wording.printout, report, language, link_to("certificates.confirm")
-    )
+    word = partial(wording.printout, report, language, link_to("certificates.confirm"))
     picture = (
         logo.read(operations.MAX_LOGO_BYTES + 1) if logo else b"" if typed.get("no_logo") else None
     )

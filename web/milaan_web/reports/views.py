@@ -18,9 +18,8 @@ from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.choices import UGC_CHOICES, match_key
 from milaan_store.reports.evidence import Evidence, evidence_for
 from milaan_store.reports.exclusions import exclusions_of
-from milaan_web.addresses import link_to
 from milaan_web.access import public
-from milaan_web.addresses import wants_json
+from milaan_web.addresses import link_to, wants_json
 from milaan_web.context import db, me
 from milaan_web.limits import limiter
 from milaan_web.pages import page_blueprint

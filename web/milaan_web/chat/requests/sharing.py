@@ -5,7 +5,7 @@ import secrets
 from typing import Any
 
 import regex
-from flask import current_app, url_for
+from flask import current_app
 from flask_babel import lazy_gettext
 
 from milaan_store.checks.operations import get_check
