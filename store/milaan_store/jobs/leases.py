@@ -110,7 +110,7 @@ def holders(session: Session, worker: str) -> dict[str, int]:
 
 
 @cache
-def _running_for() -> CompoundSelect[Any]:
+def _running_for() -> CompoundSelect[Any, Any]:
     return union(
         *(
             select(kind.worker, member_of(kind.__table__)).where(kind.status == Status.RUNNING)
