@@ -29,6 +29,7 @@ FEATURES = [
     "harvests",
     "imports",
     "jobs",
+    "lti",
     "newsroom",
     "originals",
     "reports",

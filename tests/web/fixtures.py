@@ -132,15 +132,19 @@ def live(tmp_path_factory, _away_from_real_data):
 
 
 @pytest.fixture(scope="session")
-def browser():
+def chromium():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    return path or shutil.which("google-chrome") or pytest.skip("no chromium on PATH")
+
+
+@pytest.fixture(scope="session")
+def browser(chromium):
     from playwright.sync_api import expect, sync_playwright
 
-    path = shutil.which("chromium") or shutil.which("chromium-browser")
-    path = path or shutil.which("google-chrome") or pytest.skip("no chromium on PATH")
     # The first check waits for the worker to load the model.
     expect.set_options(timeout=90_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture

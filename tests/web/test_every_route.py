@@ -29,6 +29,14 @@ PUBLIC = {
     "hand_in.send",
     "hand_in.send_draft",
     "language.choose",
+    "lti.enter",
+    "lti.hand_in",
+    "lti.join",
+    "lti.keys",
+    "lti.launch",
+    "lti.login",
+    "lti.set_up",
+    "lti.visit",
     "monitoring.healthz",
     "monitoring.metrics",
     "openapi.spec",
@@ -37,6 +45,8 @@ PUBLIC = {
     "reports.shared",
     "reports.shared_original",
     "reports.shared_pages",
+    "window.open_window",
+    "window.report",
 }
 OPEN_TO_READERS = {
     "collections.document",
@@ -147,7 +157,7 @@ def test_a_second_user_neither_sees_nor_changes_anything(
     stranger = client_for(member)
     before = contents(session)
     for route in routes:
-        if route.variables - ({"user_id"} if is_admin else set()):
+        if route.variables - ({"user_id", "platform_id"} if is_admin else set()):
             response = route.send(stranger)
             assert response.status_code in (403, 404), route
             assert SECRET not in response.text, route
@@ -194,4 +204,5 @@ def test_the_owner_reaches_every_page_and_markup_stays_text(routes, world, clien
     for page in pages:
         assert SCRIPT not in page.text, page.request.path
         assert "default-src 'none'" in page.headers["Content-Security-Policy"]
+        assert "frame-ancestors 'none'" in page.headers["Content-Security-Policy"]
         assert not re.search(r'<(script|link|img)[^>]+(src|href)="(\w+:)?//', page.text)

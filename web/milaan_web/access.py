@@ -1,6 +1,7 @@
 """Every route needs a signed-in user, and every change a CSRF token, unless it says otherwise."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import flask_login
 from flask import Flask, current_app, g, redirect, request, session, url_for
@@ -32,6 +33,11 @@ class SignIn(flask_login.UserMixin):
 class _Cookies(SecureCookieSessionInterface):
     def get_cookie_secure(self, app: Flask) -> bool:
         return request.is_secure
+
+    def save_session(self, app: Flask, session: Any, response: Any) -> None:
+        # Another site's form brings no cookie, and a new one would end the sign-in.
+        if not g.get("is_from_elsewhere"):
+            super().save_session(app, session, response)
 
 
 def init_access(app: Flask) -> None:

@@ -13,6 +13,7 @@ from milaan_store.harvests.models import Harvest
 from milaan_store.imports.models import Import, ImportBatch
 from milaan_store.jobs.leases import Batch
 from milaan_store.jobs.models import Job
+from milaan_store.lti.models import Activity
 from milaan_store.newsroom.models import FeedPoll, Intake, Mailing
 from milaan_store.originals.models import PageMap
 from milaan_store.reports.models import Export
@@ -29,6 +30,7 @@ from milaan_worker.tasks import (
     comparisons,
     harvests,
     imports,
+    lti,
     newsroom,
     pages,
     reports,
@@ -69,6 +71,7 @@ HANDLERS: dict[type[Job], Handler] = {
     PageMap: singly(pages.map_pages),
     Certificate: singly(reports.set_certificate),
     PasswordMail: singly(accounts.mail_link),
+    Activity: singly(lti.fetch_roster),
     Announcement: singly(webhooks.deliver),
 }
 
@@ -81,5 +84,6 @@ SCHEDULE: dict[Callable[[], None], float] = {
     harvests.queue_due_harvests: 600,
     erase_abandoned_downloads: 3600,
     retention.erase_expired_documents: 60,
+    lti.erase_what_platforms_told: 600,
     webhooks.erase_what_is_old: 3600,
 }

@@ -1,6 +1,7 @@
 """Sign-ins and password links. Only a digest of each is stored."""
 
 import secrets
+from collections.abc import Callable
 from datetime import timedelta
 from enum import StrEnum
 
@@ -51,8 +52,10 @@ def withdraw_all(session: Session, user: User, *purposes: Purpose) -> None:
     session.execute(delete(Ticket).where(Ticket.user_id == user.id, Ticket.purpose.in_(purposes)))
 
 
-def signing_key(session: Session, name: str) -> str:
+def signing_key(session: Session, name: str, make: Callable[[], str] = secrets.token_hex) -> str:
     """Generated on first use."""
-    fresh = upsert(session, SigningKey).values(name=name, value=secrets.token_hex(32))
+    if key := session.get(SigningKey, name):
+        return key.value
+    fresh = upsert(session, SigningKey).values(name=name, value=make())
     session.execute(fresh.on_conflict_do_nothing())
     return session.get_one(SigningKey, name).value

@@ -18,12 +18,14 @@ class Action(StrEnum):
     INVITE = "invite"
     PASSWORD_LINK = "password-link"
     SET_PASSWORD = "set-password"
+    SIGN_IN = "sign-in"
     SUSPEND = "suspend"
     REINSTATE = "reinstate"
     SET_ROLE = "set-role"
     SET_STORAGE = "set-storage"
     SET_WEB_SEARCH = "set-web-search"
     CREATE = "create"
+    CHANGE = "change"
     RENAME = "rename"
     EXCLUDE = "exclude"
     VERDICT = "verdict"
@@ -39,7 +41,7 @@ class AuditEvent(Base):
     at: Mapped[datetime] = mapped_column(default=now, index=True)
     # None for a visitor with a share link, and for what Milaan does by itself.
     user_id: Mapped[int | None] = mapped_column(index=True)
-    # web, api, cli, link, retention or worker.
+    # web, api, cli, link, lti, retention or worker.
     via: Mapped[str]
     address: Mapped[str | None]
     action: Mapped[str]

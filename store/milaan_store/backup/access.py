@@ -1,9 +1,10 @@
 """A restore must not let in anyone who was shut out after the backup was made."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Row, delete, select, update
 from sqlalchemy.orm import Session
 
 from milaan_store.accounts.models import Ticket
@@ -11,10 +12,11 @@ from milaan_store.college.models import Case
 from milaan_store.corpus.models import Collection, Opening, OpeningState
 from milaan_store.db import chunks
 from milaan_store.hand_in.models import ClassLink
+from milaan_store.lti.models import LinkedAccount, Platform, Visit
 from milaan_store.reports.models import ShareLink
 from milaan_store.users.models import ApiToken, User
 
-_SECRETS = (ApiToken, Ticket, ShareLink)
+_SECRETS = (ApiToken, Ticket, ShareLink, Visit)
 
 
 @contextmanager
@@ -32,6 +34,22 @@ def _reviving_nothing_pooled(session: Session) -> Iterator[None]:
         session.execute(delete(Opening).where(Opening.id.in_(ids)))
 
 
+_LINKS = select(LinkedAccount.platform_id, LinkedAccount.subject, LinkedAccount.user_id)
+
+
+def _revive_no_platform(
+    session: Session, platforms: Sequence[Row[Any]], links: set[Row[int, str, int]]
+) -> None:
+    """Registrations and linked accounts stay as they were just before."""
+    before = {(row.id, row.created_at): row for row in platforms}
+    for id_, created_at in session.execute(select(Platform.id, Platform.created_at)).all():
+        later = before.get((id_, created_at))
+        change = update(Platform).values(later._asdict()) if later else delete(Platform)
+        session.execute(change.filter_by(id=id_))
+    for link in set(session.execute(_LINKS)) - links:
+        session.execute(delete(LinkedAccount).filter_by(**link._asdict()))
+
+
 @contextmanager
 def reviving_no_access(session: Session) -> Iterator[None]:
     """Of the secrets that the block restores, only those stay that were good before it.
@@ -47,6 +65,8 @@ def reviving_no_access(session: Session) -> Iterator[None]:
     }
     open_links = session.scalars(select(ClassLink.secret).filter_by(is_open=True)).all()
     reply_links = session.scalars(select(Case.digest).where(Case.digest.is_not(None))).all()
+    platforms = session.execute(select(Platform.__table__)).all()
+    linked = set(session.execute(_LINKS))
     with _reviving_nothing_pooled(session):
         yield
     session.execute(update(Case).where(Case.digest.not_in(reply_links)).values(digest=None))
@@ -60,6 +80,7 @@ def reviving_no_access(session: Session) -> Iterator[None]:
     if not any((user.id, user.created_at) in accounts for user in users):
         # The backup is another installation's.
         return
+    _revive_no_platform(session, platforms, linked)
     administrators = [user for user in users if user.is_admin and user.is_active]
     # Cleared first, since two members may have swapped theirs.
     session.execute(update(User).values(dict.fromkeys(column.key for column in ways_in)))

@@ -40,6 +40,8 @@ class Listed:
     name: str
     number: str = ""
     email: str = ""
+    # From a platform's roster: that of her submissions.
+    identity: str = ""
 
 
 def set_class_list(session: Session, assignment: Assignment, file: IO[bytes] | None) -> int:
@@ -71,10 +73,13 @@ def _read(file: IO[bytes]) -> list[Listed]:
         if (name := columns.name_in(row)) and not _TOTAL.fullmatch(name)
     ]
     if len(listed) > MAX_DOCUMENTS:
-        raise MilaanError(
-            Worded("A class list has at most {most:,} students.", most=MAX_DOCUMENTS), "too-large"
-        )
+        raise too_long()
     return listed
+
+
+def too_long() -> MilaanError:
+    message = Worded("A class list has at most {most:,} students.", most=MAX_DOCUMENTS)
+    return MilaanError(message, "too-large")
 
 
 def _heading(header: list[str], at: int) -> str:
@@ -91,13 +96,13 @@ def match_list(
         for sign in (*name_sounds(entry.name), *run_together(entry.name), entry.email):
             places[sign].add(at)
         places[number_key(entry.number)].add(at)
+        places[entry.identity].add(at)
     places.pop("", None)
     best: dict[int, frozenset[int]] = {}
     for code, student in students.items():
         signs = {sound for name in student.names for sound in name_sounds(name)}
-        alike = sorted(
-            (places[s] for s in signs | student.numbers | student.emails if s in places), key=len
-        )
+        signs |= student.numbers | student.emails | student.launch_ids
+        alike = sorted((places[sign] for sign in signs if sign in places), key=len)
         near = set().union(*alike[:1], *(own for own in alike if len(own) <= _COMMON_NAME))
         fits = {at: _fit(listed[at], student) for at in near}
         if top := max(fits.values(), default=0):
@@ -111,6 +116,8 @@ def match_list(
 
 
 def _fit(entry: Listed, student: Student) -> int:
+    if entry.identity and student.launch_ids:
+        return int(entry.identity in student.launch_ids)
     same_name = any(are_same_name(entry.name, name) for name in student.names)
     like_name = same_name or any(may_be_same_name(entry.name, name) for name in student.names)
     same_number = number_key(entry.number) in student.numbers

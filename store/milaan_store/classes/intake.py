@@ -211,8 +211,10 @@ def place(
 
 def _by_link(hand_in: HandIn, sender_id: int, found: Signature) -> Signature:
     """Whatever the files say of their writer, they are the sender's."""
-    identity, name = identity_of_sender(sender_id), hand_in.student or found.student
-    return Signature(name, Basis.LINK, identity, hand_in.number or "", found.mark)
+    identity = hand_in.identity or identity_of_sender(sender_id)
+    basis = Basis.PLATFORM if hand_in.identity else Basis.LINK
+    name = hand_in.student or found.student
+    return Signature(name, basis, identity, hand_in.number or "", found.mark)
 
 
 def _sign(

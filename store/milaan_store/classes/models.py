@@ -128,6 +128,10 @@ class Submission(Base):
         return is_corrected or self.basis not in (Basis.FILE_NAME, Basis.NOTHING)
 
 
+# Begins the identity of a student who came through a platform's launch.
+LAUNCHED = "lti:"
+
+
 def identity_of_sender(sender_id: int) -> str:
     return f"link:{sender_id}"
 
@@ -149,6 +153,8 @@ class HandIn(Job):
     sender_id: Mapped[int | None] = mapped_column(index=True)
     number: Mapped[str | None]
     digest: Mapped[str | None]
+    # Who she is, if a platform vouched for her.
+    identity: Mapped[str | None]
     # Each has its name, its headings, its `Columns`, and whether the teacher chose them.
     tables: Mapped[list[dict[str, Any]]] = mapped_column(default=list)
     added: Mapped[int] = mapped_column(default=0)

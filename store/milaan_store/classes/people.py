@@ -7,7 +7,7 @@ import regex
 
 from milaan_engine.reading.authors import names_nobody
 from milaan_store.classes.columns import email_in
-from milaan_store.classes.models import Basis, Submission
+from milaan_store.classes.models import LAUNCHED, Basis, Submission
 from milaan_store.classes.signatures import stem_of
 from milaan_store.classes.students import name_key, number_key
 
@@ -18,10 +18,11 @@ _NUMBER = regex.compile(r"(?i)(?:\broll|रोल|अनुक्रमांक
 class Student:
     submissions: list[Submission] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
-    # These four hold keys.
+    # These five hold keys.
     numbers: set[str] = field(default_factory=set)
     emails: set[str] = field(default_factory=set)
     platform_ids: set[str] = field(default_factory=set)
+    launch_ids: set[str] = field(default_factory=set)
     stems: set[str] = field(default_factory=set)
 
     @property
@@ -52,6 +53,8 @@ def students_of(submissions: Sequence[Submission]) -> dict[int, Student]:
         student.emails.update(filter(None, [email_in(one.details)]))
         if one.identity.startswith("platform:"):
             student.platform_ids.add(one.identity.split(":")[1])
+        if one.identity.startswith(LAUNCHED):
+            student.launch_ids.add(one.identity)
         if not one.mark.startswith("row:"):
             # A revision sent alone may be named after the topic in "Student - Topic".
             student.stems.update(map(name_key, stem_of(one.path).split(" - ")))

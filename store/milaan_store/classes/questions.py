@@ -111,6 +111,12 @@ def _differ(first: set[str], second: set[str]) -> bool:
     return bool(first and second and first.isdisjoint(second))
 
 
+def _are_two(one: Student, other: Student) -> bool:
+    """A download numbers students otherwise than a launch does."""
+    by_download = _differ(one.platform_ids, other.platform_ids)
+    return by_download or _differ(one.launch_ids, other.launch_ids)
+
+
 def _strong_signs(
     students: Mapping[int, Student], places: Mapping[int, int]
 ) -> Iterator[tuple[frozenset[int], Sign]]:
@@ -124,7 +130,7 @@ def _strong_signs(
     for key, codes in alike.items():
         for a, b in combinations(codes if len(codes) <= MOST_NAMESAKES else (), 2):
             one, other = students[a], students[b]
-            if _differ(one.platform_ids, other.platform_ids) or _differ(one.numbers, other.numbers):
+            if _are_two(one, other) or _differ(one.numbers, other.numbers):
                 continue
             if any(are_same_name(x, y) for x in one.names for y in other.names):
                 yield frozenset((a, b)), Sign.NAME
@@ -133,7 +139,7 @@ def _strong_signs(
 
 
 def _weak_sign(one: Student, other: Student, sizes: Mapping[int | None, int]) -> Sign | None:
-    if _differ(one.platform_ids, other.platform_ids):
+    if _are_two(one, other):
         return None
     names = [(x, y) for x in one.names for y in other.names]
     if any(are_same_name(*pair) for pair in names):
@@ -191,6 +197,8 @@ def questions_elsewhere(
                 continue
             submission, name = found[key]
             other = students_of([submission])[submission.code]
+            if student.launch_ids and other.launch_ids:
+                continue
             is_named_alike = any(may_be_same_name(x, y) for x in student.names for y in other.names)
             if is_named_alike or student.numbers & other.numbers or student.emails & other.emails:
                 where = ("" if assignment.names_hidden else submission.student, name)

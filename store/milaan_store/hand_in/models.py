@@ -31,7 +31,10 @@ class ClassLink(Base):
 
 
 class Sender(Base):
-    """Whoever holds one private link. Her name is only in her submissions, and goes with them."""
+    """Whoever holds one private link, or one identity at a platform.
+
+    Her name is only in her submissions, and goes with them.
+    """
 
     __tablename__ = "senders"
     __table_args__ = NEVER_REUSE_IDS
@@ -41,5 +44,6 @@ class Sender(Base):
         ForeignKey("class_links.assignment_id", ondelete="CASCADE"), index=True
     )
     digest: Mapped[str] = mapped_column(unique=True)
+    identity: Mapped[str | None]
 
     link: Mapped[ClassLink] = relationship()

@@ -96,6 +96,13 @@ def sender_at(session: Session, secret: str) -> Sender:
     return sender
 
 
+def known_sender(session: Session, link: ClassLink, student: Listed) -> Sender:
+    """For a student with an identity. Not stored until she sends, and no private link opens it."""
+    own = select(Sender).filter_by(assignment_id=link.assignment_id, identity=student.identity)
+    unopenable = digest_of(secrets.token_hex())
+    return session.scalar(own) or Sender(link=link, identity=student.identity, digest=unopenable)
+
+
 def names_to_pick(link: ClassLink) -> list[Listed]:
     """Without their e-mail addresses."""
     entries = link.assignment.class_list if link.shows_class_list and link.takes_work else []
@@ -103,13 +110,14 @@ def names_to_pick(link: ClassLink) -> list[Listed]:
 
 
 def receipt_of(session: Session, sender: Sender) -> Receipt:
+    if sender.id is None:
+        return Receipt(sender.link, [], [])
     own = select(HandIn).filter_by(sender_id=sender.id).order_by(HandIn.id.desc())
     hand_ins = session.scalars(own).all()
     lines = select(ReceiptLine).where(ReceiptLine.hand_in_id.in_([one.id for one in hand_ins]))
     found = session.scalars(lines.order_by(ReceiptLine.id)).all()
-    hers = select(Submission).filter_by(
-        assignment_id=sender.assignment_id, identity=identity_of_sender(sender.id)
-    )
+    identity = sender.identity or identity_of_sender(sender.id)
+    hers = select(Submission).filter_by(assignment_id=sender.assignment_id, identity=identity)
     stored = session.scalars(
         hers.where(Submission.check_id.is_not(None)).order_by(Submission.id)
     ).all()
@@ -187,6 +195,14 @@ def send_draft(session: Session, sender: Sender, student: Listed, work: Sequence
     _deliver(session, sender, receipt.student or student, work, digest)
 
 
+def send_as(session: Session, link: ClassLink, student: Listed, work: Sequence[File]) -> None:
+    """The first or a later draft of a student with an identity."""
+    _take_turn(session, link)
+    session.add(sender := known_sender(session, link, student))
+    session.flush()
+    send_draft(session, sender, student, work)
+
+
 def _take_turn(session: Session, link: ClassLink) -> None:
     """Writing the row makes a request wait for its double."""
     own = update(ClassLink).filter_by(assignment_id=link.assignment_id)
@@ -216,5 +232,5 @@ def _deliver(
             raise
         # Its message tells of the teacher's account.
         raise MilaanError("There is no room for it. Tell your teacher.", error.code) from None
-    hand_in.sender_id, hand_in.digest = sender.id, digest
+    hand_in.sender_id, hand_in.identity, hand_in.digest = sender.id, sender.identity, digest
     hand_in.number = " ".join(student.number.split())[:MAX_NUMBER_LENGTH]

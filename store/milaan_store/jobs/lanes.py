@@ -45,6 +45,7 @@ ROUTES = {
     "mailings": Lane.NETWORK,
     "password_mails": Lane.NETWORK,
     "announcements": Lane.NETWORK,
+    "lti_activities": Lane.NETWORK,
 }
 # More than this from one upload or message is a batch, and keeps out of the interactive lane.
 MAX_INTERACTIVE = 8

@@ -1,6 +1,5 @@
 """Who is who in an assignment: receipts, questions, corrections and the class list."""
 
-from dataclasses import asdict
 from typing import Any
 
 from milaan_store.classes import assignments, corrections, receipts
@@ -169,5 +168,5 @@ def remove_list(assignment_id: int) -> None:
 def missing(assignment_id: int, query_data: dict[str, int]) -> Page:
     """Those on the class list who have handed in nothing"""
     page = page_of_list(load_results(db(), me(), viewed(assignment_id)).missing, **query_data)
-    page.items = [asdict(entry) for entry in page.items]
+    page.items = [{"name": e.name, "number": e.number, "email": e.email} for e in page.items]
     return page

@@ -1,6 +1,7 @@
 """The class's Hand-in tab. It adds its pages to the blueprint of `classes.views`."""
 
 from io import BytesIO
+from typing import Any
 
 import segno
 from flask import flash, request
@@ -16,6 +17,10 @@ from milaan_web.addresses import site_address
 from milaan_web.classes.views import blueprint, owned, page_of_class, saved
 from milaan_web.context import db
 
+blueprint.record_once(
+    lambda state: state.app.jinja_env.globals.update(max_attempts=links.MAX_ATTEMPTS)
+)
+
 
 @blueprint.app_template_global()
 def class_address(link: ClassLink) -> str:
@@ -25,6 +30,16 @@ def class_address(link: ClassLink) -> str:
 @blueprint.app_template_global()
 def class_link(assignment: Assignment) -> ClassLink | None:
     return links.link_of(db(), assignment)
+
+
+def typed_terms() -> dict[str, Any]:
+    form = request.form
+    return {
+        "closes_at": links.closing_time(form.get("closes_at")),
+        "attempts": form.get("attempts", 0, type=int),
+        "shows_reports": "shows_reports" in form,
+        "shows_class_list": "shows_class_list" in form,
+    }
 
 
 @blueprint.get("/assignments/<int:assignment_id>/hand-in")
@@ -38,22 +53,12 @@ def hand_in(assignment_id: int) -> str:
         link=link,
         closes_at=f"{closes_at.astimezone(IST):%Y-%m-%dT%H:%M:%S}" if closes_at else "",
         senders=link and links.count_senders(db(), link),
-        max_attempts=links.MAX_ATTEMPTS,
     )
 
 
 @blueprint.post("/assignments/<int:assignment_id>/hand-in")
 def open_link(assignment_id: int) -> Response:
-    assignment, form = owned(assignment_id), request.form
-    links.open_link(
-        db(),
-        assignment,
-        renew="renew" in form,
-        closes_at=links.closing_time(form.get("closes_at")),
-        attempts=form.get("attempts", 0, type=int),
-        shows_reports="shows_reports" in form,
-        shows_class_list="shows_class_list" in form,
-    )
+    links.open_link(db(), owned(assignment_id), renew="renew" in request.form, **typed_terms())
     response = saved(assignment_id, ".hand_in")
     flash(gettext("The settings are saved."), "success")
     return response

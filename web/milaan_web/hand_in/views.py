@@ -37,9 +37,9 @@ def _unlisted(response: Response) -> Response:
     return response
 
 
-def _page(name: str, link: ClassLink, **context: object) -> str:
+def student_page(template: str, link: ClassLink, **context: object) -> str:
     return render_template(
-        f"hand_in/{name}.html",
+        template,
         link=link,
         listed=sending.names_to_pick(link),
         nonce=request.form.get("nonce") or secrets.token_urlsafe(16),
@@ -57,14 +57,14 @@ def _student(link: ClassLink) -> Listed:
     return listed.get(form.get("listed", ""), typed)
 
 
-def _work() -> list[File]:
+def sent_work() -> list[File]:
     return sending.work_of(files_of(request.files.getlist("files")), request.form.get("text", ""))
 
 
 @blueprint.get(f"{LINK_PATH}/<secret>")
 @public
 def form(secret: str) -> str:
-    return _page("form", sending.link_at(db(), secret))
+    return student_page("hand_in/form.html", sending.link_at(db(), secret))
 
 
 @blueprint.post(f"{LINK_PATH}/<secret>")
@@ -74,7 +74,9 @@ def form(secret: str) -> str:
 def send(secret: str) -> ResponseReturnValue:
     try:
         link = sending.link_at(db(), secret)
-        own = sending.send_first(db(), link, _student(link), _work(), request.form.get("nonce", ""))
+        own = sending.send_first(
+            db(), link, _student(link), sent_work(), request.form.get("nonce", "")
+        )
     except MilaanError as error:
         return refuse_keeping("text", error, lambda: form(secret))
     db().commit()
@@ -85,7 +87,7 @@ def send(secret: str) -> ResponseReturnValue:
 @public
 def receipt(secret: str) -> str:
     found = sending.receipt_of(db(), sending.sender_at(db(), secret))
-    return _page("receipt", found.link, receipt=found, secret=secret)
+    return student_page("hand_in/receipt.html", found.link, receipt=found, secret=secret)
 
 
 @blueprint.post("/receipt/<secret>")
@@ -95,7 +97,7 @@ def receipt(secret: str) -> str:
 def send_draft(secret: str) -> ResponseReturnValue:
     try:
         sender = sending.sender_at(db(), secret)
-        sending.send_draft(db(), sender, _student(sender.link), _work())
+        sending.send_draft(db(), sender, _student(sender.link), sent_work())
     except MilaanError as error:
         return refuse_keeping("text", error, lambda: receipt(secret))
     db().commit()

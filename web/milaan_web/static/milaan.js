@@ -18,9 +18,9 @@ export const pause = (milliseconds) => new Promise((done) => setTimeout(done, mi
 export const parsePage = (html) => new DOMParser().parseFromString(html, "text/html");
 
 /** HTML that is asked for again and again. Null if the server is away for now. */
-export async function poll(url) {
+export async function poll(url, options) {
   try {
-    return await (await send(url)).text();
+    return await (await send(url, options)).text();
   } catch (error) {
     // It is deleted, or the sign-in has ended. The page itself will say which.
     if (error.status < 500) location.reload();

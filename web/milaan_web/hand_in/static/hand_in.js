@@ -11,10 +11,14 @@ files?.addEventListener("change", () => {
 
 // The receipt is shown again once the files have been read.
 if (document.getElementById("reading")) {
+  // Inside a learning platform, a form asks for it.
+  const again = document.getElementById("again");
+  const request = again ? [again.action, { method: "POST", body: new FormData(again) }] : [location.pathname];
   for (let wait = 1000; ; wait = Math.min(wait * 1.3, 10000)) {
     await pause(wait);
-    const page = await poll(location.pathname);
+    const page = await poll(...request);
     if (page && !parsePage(page).getElementById("reading")) break;
   }
-  location.assign(location.pathname);
+  if (again) again.submit();
+  else location.assign(location.pathname);
 }
