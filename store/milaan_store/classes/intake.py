@@ -33,7 +33,13 @@ from milaan_store.classes.models import (
     identity_of_sender,
 )
 from milaan_store.classes.register import Register
-from milaan_store.classes.roster import begin_change, digests_of, submissions_of, update_roster
+from milaan_store.classes.roster import (
+    begin_change,
+    digests_of,
+    files_of_students,
+    submissions_of,
+    update_roster,
+)
 from milaan_store.classes.signatures import Signature, file_of, signatures_of
 from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
 from milaan_store.deleting import deletion
@@ -159,16 +165,27 @@ def place(
     columns = {table["name"]: Columns(**table["columns"]) for table in hand_in.tables}
     arrivals = [with_answers(a, columns[a.row.table].answers) if a.row else a for a in arrivals]
     reused = {one.id for one in own.values()}
-    earlier = [one for one in submissions_of(session, assignment) if one.id not in reused]
-    signatures = signatures_of(arrivals, columns, [one.path for one in earlier])
+    stored = select(Submission.id, Submission.code, Submission.path).join(Check)
+    stored = stored.where(Submission.assignment_id == assignment.id).order_by(Submission.id)
+    everyone = [one for one in session.execute(stored) if one.id not in reused]
+    signatures = signatures_of(arrivals, columns, [one.path for one in everyone])
     if hand_in.sender_id:
         signatures = [_by_link(hand_in, hand_in.sender_id, one) for one in signatures]
+        # Only her own files bear on hers, and a class that hands in must not load itself each time.
+        hers = Submission.identity.in_({one.identity for one in signatures})
+        earlier = files_of_students(session, assignment, hers)
+    else:
+        earlier = submissions_of(session, assignment)
+    earlier = [one for one in earlier if one.id not in reused]
     if apart:
         signatures = [replace(one, identity="", team=None) for one in signatures]
     pairs = list(zip(arrivals, signatures, strict=True))
     # Nothing that a student sends is an earlier upload over again, with others' files in it.
     register = Register(
-        earlier, digests_of(session, assignment), [] if hand_in.sender_id else pairs
+        earlier,
+        digests_of(session, assignment),
+        [] if hand_in.sender_id else pairs,
+        {one.code for one in everyone},
     )
     said = next((one for one in earlier if one.code == hand_in.student_code), None)
     is_said = bool(said or hand_in.student) and not hand_in.sender_id
@@ -202,7 +219,7 @@ def place(
         line.outcome = Outcome.ADDED if arrival.digest else Outcome.UNREADABLE
         if at not in own:
             new.append((submission, arrival.content))
-    refuse_too_many(len(earlier) + len(own) + len(new))
+    refuse_too_many(len(everyone) + len(own) + len(new))
     _store(session, assignment, new)
     session.add_all(lines)
     erase(session, assignment, list(mended.values()))
@@ -264,7 +281,8 @@ def finish(session: Session, assignment: Assignment, hand_in: HandIn) -> None:
     """Names and queues the checks, counts the receipt, and announces what could not be read."""
     unnamed = select(Check.id).filter_by(collection_id=assignment.collection_id, name="")
     unread = session.scalars(unnamed.filter_by(document_id=None)).all()
-    update_roster(session, assignment, is_trickle=hand_in.sender_id is not None)
+    hers = Submission.hand_in_id == hand_in.id if hand_in.sender_id else None
+    update_roster(session, assignment, is_trickle=hers is not None, only=hers)
     note_failed(session, Check, unread)
     counts = Counter(session.scalars(select(ReceiptLine.outcome).filter_by(hand_in_id=hand_in.id)))
     hand_in.added, hand_in.unchanged = counts[Outcome.ADDED], counts[Outcome.REPEATED]

@@ -22,9 +22,10 @@ class Register:
         earlier: Sequence[Submission],
         digests: Mapping[int | None, str],
         arriving: Sequence[tuple[Arrival, Signature]],
+        codes: set[int],
     ) -> None:
-        """`digests` are by document."""
-        self._codes = {one.code for one in earlier}
+        """`digests` are by document. `codes` are those that are taken."""
+        self._codes = codes
         self._by_identity: dict[str, list[Submission]] = defaultdict(list)
         self._had: dict[tuple[object, str], Submission] = {}
         for one in earlier:

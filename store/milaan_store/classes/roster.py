@@ -9,26 +9,28 @@ from dataclasses import replace
 from itertools import count
 from uuid import uuid4
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, select, update
 from sqlalchemy.orm import Session, joinedload
 
-from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.checks.search import Search
 from milaan_store.classes import hiding, waiting
 from milaan_store.classes.models import Assignment, Submission
-from milaan_store.classes.searches import scopes_by_student, state_of_sources
+from milaan_store.classes.searches import scopes_by_student
 from milaan_store.corpus.models import Collection, Document
 from milaan_store.db import chunks
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import retry, retry_all
 
 
-def submissions_of(session: Session, assignment: Assignment) -> list[Submission]:
+def submissions_of(
+    session: Session, assignment: Assignment, *which: ColumnElement[bool]
+) -> list[Submission]:
     """In the order of their arrival, each with its check."""
     query = (
         select(Submission)
         .filter_by(assignment_id=assignment.id)
+        .where(*which)
         .options(joinedload(Submission.check, innerjoin=True))
         .order_by(Submission.id)
     )
@@ -60,27 +62,29 @@ def hide_names(session: Session, assignment: Assignment, hidden: bool) -> None:
 
 
 def update_roster(
-    session: Session, assignment: Assignment, *, anew: bool = False, is_trickle: bool = False
+    session: Session,
+    assignment: Assignment,
+    *,
+    anew: bool = False,
+    is_trickle: bool = False,
+    only: ColumnElement[bool] | None = None,
 ) -> None:
     """After any change. `anew` has every report made again, against the sources as they are.
 
     `is_trickle` says that more such changes are to come, and that nobody is waiting for them.
+    `only` picks the submissions that came, if the others' names and searches cannot have changed.
     """
     session.flush()
-    submissions = submissions_of(session, assignment)
+    submissions = [] if only is None else files_of_students(session, assignment, only)
+    # A hidden name is looked for in every text, and a group's files are in its members' searches.
+    if only is None or assignment.names_hidden or any(one.team for one in submissions):
+        submissions = submissions_of(session, assignment)
     _relabel(session, assignment, submissions)
     hiding.veil_newcomers(session, assignment, submissions)
-    revision = session.scalar(select(Collection.revision).filter_by(id=assignment.collection_id))
-    readable = [one for one in submissions if one.document_id]
-    if has_changed := anew or revision != assignment.revision:
-        assignment.revision = revision or 0
-        for one in readable:
-            one.is_behind = one.is_behind or anew
-            one.is_provisional = not one.is_behind
 
     scopes = scopes_by_student(session, assignment, submissions, digests_of(session, assignment))
-    queued = []
-    for one in readable:
+    queued = set()
+    for one in (one for one in submissions if one.document_id):
         search = replace(
             Search.from_json(one.check.search),
             collection_ids=assignment.collection_ids,
@@ -88,17 +92,30 @@ def update_roster(
             extra=scopes[one.code],
             skip_document_ids=[],
         ).to_json()
-        if search != one.check.search or (has_changed and one.check.status == Status.QUEUED):
-            one.check.search, one.is_behind, one.is_provisional = search, False, False
-            queued.append(one.check.id)
-    if has_changed and any(one.is_provisional for one in readable):
-        pace = waiting.PATIENT if is_trickle else waiting.PROMPT
-        assignment.waits_until = now() + pace.wait(len(readable))
-    elif has_changed:
-        assignment.waits_until, assignment.sources = None, state_of_sources(session, assignment)
-    session.flush()
-    for ids in chunks(queued):
+        if search != one.check.search:
+            one.check.search = search
+            queued.add(one.check.id)
+    revision = session.scalar(select(Collection.revision).filter_by(id=assignment.collection_id))
+    if has_changed := anew or revision != assignment.revision:
+        assignment.revision = revision or 0
+        waiting.mark_all(session, assignment, are_behind=anew)
+        unchecked = select(Submission.check_id).filter_by(assignment_id=assignment.id).join(Check)
+        queued.update(filter(None, session.scalars(unchecked.filter_by(status=Status.QUEUED))))
+    for ids in chunks(sorted(queued)):
+        current = update(Submission).where(Submission.check_id.in_(ids))
+        session.execute(current.values(is_behind=False, is_provisional=False))
         retry_all(session, Check, Check.id.in_(ids))
+    if has_changed:
+        waiting.begin(session, assignment, waiting.PATIENT if is_trickle else waiting.PROMPT)
+    session.flush()
+
+
+def files_of_students(
+    session: Session, assignment: Assignment, which: ColumnElement[bool]
+) -> list[Submission]:
+    """All the submissions of the students who have such a one."""
+    codes = select(Submission.code).filter_by(assignment_id=assignment.id).where(which)
+    return submissions_of(session, assignment, Submission.code.in_(codes.correlate(None)))
 
 
 def _relabel(session: Session, assignment: Assignment, submissions: Sequence[Submission]) -> None:

@@ -8,7 +8,7 @@ until the files stop coming.
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import select, update
+from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
 from milaan_store.base import now
@@ -19,6 +19,8 @@ from milaan_store.classes.summaries import keys_by_document
 from milaan_store.db import chunks
 
 LONGEST_WAIT = timedelta(days=1)
+# One more who has a passage that so many classmates have changes no figure.
+CROWD = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,26 @@ PROMPT = Pace(200, 0.03)
 PATIENT = Pace(12, 60)
 
 
+def _readable(assignment: Assignment) -> ColumnElement[bool]:
+    return (Submission.assignment_id == assignment.id) & Submission.document_id.is_not(None)
+
+
+def mark_all(session: Session, assignment: Assignment, *, are_behind: bool) -> None:
+    """As provisional, or as behind. One that is behind stays so."""
+    due = update(Submission).where(_readable(assignment), ~Submission.is_behind)
+    due = due if are_behind else due.where(~Submission.is_provisional)
+    session.execute(due.values(is_behind=are_behind, is_provisional=not are_behind))
+
+
+def begin(session: Session, assignment: Assignment, pace: Pace) -> None:
+    counts = select(func.count(), func.count().filter(Submission.is_provisional))
+    files, provisional = session.execute(counts.where(_readable(assignment))).one()
+    if provisional:
+        assignment.waits_until = now() + pace.wait(files)
+    else:
+        assignment.waits_until, assignment.sources = None, state_of_sources(session, assignment)
+
+
 def wait_at_most(assignment: Assignment, time: datetime | None) -> None:
     if assignment.waits_until and time:
         assignment.waits_until = min(assignment.waits_until, time)
@@ -48,12 +70,9 @@ def wait_at_most(assignment: Assignment, time: datetime | None) -> None:
 def release_all(session: Session, assignment: Assignment) -> None:
     """If sources have changed meanwhile, even the latest reports are made again."""
     sources = state_of_sources(session, assignment)
-    own = update(Submission).filter_by(assignment_id=assignment.id)
-    is_stale = sources != assignment.sources
-    chosen = own.where(
-        Submission.document_id.is_not(None) if is_stale else Submission.is_provisional
-    )
-    session.execute(chosen.values(is_behind=True, is_provisional=False))
+    due = update(Submission).where(_readable(assignment))
+    due = due.where(Submission.is_provisional) if sources == assignment.sources else due
+    session.execute(due.values(is_behind=True, is_provisional=False))
     assignment.waits_until, assignment.sources = None, sources
 
 
@@ -68,21 +87,21 @@ def sure_to_change(session: Session, assignment: Assignment) -> list[int]:
     own = select(*fields, Check.finished_at).join(Check)
     rows = session.execute(own.where(Submission.assignment_id == assignment.id))
     by_key = {keys[one.document_id]: one for one in rows if one.summary and one.finished_at}
-    # What a source explains, each has found there already.
+    # Words by classmate. What a source explains, each has found there already.
     shared = {
-        (key, overlap["key"])
+        key: {o["key"]: o["words"] for o in one.summary["overlaps"] if o["via"] is None}
         for key, one in by_key.items()
-        for overlap in one.summary["overlaps"]
-        if overlap["via"] is None
     }
     present = set(keys.values())
-    changing = {key for key, other in shared if other not in present}
+    changing = {key for key, own in shared.items() if not present.issuperset(own)}
     changing |= {
         other
-        for key, other in shared
-        if other in by_key
-        and (other, key) not in shared
+        for key, own in shared.items()
+        for other, words in own.items()
+        if other in shared
+        and key not in shared[other]
         and by_key[other].finished_at < by_key[key].finished_at
+        and sum(known >= 0.9 * words for known in shared[other].values()) < CROWD
     }
     return sorted(by_key[key].id for key in changing if by_key[key].is_provisional)
 

@@ -10,6 +10,7 @@ from milaan_engine.document import RUN_WORDS, run_hashes
 from milaan_engine.report import Layout
 from milaan_engine.report.similarity import GIVEN_TEXT
 from milaan_engine.results import Span
+from milaan_engine.search.postings import are_among
 from milaan_engine.text.words import split_words
 from milaan_store.checks.groups import MAX_DOCUMENTS
 from milaan_store.classes.summaries import long_runs
@@ -18,7 +19,7 @@ from milaan_store.db import transaction
 
 # Fewer students than this are a group, however small the class.
 LEAST_STUDENTS = 5
-_NO_RUNS = np.empty(0, np.uint64)
+_NO_RUNS = np.empty(0, np.uint32)
 
 # A match's start, its end, and why it is excluded.
 Matched = tuple[int, int, str | None]
@@ -36,12 +37,12 @@ class ClassText:
         by_student = defaultdict(list)
         for key, runs in self._runs.items():
             by_student[students[key]].append(runs)
-        asked = np.concatenate([_NO_RUNS, *map(_runs_of, given)])
-        each = [np.setdiff1d(np.concatenate(own), asked) for own in by_student.values()]
+        asked = np.sort(np.concatenate([_NO_RUNS, *map(_runs_of, given)]))
+        each = [_distinct(np.concatenate(own)) for own in by_student.values()]
+        each = [own[~are_among(own, asked)] for own in each]
         common = _held_by_most(each)
-        self._common = _held_by_most(
-            [own for own in each if 2 * np.isin(own, common).sum() <= len(own)]
-        )
+        few = [own for own in each if 2 * are_among(common, own).sum() <= len(own)]
+        self._common = common if len(few) == len(each) else _held_by_most(few)
 
     def passages(self, key: int, matches: Sequence[Matched]) -> list[Span]:
         """Of one text. Only what counts as a match is marked, so never the question paper."""
@@ -54,6 +55,12 @@ class ClassText:
         words &= layout.mask([(start, end) for start, end, why in matches if why is None])
         words &= ~layout.mask([(start, end) for start, end, why in matches if why in GIVEN_TEXT])
         return [Span(int(layout.starts[a]), int(layout.ends[b - 1])) for a, b in long_runs(words)]
+
+
+def _distinct(runs: np.ndarray) -> np.ndarray:
+    """Sorted. `np.unique` takes several times as long."""
+    runs = np.sort(runs)
+    return runs[np.diff(runs, prepend=runs[:1] + 1) != 0]
 
 
 def _held_by_most(each: Sequence[np.ndarray]) -> np.ndarray:
