@@ -161,11 +161,10 @@ def print_pair(
 def export(
     session: Session, user: User, assignment: Assignment, path: Path, language: str, *, pdf: bool
 ) -> None:
-    from milaan_web.app import create_app
     from milaan_web.classes import exporting
-    from milaan_web.language import speaking
     from milaan_web.reports.exporting import as_html, printout
     from milaan_web.spreadsheets import csv_bytes
+    from milaan_web.translations import speaking
     from milaan_worker.printing import typeset
 
     def as_pdf(session: Session, report: Report) -> bytes:
@@ -175,7 +174,7 @@ def export(
     render, suffix = (as_pdf, "pdf") if pdf else (as_html, "html")
     try:
         with (
-            speaking(create_app(), language),
+            speaking(language),
             path.open("wb") as file,
         ):
             if path.suffix.lower() == ".csv":

@@ -90,15 +90,15 @@ def _as_json(taking: desk.Taking) -> dict[str, Any]:
 @in_language
 def evidence(story_id: int, source_id: int | None, output: Any, language: str) -> None:
     """Write one PDF of story ID and its source, with their aligned passages."""
-    from milaan_web.app import create_app
     from milaan_web.newsroom.evidence import printout, related
+    from milaan_web.translations import speaking
     from milaan_worker.printing import typeset_stories
 
     with as_administrator() as (session, user):
         story = operations.get_story(session, user, story_id)
         source, relation = related(session, story, source_id)
         note_read(session, "story", story.id)
-        with create_app().test_request_context(headers={"Accept-Language": language}):
+        with speaking(language):
             pdf = typeset_stories(printout(session, source, story, relation))
     output.write(pdf)
 

@@ -12,7 +12,6 @@ from milaan_engine.report import percent, percents, ugc_level, ugc_percent
 from milaan_engine.report.excerpts import Excerpt
 from milaan_store.checks.models import StoredMatch, StoredPair
 from milaan_store.reports.building import Report
-from milaan_store.reports.chapters import chapters_of, long_runs_of
 from milaan_store.reports.evidence import Evidence, Sides, all_evidence
 from milaan_store.websearch.record import WebRecord
 
@@ -63,14 +62,14 @@ def _print_web(record: WebRecord) -> None:
 
 
 def _print_chapters(report: Report) -> None:
-    rows = [(one.title, one.similarity, one.ugc_similarity) for one in chapters_of(report)]
+    rows = [(one.title, one.similarity, one.ugc_similarity) for one in report.chapters]
     if rows and report.is_academic:
         rows.append(("The whole", report.result.similarity, report.ugc.similarity))
     for title, similarity, ugc in rows:
         if title and ugc is not None:
             level = f"UGC {ugc_percent(ugc):g}%, level {ugc_level(ugc)}"
             click.echo(f"{percent(similarity or 0):>6}%  {one_line(title)} ({level})")
-    for run in long_runs_of(report) if rows else ():
+    for run in report.longest_runs if rows else ():
         credit = GROUPS.get(run.group, "not cited or quoted")
         where = f"page {run.page}" if run.page else _line(report, run.start)
         source = _name_of(report, run.source)

@@ -1,6 +1,5 @@
 """Puts the web app together."""
 
-from datetime import datetime
 from importlib import import_module
 from importlib.metadata import version
 from typing import Any
@@ -8,8 +7,7 @@ from typing import Any
 from apiflask import APIFlask
 from flask import request
 from flask.json.provider import DefaultJSONProvider
-from flask_babel import Babel, format_datetime, format_decimal
-from markupsafe import Markup
+from flask_babel import Babel
 from werkzeug.routing import IntegerConverter
 
 from milaan_engine.settings import current
@@ -28,7 +26,7 @@ from milaan_web.headers import add_security_headers
 from milaan_web.language import current_language
 from milaan_web.limits import init_limits
 from milaan_web.pages import fingerprint
-from milaan_web.translations import MergedDomain
+from milaan_web.translations import DOMAIN, format_decimal, when
 
 
 class _Id(IntegerConverter):
@@ -93,18 +91,12 @@ def create_app() -> APIFlask:
 
 
 def _init_templates(app: APIFlask) -> None:
-    Babel(app, locale_selector=current_language).domain_instance = MergedDomain()
+    Babel(app, locale_selector=current_language).domain_instance = DOMAIN
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(
         explain=explain, navigation=features.NAVIGATION, page_url=page_url, way_back=way_back
     )
     app.jinja_env.globals.update(is_college=is_college, institution=lambda: current().institution)
     app.jinja_env.globals.update(fingerprint=fingerprint)
-    app.jinja_env.filters.update(when=_when, number=format_decimal)
+    app.jinja_env.filters.update(when=when, number=format_decimal)
     app.context_processor(lambda: {"language": current_language()})
-
-
-def _when(time: datetime) -> Markup:
-    """In UTC; the page's script rewrites it in the viewer's own zone."""
-    shown = format_datetime(time, "d MMM y, HH:mm 'UTC'")
-    return Markup('<time datetime="{}">{}</time>').format(time.isoformat(timespec="seconds"), shown)

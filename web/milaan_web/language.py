@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from flask import Blueprint, Flask, abort, g, has_request_context, redirect, request
+from flask import Blueprint, abort, g, has_request_context, redirect, request
 from flask_babel import force_locale
 from werkzeug import Response
 
 from milaan_web.access import public
 from milaan_web.addresses import local_address
+from milaan_web.translations import spoken
 
 LANGUAGES = ("en", "hi")
 COOKIE = "milaan_language"
@@ -17,17 +18,9 @@ COOKIE = "milaan_language"
 blueprint = Blueprint("language", __name__)
 
 
-@contextmanager
-def speaking(app: Flask, language: str) -> Iterator[None]:
-    """For wording a report where there is no request, as on the command line."""
-    with app.app_context():
-        g.language = language
-        yield
-
-
 def current_language() -> str:
-    if not has_request_context():
-        return str(g.get("language", "en"))
+    if spoken.get() or not has_request_context():
+        return spoken.get() or "en"
     chosen = g.get("language") or request.cookies.get(COOKIE)
     if chosen in LANGUAGES:
         return chosen

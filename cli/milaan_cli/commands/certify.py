@@ -12,9 +12,8 @@ from milaan_engine.errors import MilaanError
 from milaan_store.certificates import operations
 from milaan_store.checks.operations import get_check
 from milaan_store.reports.building import build_report
-from milaan_web.app import create_app
 from milaan_web.certificates.wording import printout
-from milaan_web.language import LANGUAGES, speaking
+from milaan_web.language import LANGUAGES
 from milaan_worker.foreground import work_on
 
 
@@ -43,10 +42,7 @@ def command(
     with as_administrator() as (session, user):
         report = build_report(session, user, get_check(session, user, check_id, to_change=True))
         word = partial(printout, report, language, f"{server.rstrip('/')}/confirm")
-        with speaking(create_app(), language):
-            certificate = operations.issue(
-                session, report, typed, logo.read() if logo else None, word
-            )
+        certificate = operations.issue(session, report, typed, logo.read() if logo else None, word)
         work_on(session, certificate)
         if (pdf := certificate.pdf) is None:
             raise MilaanError(certificate.error or "", certificate.error_code or "error")

@@ -9,9 +9,9 @@ from milaan_cli.terminal import note
 from milaan_store.checks.operations import get_check
 from milaan_store.reports.building import build_report
 from milaan_store.reports.exports import request_export
-from milaan_web.app import create_app
-from milaan_web.language import LANGUAGES, speaking
+from milaan_web.language import LANGUAGES
 from milaan_web.reports import exporting
+from milaan_web.translations import speaking
 from milaan_worker.foreground import work_on
 from milaan_worker.printing import typeset
 
@@ -46,7 +46,7 @@ def command(
         raise click.UsageError("--pages makes a PDF")
     with as_administrator() as (session, user):
         report = build_report(session, user, get_check(session, user, check_id))
-        with speaking(create_app(), language):
+        with speaking(language):
             if pages:
                 export = request_export(
                     session, user, report, exporting.pages_printout(session, report)

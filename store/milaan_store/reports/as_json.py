@@ -5,7 +5,6 @@ from typing import Any
 
 from milaan_store.checks.reports import report_json
 from milaan_store.reports.building import Report
-from milaan_store.reports.chapters import chapters_of, long_runs_of
 from milaan_store.reports.choices import match_key
 from milaan_store.reports.exclusions import exclusions_of
 
@@ -44,8 +43,8 @@ def report_as_json(report: Report) -> dict[str, Any]:
                 result.passages, grouping.groups, grouping.stretches, strict=True
             )
         ],
-        "chapters": [asdict(chapter) for chapter in chapters_of(report)],
-        "longest_runs": [asdict(run) for run in long_runs_of(report)],
+        "chapters": [asdict(chapter) for chapter in report.chapters],
+        "longest_runs": [asdict(run) for run in report.longest_runs],
         "lone_sentences": [asdict(passage) for passage in result.lone_sentences],
         "searched": [{"collection": name, "documents": count} for name, count in report.searched],
         "web": report.web and report.web.to_json(),

@@ -12,8 +12,14 @@ from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.report import GIVEN_TEXT, UGC, Layout, Passage, Similarity, measure, ugc_level
+from milaan_engine.report.chapter_figures import (
+    ChapterFigures,
+    LongRun,
+    chapter_figures,
+    placed_runs,
+)
 from milaan_engine.report.groups import Grouping, group_matches
-from milaan_engine.report.longest import CopiedRun, longest_runs
+from milaan_engine.report.longest import longest_runs
 from milaan_engine.results import LONE_SENTENCE, Span, Unchecked
 from milaan_store.audit.recording import note_read
 from milaan_store.checks.models import Check, CheckContent, StoredMatch, StoredPair
@@ -86,10 +92,16 @@ class Report:
         return linked > 0 and 3 * linked > 2 * self.words_in(*citation)
 
     @cached_property
-    def longest_runs(self) -> list[CopiedRun]:
+    def chapters(self) -> list[ChapterFigures]:
+        ugc = self.ugc if self.is_academic and self.layout.chapters else None
+        return chapter_figures(self.layout, self.result, ugc, self.page_at)
+
+    @cached_property
+    def longest_runs(self) -> list[LongRun]:
         reasons = enumerate(self.result.excluded)
         skipped = {at for at, reason in reasons if reason in ("source", "match", *GIVEN_TEXT)}
-        return longest_runs(self.layout, self.matches, skipped)
+        runs = longest_runs(self.layout, self.matches, skipped)
+        return placed_runs(self.layout, self.result, self.grouping, runs, self.page_at)
 
     @cached_property
     def shown(self) -> list[Passage]:

@@ -4,14 +4,12 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
-from flask_babel import force_locale, format_date, format_decimal, gettext, lazy_gettext
-
 from milaan_store.certificates.models import Certificate
 from milaan_store.certificates.operations import written
 from milaan_store.reports.building import Report
-from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.exclusions import exclusions_of
 from milaan_web.reports import findings, wording
+from milaan_web.translations import format_date, format_decimal, gettext, lazy_gettext, speaking
 
 LABELS = {
     "institution": lazy_gettext("Institution"),
@@ -50,7 +48,7 @@ def printout(
 ) -> dict[str, Any]:
     """`address` is that of the page where a code is entered. No word of the thesis goes in."""
     facts, code = certificate.facts or {}, written(certificate.code)
-    with force_locale(language):
+    with speaking(language):
         issued = format_date(certificate.created_at, "d MMMM y")
         return {
             "language": language,
@@ -98,7 +96,7 @@ def _details(report: Report) -> list[tuple[str, str]]:
         (gettext("In the report"), f"{wording.percent(report.result.similarity)}: {shares}"),
         (gettext("Searched"), wording.searched(report)),
     ]
-    chapters = zip(report.layout.chapters, chapters_of(report), strict=True)
+    chapters = zip(report.layout.chapters, report.chapters, strict=True)
     own = [one.ugc_similarity for chapter, one in chapters if chapter.is_main]
     if own:
         listed = (

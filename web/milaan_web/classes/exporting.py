@@ -4,7 +4,6 @@ import io
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 
-from flask_babel import gettext
 from sqlalchemy.orm import Session
 
 from milaan_engine.report import percent
@@ -17,6 +16,7 @@ from milaan_web.errors.explaining import explain
 from milaan_web.reports import exporting as report_files
 from milaan_web.reports.wording import KINDS, VERDICTS, warning_title
 from milaan_web.spreadsheets import csv_bytes
+from milaan_web.translations import gettext
 
 
 def table(results: Results, rows: Sequence[Row]) -> tuple[list[str], list[list[object]]]:

@@ -1,12 +1,11 @@
 """What an assignment's pages, its CSV and the chat say, in the viewer's language."""
 
-from flask_babel import format_decimal, gettext, lazy_gettext, ngettext
-
 from milaan_store.classes.groups import Group
 from milaan_store.classes.models import Basis, Change, HandIn, Outcome
 from milaan_store.classes.questions import Question, Sign
 from milaan_store.classes.results import Results, Row
 from milaan_web.reports.wording import VERDICTS, percent, pooled_name
+from milaan_web.translations import format_decimal, gettext, lazy_gettext, ngettext
 
 FILTERS = {
     "all": lazy_gettext("All files"),

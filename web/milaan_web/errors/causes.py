@@ -1,6 +1,6 @@
 """What each error code means, in words that can be translated."""
 
-from flask_babel import lazy_gettext
+from milaan_web.translations import lazy_gettext
 
 CAUSES = {
     "bad-address": lazy_gettext("This is not a web address that Milaan can fetch."),

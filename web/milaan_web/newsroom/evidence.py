@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from flask_babel import gettext
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
@@ -20,6 +19,7 @@ from milaan_store.newsroom.desk import delay_between
 from milaan_store.newsroom.models import SUMMARY_ONLY, Story
 from milaan_web.language import current_language
 from milaan_web.newsroom import wording
+from milaan_web.translations import gettext
 
 
 def related(session: Session, story: Story, source_id: int | None) -> tuple[Story, Relation]:

@@ -2,7 +2,10 @@
 
 from datetime import datetime, timedelta
 
-from flask_babel import (
+from milaan_engine.stories.times import Published
+from milaan_store.newsroom.browsing import ORIGINAL
+from milaan_store.newsroom.desk import AGENCY, CREDITED, UNCREDITED, UNORDERED
+from milaan_web.translations import (
     format_date,
     format_datetime,
     format_decimal,
@@ -10,10 +13,6 @@ from flask_babel import (
     lazy_gettext,
     ngettext,
 )
-
-from milaan_engine.stories.times import Published
-from milaan_store.newsroom.browsing import ORIGINAL
-from milaan_store.newsroom.desk import AGENCY, CREDITED, UNCREDITED, UNORDERED
 
 KINDS = {
     ORIGINAL: lazy_gettext("No match found"),
@@ -63,7 +62,7 @@ def zoned(time: Published) -> str:
         return gettext("%(day)s, no time given", day=format_date(time, "d MMM y"))
     offset = time.strftime("%z")
     zone = _ZONES.get(offset, f"UTC{offset[:3]}:{offset[3:5]}")
-    return f"{format_datetime(time.replace(tzinfo=None), 'd MMM y, HH:mm', rebase=False)} {zone}"
+    return f"{format_datetime(time.replace(tzinfo=None), 'd MMM y, HH:mm')} {zone}"
 
 
 def delay(elapsed: timedelta) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
+from io import BytesIO
 from typing import Any
 
 from apiflask import Schema, fields, validators
-from flask import Response, jsonify, url_for
+from flask import Response, jsonify, send_file, url_for
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_store.checks.models import Check
@@ -138,6 +139,15 @@ class ExportSchema(Schema):
     )
 
 
+def _attachment(data: bytes, document: str, suffix: str) -> Response:
+    name = exporting.file_name(document, suffix)
+    response = send_file(
+        BytesIO(data), exporting.MEDIA_TYPES[suffix], as_attachment=True, download_name=name
+    )
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
 @blueprint.patch("/checks/<int:check_id>/exclusions")
 @blueprint.input(ExclusionsSchema)
 @blueprint.output(ReportSchema)
@@ -190,7 +200,7 @@ def get_passage(check_id: int, number: int) -> dict[str, Any]:
 def download_json(check_id: int) -> Response:
     """The report as a JSON file."""
     report = viewed_report(check_id)
-    return exporting.attachment(exporting.as_json(report), report.check.name, "json")
+    return _attachment(exporting.as_json(report), report.check.name, "json")
 
 
 @blueprint.get("/checks/<int:check_id>/report.html")
@@ -198,7 +208,7 @@ def download_json(check_id: int) -> Response:
 def download_html(check_id: int) -> Response:
     """The report as one self-contained HTML file, in the language of Accept-Language."""
     report = viewed_report(check_id)
-    return exporting.attachment(exporting.as_html(db(), report), report.check.name, "html")
+    return _attachment(exporting.as_html(db(), report), report.check.name, "html")
 
 
 @blueprint.post("/checks/<int:check_id>/exports")
@@ -251,7 +261,7 @@ def download_pdf(export_id: int) -> Response:
     export = exports.get_export(db(), me(), export_id)
     if export.pdf is None:
         raise MilaanError(export.error or "The PDF is not ready yet.", "conflict")
-    return exporting.attachment(export.pdf, export.check.name, "pdf")
+    return _attachment(export.pdf, export.check.name, "pdf")
 
 
 @blueprint.post("/checks/<int:check_id>/shares")

@@ -1,9 +1,8 @@
 """Why a passage is a match, in plain words. It quotes the checked text, never the source."""
 
-from flask_babel import gettext
-
 from milaan_engine.report import percent
 from milaan_store.reports.evidence import Evidence
+from milaan_web.translations import gettext
 
 # A passage is a summary of a stretch that is this many times as long.
 SUMMARY_RATIO = 1.8

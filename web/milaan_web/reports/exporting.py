@@ -1,13 +1,10 @@
 """A report as a file: JSON, one HTML page, or the printout from which the worker sets a PDF."""
 
 import json
-from io import BytesIO
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 import regex
-from flask import Response, render_template, send_file
-from flask_babel import format_date, gettext
 from markupsafe import Markup
 from sqlalchemy.orm import Session
 
@@ -19,12 +16,13 @@ from milaan_store.originals.highlights import marked_stretches, request_page_map
 from milaan_store.originals.operations import has_pages, originals_of
 from milaan_store.reports.as_json import report_as_json
 from milaan_store.reports.building import Report
-from milaan_store.reports.chapters import chapters_of
 from milaan_store.reports.evidence import PAIR_CHARACTERS, Evidence, Sides, all_evidence
 from milaan_web.language import current_language
 from milaan_web.reports import explaining, findings, web_lines, wording
 from milaan_web.reports.document import MAP_WIDTH, Pieces, document_map, sections_of
 from milaan_web.reports.presenting import Mark, passages_by_source
+from milaan_web.reports.templating import render_alone
+from milaan_web.translations import format_date, gettext
 
 MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html", "json": "application/json"}
 _STYLES = (
@@ -40,13 +38,6 @@ def file_name(document: str, suffix: str) -> str:
     return f"{plain[:60].strip('-') or 'milaan'}-report.{suffix}"
 
 
-def attachment(data: bytes, document: str, suffix: str) -> Response:
-    name = file_name(document, suffix)
-    response = send_file(BytesIO(data), MEDIA_TYPES[suffix], as_attachment=True, download_name=name)
-    response.headers["Cache-Control"] = "no-store"
-    return response
-
-
 def as_json(report: Report) -> bytes:
     return json.dumps(report_as_json(report), ensure_ascii=False).encode() + b"\n"
 
@@ -55,7 +46,7 @@ def as_html(session: Session, report: Report) -> bytes:
     """Needs no script and no other file."""
     styles = Markup("\n".join(path.read_text(encoding="utf-8") for path in _STYLES))
     evidence = _uncited_first(session, report)
-    return render_template(
+    return render_alone(
         "reports/export.html", report=report, evidence=evidence, styles=styles
     ).encode()
 
@@ -110,7 +101,7 @@ def _figures(report: Report) -> dict[str, Any]:
         "groups": [[group, f"{wording.GROUPS[group]} {share}"] for group, share in groups.items()],
         "chapters": [
             [title, share, ugc * report.is_academic]
-            for title, share, ugc in map(findings.chapter_row, chapters_of(report))
+            for title, share, ugc in map(findings.chapter_row, report.chapters)
         ],
         "map": [
             [x / MAP_WIDTH, width / MAP_WIDTH, group] for x, width, group in document_map(report)

@@ -3,12 +3,11 @@
 from textwrap import shorten
 from typing import NamedTuple
 
-from flask_babel import format_datetime, gettext
-
+from milaan_engine.report.chapter_figures import ChapterFigures, LongRun
 from milaan_store.reports.building import Report
-from milaan_store.reports.chapters import ChapterFigures, LongRun, chapters_of, long_runs_of
 from milaan_store.reports.exclusions import Exclusion, exclusions_of, similarity_before
 from milaan_web.reports import wording
+from milaan_web.translations import format_datetime, gettext
 
 # In a shorter text, the similarity and the passages say it all.
 LONG_TEXT_WORDS = 1000
@@ -38,7 +37,7 @@ def chapter_row(chapter: ChapterFigures) -> list[str]:
 
 def long_runs(report: Report) -> list[LongRun]:
     is_long = report.result.words >= LONG_TEXT_WORDS or report.layout.chapters
-    return long_runs_of(report) if is_long else []
+    return report.longest_runs if is_long else []
 
 
 def run_line(report: Report, run: LongRun) -> str:
@@ -54,7 +53,7 @@ def run_line(report: Report, run: LongRun) -> str:
 def alarms(report: Report) -> list[wording.Caution]:
     """What a small total would hide."""
     found = []
-    above = [c for c in chapters_of(report) if (c.ugc_level or 0) > (report.ugc_level or 0)]
+    above = [c for c in report.chapters if (c.ugc_level or 0) > (report.ugc_level or 0)]
     if above:
         above.sort(key=lambda chapter: -(chapter.ugc_similarity or 0))
         named = "; ".join(f"{title} ({ugc})" for title, _, ugc in map(chapter_row, above[:3]))

@@ -11,51 +11,20 @@ from milaan_store.checks.reports import source_texts
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Status
 from milaan_store.originals.joining import check_as_one, sent_with
-from milaan_store.originals.operations import has_pages, originals_of
+from milaan_store.originals.operations import originals_of
 from milaan_store.reports import reviews, sharing
 from milaan_store.reports.building import Report, build_report
-from milaan_store.reports.chapters import chapters_of
-from milaan_store.reports.choices import UGC_CHOICES, match_key
+from milaan_store.reports.choices import UGC_CHOICES
 from milaan_store.reports.evidence import Evidence, evidence_for
-from milaan_store.reports.exclusions import exclusions_of
 from milaan_web.access import public
 from milaan_web.addresses import link_to, wants_json
 from milaan_web.context import db, me
 from milaan_web.limits import limiter
 from milaan_web.pages import page_blueprint
-from milaan_web.reports import (
-    document,
-    explaining,
-    findings,
-    originals,
-    presenting,
-    web_lines,
-    wording,
-)
+from milaan_web.reports import originals, presenting
+from milaan_web.reports.templating import TEMPLATE_GLOBALS
 
-_HELPERS = (
-    chapters_of,
-    document.document_html,
-    document.document_map,
-    exclusions_of,
-    has_pages,
-    match_key,
-    presenting.authors_of,
-    presenting.block_html,
-    presenting.document_blocks,
-    presenting.excerpt_html,
-    presenting.passages_by_group,
-    presenting.passages_by_source,
-    presenting.runners_up,
-)
-blueprint = page_blueprint(
-    "reports",
-    wording=wording,
-    explaining=explaining,
-    findings=findings,
-    web_lines=web_lines,
-    **{helper.__name__: helper for helper in _HELPERS},
-)
+blueprint = page_blueprint("reports", **TEMPLATE_GLOBALS)
 
 
 def viewed_report(check_id: int) -> Report:

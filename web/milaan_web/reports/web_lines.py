@@ -3,10 +3,9 @@
 from datetime import datetime
 from urllib.parse import unquote
 
-from flask_babel import gettext
-
 from milaan_store.websearch.record import Asked, Fetched, WebRecord
 from milaan_web.errors.explaining import explain
+from milaan_web.translations import gettext
 
 
 def summary(record: WebRecord) -> str:

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any, TypeVar
 
-from flask_babel import format_date, format_decimal, gettext, lazy_gettext, lazy_pgettext, ngettext
-
 from milaan_engine.report import percent as whole_percent
 from milaan_engine.report import percents, ugc_percent
 from milaan_engine.results import LONE_SENTENCE
@@ -19,6 +17,14 @@ from milaan_store.reports.evidence import Evidence
 from milaan_store.reports.sharing import web_address
 from milaan_store.websearch.record import WEB_INCOMPLETE
 from milaan_web.errors.explaining import translated
+from milaan_web.translations import (
+    format_date,
+    format_decimal,
+    gettext,
+    lazy_gettext,
+    lazy_pgettext,
+    ngettext,
+)
 
 K = TypeVar("K")
 
@@ -185,7 +191,7 @@ def source_origin(report: Report, key: int) -> str:
 
 def _date(written: object) -> str:
     try:
-        return str(format_date(date.fromisoformat(str(written)[:10]), "d MMM y"))
+        return format_date(date.fromisoformat(str(written)[:10]), "d MMM y")
     except ValueError:
         return str(written)[:30]
 
