@@ -44,7 +44,9 @@ def _review(bench: Bench, check_id: int, size: str) -> None:
     with bench.timed("Report: exclude a source", size, API):
         bench.call("PATCH", f"{api}/exclusions", json={"sources": sources[:1]})
     with bench.timed("Report: exclude a source", size, PAGES):
-        bench.open(bench.send_form(f"{page}/excluded", exclude_source=sources[1]))
+        bench.open(
+            bench.send_form(f"{page}/excluded", exclude_source=sources[1], reason="Set text")
+        )
     with bench.timed("Report: the UGC's exclusions", size, API):
         bench.call("PATCH", f"{api}/exclusions", json={"preset": "ugc"})
     with bench.timed("Report: the UGC's exclusions", size, PAGES):

@@ -54,6 +54,7 @@ def test_from_upload_to_export(page, stocked):
     page.keyboard.press("ArrowRight")
     expect(page.locator("#chosen h2")).to_contain_text("Passage 2")
     page.get_by_role("button", name="Exclude this source").click()
+    page.get_by_role("button", name="Common knowledge").click()
     expect(total(page)).not_to_have_text(first)
     page.get_by_role("button", name="Restore").click()
     expect(total(page)).to_have_text(first)

@@ -142,7 +142,8 @@ def test_a_real_check_is_counted_until_its_source_is_excluded(
     assert (sources(found), found["health"]["workers"]) == ([("Rivers", 1)], 1)
     assert "Rivers1 check Rivers" in Talk(api).say("dashboard")["answer"]
     client.post(
-        f"/reports/{check}/excluded", data={"exclude_source": found["sources"][0]["source"]}
+        f"/reports/{check}/excluded",
+        data={"exclude_source": found["sources"][0]["source"], "reason": "Set"},
     )
     assert api.get("/api/v1/dashboard").json["sources"] == []
 

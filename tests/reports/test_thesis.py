@@ -157,9 +157,18 @@ def test_own_work_goes_by_author_and_every_export_says_who_when_and_why(
     ] * 2
 
     kites = report["sources"][0]["id"]
-    client.post(f"/reports/{check}/excluded", data={"exclude_source": kites})
-    assert "No reason given" in client.get(f"/reports/{check}").text
-    client.post(f"/reports/{check}/excluded", data={"key": f"source:{kites}", "reason": "Set text"})
+    form = f"/reports/{check}/excluded"
+    asking = client.post(form, data={"exclude_source": kites}, follow_redirects=True).text
+    assert re.search("<dialog [^>]* open", asking)
+    assert len(api.patch(address, json={}).json["exclusion_record"]) == 2
+    client.post(form, data={"exclude_source": kites, "reason": ["", "Common knowledge"]})
+    in_hindi = api.get(f"/api/v1/checks/{check}/report.html", headers={"Accept-Language": "hi"})
+    assert "सामान्य जानकारी" in in_hindi.text
+    assert client.post(form, data={"key": f"source:{kites}", "reason": " "}).status_code == 422
+    client.post(form, data={"key": f"source:{kites}", "reason": "Set text"})
+    assert all(
+        one["reason"] for one in api.patch(address, json={"preset": "ugc"}).json["exclusion_record"]
+    )
     html = api.get(f"/api/v1/checks/{check}/report.html").text
     for export in (html, pdf_text(api, check)):
         wanted = ["Fairs", "Ponds", "Kites", "own publication", "Annexure B", "Set text", "admin, "]
@@ -169,8 +178,18 @@ def test_own_work_goes_by_author_and_every_export_says_who_when_and_why(
     assert api.patch(address, json={"sources": []}).json["exclusion_record"] == []
 
 
-def test_a_report_names_few_of_many_collections(api, client):
-    for number in range(9):
-        new_collection(api, f"shelf {number}", {"fair": f"{FAIR} {number}"})
-    page = client.get(f"/reports/{checked(api, CHESS)['id']}").text
-    assert page.count("shelf ") == 5 and "others (4)" in page
+def test_a_report_names_few_of_many_collections(api, client, session, admin):
+    for number in range(23):
+        add_documents(
+            session,
+            ensure_collection(session, admin, f"shelf {number}"),
+            [NewDocument("fair", f"{FAIR} {number}")],
+        )
+    session.commit()
+    check = checked(api, CHESS)
+    page = client.get(f"/reports/{check['id']}").text
+    assert page.count("shelf ") == 5 and "others (18)" in page
+    searched = check["report"]["searched"]
+    assert (len(searched), searched[-1]["others"]) == (20, 4)
+    assert sum(one["documents"] for one in searched) == 23
+    assert api.get(f"/api/v1/checks/{check['id']}/searched").json["total"] == 23

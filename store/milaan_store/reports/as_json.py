@@ -8,6 +8,8 @@ from milaan_store.reports.building import Report
 from milaan_store.reports.choices import match_key
 from milaan_store.reports.exclusions import exclusions_of
 
+MAX_COLLECTIONS = 20
+
 
 def report_as_json(report: Report) -> dict[str, Any]:
     """The JSON of `milaan check`, under the reviewer's exclusions and with the review."""
@@ -46,12 +48,13 @@ def report_as_json(report: Report) -> dict[str, Any]:
         "chapters": [asdict(chapter) for chapter in report.chapters],
         "longest_runs": [asdict(run) for run in report.longest_runs],
         "lone_sentences": [asdict(passage) for passage in result.lone_sentences],
-        "searched": [{"collection": name, "documents": count} for name, count in report.searched],
+        "searched": _searched(report),
         "web": report.web and report.web.to_json(),
         "exclusions": asdict(report.choices),
         "exclusion_record": [
             asdict(one)
-            | {"at": one.at and one.at.isoformat(), "source_name": _name(report, one.source)}
+            | {"at": one.at and one.at.isoformat(), "reason": one.reason or one.standing_reason}
+            | {"source_name": _name(report, one.source)}
             for one in exclusions_of(report)
         ],
         "left_out": result.left_out,
@@ -60,6 +63,21 @@ def report_as_json(report: Report) -> dict[str, Any]:
         "verdict": review.verdict if review else None,
         "note": review.note if review else "",
     }
+
+
+def all_searched(report: Report) -> list[dict[str, Any]]:
+    return [{"collection": name, "documents": count} for name, count in report.searched]
+
+
+def _searched(report: Report) -> list[dict[str, Any]]:
+    """Of very many collections the largest, and one entry for the rest."""
+    found = all_searched(report)
+    if len(found) <= MAX_COLLECTIONS:
+        return found
+    found.sort(key=lambda one: -one["documents"])
+    rest = [one["documents"] for one in found[MAX_COLLECTIONS - 1 :]]
+    others = {"collection": f"{len(rest)} others", "documents": sum(rest), "others": len(rest)}
+    return [*found[: MAX_COLLECTIONS - 1], others]
 
 
 def _name(report: Report, key: int | None) -> str | None:

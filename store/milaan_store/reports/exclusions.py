@@ -7,6 +7,9 @@ from milaan_engine.report import measure
 from milaan_store.reports.building import Report
 from milaan_store.reports.choices import match_key
 
+OWN_WORK = "The writer's own publication"
+A_RULE = "A rule for the whole text"
+
 
 @dataclass(frozen=True, slots=True)
 class Exclusion:
@@ -27,9 +30,13 @@ class Exclusion:
     is_own_work: bool = False
 
     @property
+    def standing_reason(self) -> str:
+        """What needs no saying."""
+        return OWN_WORK if self.is_own_work else A_RULE if self.source is None else ""
+
+    @property
     def lacks_reason(self) -> bool:
-        """A rule is its own reason."""
-        return self.source is not None and not (self.reason or self.is_own_work)
+        return not (self.reason or self.standing_reason)
 
 
 def exclusions_of(report: Report) -> list[Exclusion]:

@@ -81,7 +81,10 @@ def give_reason(session: Session, check: Check, key: str, reason: str) -> None:
     if key not in Choices(**review.choices).entry_keys():
         raise MilaanError("This report has no such exclusion.", "not-found")
     entries, given = review.record or {}, _entry(check, reason)
-    review.record = entries | {key: entries.get(key, given) | {"reason": given["reason"]}}
+    entry = entries.get(key, given) | {"reason": given["reason"]}
+    if not (entry["reason"] or entry.get("is_own_work")) and key.startswith(("source:", "match:")):
+        raise MilaanError("Say why it is left out.", "invalid")
+    review.record = entries | {key: entry}
     record(session, Action.EXCLUDE, "check", [check.id], "reason")
     scrub_after_commit(session)
 
@@ -96,18 +99,22 @@ def exclude_own_work(session: Session, check: Check, author: str, reason: str = 
     choose(session, check, reason, is_own_work=True, sources=sorted(own.union(earlier)))
 
 
-def exclude_source(session: Session, check: Check, source: int, excluded: bool) -> None:
+def exclude_source(
+    session: Session, check: Check, source: int, excluded: bool, reason: str = ""
+) -> None:
     if excluded and all(match.source != source for match in check.matches):
         raise MilaanError("This report has no such source.", "not-found")
     others = set(Choices(**_review(session, check).choices).sources) - {source}
-    choose(session, check, sources=sorted(others | {source} if excluded else others))
+    choose(session, check, reason, sources=sorted(others | {source} if excluded else others))
 
 
-def exclude_match(session: Session, check: Check, key: str, excluded: bool) -> None:
+def exclude_match(
+    session: Session, check: Check, key: str, excluded: bool, reason: str = ""
+) -> None:
     if excluded and key not in map(match_key, check.matches):
         raise MilaanError("This report has no such match.", "not-found")
     others = set(Choices(**_review(session, check).choices).matches) - {key}
-    choose(session, check, matches=sorted(others | {key} if excluded else others))
+    choose(session, check, reason, matches=sorted(others | {key} if excluded else others))
 
 
 def apply_choices(session: Session, check: Check) -> None:

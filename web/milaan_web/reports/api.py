@@ -14,7 +14,7 @@ from milaan_store.originals.joining import check_as_one
 from milaan_store.originals.models import Original
 from milaan_store.originals.operations import originals_of
 from milaan_store.reports import exports, reviews, sharing
-from milaan_store.reports.as_json import report_as_json
+from milaan_store.reports.as_json import all_searched, report_as_json
 from milaan_store.reports.building import build_report
 from milaan_store.reports.choices import MAX_MIN_WORDS, UGC_CHOICES, match_key
 from milaan_store.reports.evidence import evidence_for
@@ -23,7 +23,7 @@ from milaan_web.addresses import link_to
 from milaan_web.api.conventions import A_FILE, PageQuery, api_blueprint, page_of
 from milaan_web.checks.api import CheckSummarySchema
 from milaan_web.context import db, me
-from milaan_web.paging import Page, paginate
+from milaan_web.paging import Page, page_of_list, paginate
 from milaan_web.reports import exporting, originals
 from milaan_web.reports.views import own_check, read_content, viewed_report
 
@@ -50,6 +50,11 @@ class ReportSchema(Schema):
 
     class Meta:
         unknown = "include"
+
+
+class SearchedSchema(Schema):
+    collection = fields.String()
+    documents = fields.Integer()
 
 
 class ExcerptSchema(Schema):
@@ -193,6 +198,14 @@ def get_passage(check_id: int, number: int) -> dict[str, Any]:
     (evidence,) = evidence_for(db(), report, [number])
     ours, theirs = evidence.whole()
     return {**asdict(evidence.passage), "page": evidence.page, "document": ours, "source": theirs}
+
+
+@blueprint.get("/checks/<int:check_id>/searched")
+@blueprint.input(PageQuery, location="query")
+@blueprint.output(page_of(SearchedSchema))
+def list_searched(check_id: int, query_data: dict[str, int]) -> Page:
+    """Every collection that was searched. The report names only the largest."""
+    return page_of_list(all_searched(viewed_report(check_id)), **query_data)
 
 
 @blueprint.get("/checks/<int:check_id>/report.json")

@@ -1,17 +1,39 @@
 """What a report says of chapters, long runs and the reviewer's exclusions."""
 
 from textwrap import shorten
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from milaan_engine.report.chapter_figures import ChapterFigures, LongRun
 from milaan_store.reports.building import Report
-from milaan_store.reports.exclusions import Exclusion, exclusions_of, similarity_before
+from milaan_store.reports.choices import Choices
+from milaan_store.reports.exclusions import (
+    A_RULE,
+    OWN_WORK,
+    Exclusion,
+    exclusions_of,
+    similarity_before,
+)
 from milaan_web.reports import wording
-from milaan_web.translations import format_datetime, gettext
+from milaan_web.translations import format_datetime, gettext, lazy_gettext
 
 # In a shorter text, the similarity and the passages say it all.
 LONG_TEXT_WORDS = 1000
 ALARMING_RUN_WORDS = 100
+# The UGC's rules set no limit to a cited quotation, so a person must judge a longer one.
+ALARMING_QUOTATION_WORDS = 500
+# One press gives these. They are stored in English, and shown in each viewer's language.
+USUAL_REASONS = {
+    "Properly cited": lazy_gettext("Properly cited"),
+    OWN_WORK: lazy_gettext("The writer's own publication"),
+    "A set text, a law or a standard wording": lazy_gettext(
+        "A set text, a law or a standard wording"
+    ),
+    "Common knowledge": lazy_gettext("Common knowledge"),
+    "Used with permission": lazy_gettext("Used with permission"),
+    "The source took it from this writer": lazy_gettext("The source took it from this writer"),
+    "Not a true match": lazy_gettext("Not a true match"),
+}
+_STORED_REASONS = USUAL_REASONS | {A_RULE: lazy_gettext("A rule for the whole text")}
 
 
 class Line(NamedTuple):
@@ -58,15 +80,24 @@ def alarms(report: Report) -> list[wording.Caution]:
         above.sort(key=lambda chapter: -(chapter.ugc_similarity or 0))
         named = "; ".join(f"{title} ({ugc})" for title, _, ugc in map(chapter_row, above[:3]))
         found.append(wording.Caution(gettext("Above the level of the whole"), named))
-    for run in long_runs(report):
-        if run.words >= ALARMING_RUN_WORDS and run.group != "quoted_and_cited":
-            title = gettext("%(words)s copied in a row", words=wording.words(run.words))
-            return [*found, wording.Caution(title, run_line(report, run))]
+    runs = [run for run in long_runs(report) if run.words >= ALARMING_RUN_WORDS]
+    if run := next((run for run in runs if run.group != "quoted_and_cited"), None):
+        title = gettext("%(words)s copied in a row", words=wording.words(run.words))
+        found.append(wording.Caution(title, run_line(report, run)))
+    run = next((run for run in runs if run.group == "quoted_and_cited"), None)
+    if run and run.words >= ALARMING_QUOTATION_WORDS:
+        title = gettext("%(words)s quoted in a row", words=wording.words(run.words))
+        found.append(wording.Caution(title, run_line(report, run)))
     return found
 
 
 def cautions(report: Report) -> list[wording.Caution]:
-    return alarms(report) + wording.cautions(report)
+    found = alarms(report) + wording.cautions(report)
+    lacking = [] if report.is_shared else [o for o in exclusions_of(report) if o.lacks_reason]
+    if lacking:
+        named = "; ".join(excluded(report, one) for one in lacking[:3])
+        found.append(wording.Caution(gettext("Left out with no reason given"), named))
+    return found
 
 
 def exclusion_line(report: Report, one: Exclusion) -> Line:
@@ -94,11 +125,19 @@ def excluded(report: Report, one: Exclusion) -> str:
 
 
 def why_excluded(one: Exclusion) -> str:
-    if one.is_own_work:
-        return ". ".join(filter(None, [gettext("The writer's own publication"), one.reason]))
-    if one.lacks_reason:
-        return gettext("No reason given")
-    return one.reason or gettext("A rule for the whole text")
+    said = [one.standing_reason if one.is_own_work or not one.reason else "", one.reason]
+    return ". ".join(map(reason_words, filter(None, said))) or gettext("No reason given")
+
+
+def unexplained(report: Report, changes: dict[str, list[Any]]) -> list[str]:
+    """The keys of what a change left out, and still has no reason. Each value is [old, new]."""
+    old, new = (Choices(**{name: pair[at] for name, pair in changes.items()}) for at in (0, 1))
+    added = set(new.entry_keys()) - set(old.entry_keys())
+    return [one.key for one in exclusions_of(report) if one.lacks_reason and one.key in added]
+
+
+def reason_words(reason: str) -> str:
+    return str(_STORED_REASONS.get(reason, reason))
 
 
 def before_exclusions(report: Report) -> str:

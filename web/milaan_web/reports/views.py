@@ -1,5 +1,7 @@
 """The report page, the pair view and the page behind a share link."""
 
+from typing import Any
+
 from flask import Response, make_response, redirect, render_template, request, url_for
 from flask import session as cookie
 from werkzeug import Response as Redirect
@@ -25,6 +27,7 @@ from milaan_web.reports import originals, presenting
 from milaan_web.reports.templating import TEMPLATE_GLOBALS
 
 blueprint = page_blueprint("reports", **TEMPLATE_GLOBALS)
+_EXCLUDING = ("exclude_source", "exclude_match")
 
 
 def viewed_report(check_id: int) -> Report:
@@ -139,16 +142,29 @@ def choose(check_id: int) -> Redirect:
 def exclude(check_id: int) -> Redirect:
     """The name of the button that was pressed says what to do."""
     check, form = own_check(check_id), request.form
+    reason = _reason()
+    wanted: dict[str, Any] = {name: form[name] for name in _EXCLUDING if form.get(name)}
+    if wanted and not reason:
+        # Without the page's script, the page comes again and asks.
+        return redirect(url_for(".show", check_id=check_id, **wanted), 303)
     for action, excluded in (("exclude", True), ("restore", False)):
         for source in form.getlist(f"{action}_source", type=int):
-            reviews.exclude_source(db(), check, source, excluded)
-        for key in form.getlist(f"{action}_match"):
-            reviews.exclude_match(db(), check, key, excluded)
+            reviews.exclude_source(db(), check, source, excluded, reason)
+        for key in filter(None, form.getlist(f"{action}_match")):
+            reviews.exclude_match(db(), check, key, excluded, reason)
     if "author" in form:
         reviews.exclude_own_work(db(), check, form["author"])
-    if "key" in form and not {"restore_source", "restore_match"} & form.keys():
-        reviews.give_reason(db(), check, form["key"], form.get("reason", ""))
+    if not {"restore_source", "restore_match"} & form.keys():
+        # The chat excludes a source from all the documents in hand.
+        for one in (check, *map(own_check, form.getlist("also", type=int))):
+            for key in form.getlist("key"):
+                reviews.give_reason(db(), one, key, reason)
     return _saved(check_id)
+
+
+def _reason() -> str:
+    """A usual one's button, with whatever was typed beside it."""
+    return ": ".join(filter(None, map(str.strip, request.form.getlist("reason"))))
 
 
 @blueprint.post("/reports/<int:check_id>/verdict")

@@ -2,6 +2,7 @@
 import { droppedFiles } from "../dropping.js";
 import { localiseTimes, parsePage, pause, send } from "../milaan.js";
 import "../reports/evidence.js";
+import "../reports/reasons.js";
 
 const byId = (id) => document.getElementById(id);
 const [composer, text, thread, problem] = ["composer", "text", "thread", "problem"].map(byId);

@@ -1,6 +1,7 @@
 // Shows a chosen passage, and applies a form, without leaving the page.
 import { localiseTimes, parsePage, pause, poll, send } from "../milaan.js";
 import "./evidence.js";
+import { reasonIn } from "./reasons.js";
 
 const byId = (id) => document.getElementById(id);
 let latestChoice = 0;
@@ -54,7 +55,7 @@ document.addEventListener("click", (event) => {
 
 document.addEventListener("keydown", (event) => {
   const chosen = byId("chosen");
-  if (chosen.hidden || event.altKey || event.target.matches("input, textarea, select")) return;
+  if (chosen.hidden || event.altKey || byId("why")?.open || event.target.matches("input, textarea, select")) return;
   if (event.key === "Escape") close();
   if (event.key === "ArrowLeft") chosen.querySelector('[rel="prev"]')?.click();
   if (event.key === "ArrowRight") chosen.querySelector('[rel="next"]')?.click();
@@ -85,18 +86,31 @@ async function save(action, body, parts) {
   for (const id of parts) redraw(page, id);
   // Passages may have new numbers now.
   if (parts.includes("chosen")) close();
-  const wanted = [...body.keys()].some((name) => name.startsWith("exclude_")) && document.querySelector("[data-wanted]");
-  if (wanted) wanted.focus();
-  else if (!focused.isConnected) {
+  if (!focused.isConnected) {
     (byId(focused.id) ?? byId(parts.includes("sharing") ? "sharing" : "sources")).focus({ preventScroll: true });
   }
 }
 
+function askWhy({ name, value }) {
+  const form = byId("why").querySelector("form");
+  form.reset();
+  form.elements.exclude_source.value = form.elements.exclude_match.value = "";
+  form.elements[name].value = value;
+  byId("why").showModal();
+  // A phone's keyboard would cover the buttons.
+  form.querySelector("[data-first]").focus();
+}
+
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (!form.dataset.refresh) return;
+  if (!form.dataset.refresh || event.submitter?.formMethod === "dialog") return;
   event.preventDefault();
+  if (event.submitter?.name.startsWith("exclude_")) return askWhy(event.submitter);
   const body = new FormData(form, event.submitter);
+  if (form.closest("#why")) {
+    if (!reasonIn(form, body)) return;
+    byId("why").close();
+  }
   const parts = form.dataset.refresh.split(" ");
   // Boxes that are ticked in quick succession must not be redrawn as they were a moment ago.
   const redrawn = event.submitter?.name ? parts : parts.filter((id) => id !== "exclusions");
