@@ -8,12 +8,13 @@ from benchmarks.chat import PAINTED, seconds, send, show, signed_in, words_from
 from benchmarks.planted_set import PlantedSet
 from playwright.sync_api import Page
 
-WORDS_A_PAGE, CHAPTERS = 330, 6
+# More than a page holds, so that the PDF can be cut to its length.
+WORDS_A_PAGE, CHAPTERS = 520, 6
 STYLE = "body { font: 12pt/1.9 'Noto Serif Devanagari'; } h1 { break-before: page; }"
 
 
-def thesis_html(texts: list[str], pages: int) -> str:
-    lines = words_from(texts, pages * WORDS_A_PAGE).splitlines()
+def thesis_html(texts: list[str], words: int) -> str:
+    lines = words_from(texts, words).splitlines()
     size = -(-len(lines) // CHAPTERS)
     body = "".join(
         f"<h1>अध्याय {at // size + 1}</h1>" * (at % size == 0) + f"<p>{escape(line)}</p>"
@@ -22,11 +23,11 @@ def thesis_html(texts: list[str], pages: int) -> str:
     return f"<style>{STYLE}</style>{body}"
 
 
-def printed(page: Page, html: str) -> bytes:
+def printed(page: Page, html: str, pages: int) -> bytes:
     sheet = page.context.browser.new_page()
     sheet.set_content(html)
     margin = dict.fromkeys(("top", "right", "bottom", "left"), "2.5cm")
-    return sheet.pdf(format="A4", margin=margin)
+    return sheet.pdf(format="A4", margin=margin, page_ranges=f"1-{pages}")
 
 
 def time_thesis(page: Page, pdf: bytes) -> None:
@@ -61,14 +62,14 @@ def time_thesis(page: Page, pdf: bytes) -> None:
 
 @click.command()
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
-@click.option("--pages", default=300, help="About so many.")
+@click.option("--pages", default=300, show_default=True)
 def main(data: Path, pages: int) -> None:
     planted = PlantedSet(data)
     texts = list(planted.submissions.values())
     with signed_in([planted.corpus_file]) as (page, _, _):
         # The worker loads its models.
         send(page, texts[0])
-        time_thesis(page, printed(page, thesis_html(texts, pages)))
+        time_thesis(page, printed(page, thesis_html(texts, pages * WORDS_A_PAGE), pages))
 
 
 if __name__ == "__main__":

@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from itertools import chain, groupby
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 from PIL import Image, ImageStat
 
 from milaan_engine.reading import ink
+from milaan_engine.reading.indents import SET_OFF, Printed, set_off
 from milaan_engine.reading.ocr_layout import Line, paragraphs_of
 from milaan_engine.reading.pages import PARTLY_READ, UNSURE
 from milaan_engine.reading.pictures import flattened, is_on_paper, prepared, straightened, unslanted
@@ -72,7 +73,7 @@ def _read(page: Image.Image, ocr_data: Path) -> tuple[str | None, float]:
         words = sum(_is_word(word) for line in chain(*paragraphs) for word in line.words)
         if not words:
             continue
-        text = "\n\n".join("\n".join(map(_text_of, lines)) for lines in paragraphs)
+        text = _page_text(paragraphs)
         rest = _without(chain(*paragraphs), upright)
         unread = ink.writing_in(rest).amount
         share = 1 - _ink(rest) / max(_ink(upright), 1)
@@ -98,6 +99,17 @@ def _is_word(word: Word) -> bool:
 
 def _is_legible(words: list[Word]) -> bool:
     return fmean(word.confidence for word in words) >= _LEAST_CONFIDENCE
+
+
+def _page_text(paragraphs: list[list[Line]]) -> str:
+    size = median(word.box[3] - word.box[1] for line in chain(*paragraphs) for word in line.words)
+    texts = ["\n".join(map(_text_of, lines)) for lines in paragraphs]
+    page = [
+        Printed(text.replace(UNSURE, ""), [line.left for line in lines], size)
+        for text, lines in zip(texts, paragraphs, strict=True)
+    ]
+    marked = zip(texts, set_off(page), strict=True)
+    return "\n\n".join(SET_OFF * is_block + text for text, is_block in marked)
 
 
 def _text_of(line: Line) -> str:

@@ -9,6 +9,7 @@ from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
 from milaan_engine.reading.bookmarks import with_bookmarks
+from milaan_engine.reading.indents import SET_OFF
 from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
 from milaan_engine.reading.results import Reading
 from milaan_engine.reading.text_layer import Layer, distrust_siblings
@@ -82,7 +83,8 @@ def shared_out(
 def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
     if layer.damaged:
         return PageText(MilaanError("It is damaged.", "damaged"))
-    paragraphs, hidden = list(layer.paragraphs), tuple(layer.hidden)
+    paragraphs = [SET_OFF * (at in layer.set_off) + one for at, one in enumerate(layer.paragraphs)]
+    hidden = tuple(layer.hidden)
     is_incomplete = is_ocr = False
     if isinstance(recognised, MilaanError):
         if layer.verdict == "unusable":

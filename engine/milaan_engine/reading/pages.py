@@ -7,9 +7,11 @@ from typing import NamedTuple
 
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading.compose import LONGEST_HEAD, finish, hidden_flag
+from milaan_engine.reading.indents import SET_OFF
 from milaan_engine.reading.mending import is_one_word
 from milaan_engine.reading.results import Page, Reading
 from milaan_engine.results import Unchecked
+from milaan_engine.text.outline import Element
 
 ILLEGIBLE = MilaanError(
     "OCR found no legible print: it may be handwritten, blurred, or a picture without text.",
@@ -21,6 +23,7 @@ PARTLY_READ = "\ufffc"
 # Stands before a word that OCR was not sure of.
 UNSURE = "\ufdd3"
 
+_BLOCK = re.compile(f"{SET_OFF}[^\n{SET_OFF}]*")
 _PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
 _HYPHENATED = re.compile(r"(?<=[a-z])-\n\ufdd3?(?=[a-z])|\xad\n|(?<=\S-)\n")
 _HINDI_HYPHEN = re.compile("-\n(?=[क-ह])")
@@ -54,6 +57,7 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
     length = 0
     bodies = _bodies([page.text if isinstance(page.text, str) else "" for page in pages])
     for number, (page, body) in enumerate(zip(pages, bodies, strict=True), 1):
+        blocks = _blocks(body)
         body, doubts = _without_marks(body)
         if body and parts:
             parts.append(" " if _runs_on(parts[-1]) and not _parted(parts[-1], body) else "\n\n")
@@ -61,6 +65,7 @@ def join_pages(name: str, pages: list[PageText]) -> Reading:
         start, length = length, length + len(body)
         if body:
             parts.append(body)
+        reading.outline += [block.moved(start) for block in blocks]
         reading.pages.append(Page(number, start, length, page.ocr, [start + at for at in doubts]))
         if isinstance(page.text, MilaanError):
             reason = Worded(
@@ -91,9 +96,14 @@ def add_page(reading: Reading, number: int, text: str | MilaanError) -> Page:
     return reading.pages[-1]
 
 
+def _blocks(body: str) -> list[Element]:
+    found = _BLOCK.finditer(body.replace(UNSURE, ""))
+    return [Element(one.start() - n, one.end() - n - 1, "quote") for n, one in enumerate(found)]
+
+
 def _without_marks(text: str) -> tuple[str, list[int]]:
     """The text, and where in it the words start that OCR was not sure of."""
-    pieces = text.split(UNSURE)
+    pieces = text.replace(SET_OFF, "").split(UNSURE)
     return "".join(pieces), list(accumulate(map(len, pieces[:-1])))
 
 
@@ -151,7 +161,7 @@ def _edge_lines(lines: list[str]) -> dict[int, str]:
         longest = LONGEST_HEAD if _stands_alone(lines, place) else _SHORT_LINE * is_outermost
         is_prose = line.endswith("।") or (words > _SHORT_LINE and line.endswith("."))
         if words <= longest and not is_prose:
-            edges[place] = re.sub(r"\d+", "#", line.replace(" ", "").replace(UNSURE, ""))
+            edges[place] = re.sub(r"\d+", "#", _without_marks(line)[0].replace(" ", ""))
     return edges
 
 

@@ -12,6 +12,8 @@ from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
+from milaan_engine.reading.indents import Printed, is_stepped, set_off
+
 # The extractor takes the width of a vowel sign for a gap.
 _SPACE_AFTER_SIGN = re.compile(r"(?<=[ँ-ःा-्]) (?=[,.?!;:)]|-[ऀ-ॿ])")
 # In some fonts it also does so within words, where the sign of क or फ is drawn back over its stem.
@@ -34,6 +36,7 @@ class _Line:
 class Paragraph(NamedTuple):
     text: str
     y: float
+    is_set_off: bool
 
 
 def lay_out(spans: Sequence[tuple[Any, bool]]) -> list[Paragraph]:
@@ -51,10 +54,18 @@ def lay_out(spans: Sequence[tuple[Any, bool]]) -> list[Paragraph]:
     groups = [lines[:1]]
     for index, (above, below) in enumerate(pairwise(lines)):
         measure = max(line.right - line.left for line in lines[max(index - 1, 0) : index + 3])
-        if _parted(above, below, leading, measure):
+        lefts = [line.left for line in groups[-1][-2:]]
+        if _parted(above, below, leading, measure) or is_stepped(
+            lefts, above.text, below.left, above.size
+        ):
             groups.append([])
         groups[-1].append(below)
-    return [Paragraph("\n".join(_tidy(x.text) for x in group), group[0].y) for group in groups]
+    page = [
+        Printed("\n".join(_tidy(x.text) for x in group), [x.left for x in group], group[0].size)
+        for group in groups
+    ]
+    found = zip(page, groups, set_off(page), strict=True)
+    return [Paragraph(one.text, group[0].y, is_block) for one, group, is_block in found]
 
 
 def _close_false_gaps(lines: list[_Line]) -> None:

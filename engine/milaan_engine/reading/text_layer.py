@@ -30,6 +30,8 @@ class Layer:
     # Whether the page shows writing that the layer lacks, and before which paragraph.
     has_more: bool = False
     more_at: int = 0
+    # Which paragraphs are block quotations.
+    set_off: set[int] = field(default_factory=set)
     # Form fields and annotations.
     notes: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)

@@ -10,7 +10,7 @@ import regex
 
 from milaan_engine.report.citations import Citation, find_citations
 from milaan_engine.report.notes import Note, interruptions
-from milaan_engine.report.quotations import MAX_CITED_CHARACTERS, find_long_quotations
+from milaan_engine.report.quotations import LONG_CHARACTERS, find_long_quotations
 from milaan_engine.results import Span
 from milaan_engine.text.outline import Element
 from milaan_engine.text.sentences import split_sentences
@@ -60,9 +60,10 @@ def find_attribution(
     blocks = _joined(text, sorted(blocks)) if 2 * sum(b - a for a, b in blocks) < len(text) else []
     marked = find_long_quotations(text) + blocks
     cited = [span for span in marked if _is_cited(text, span, claims)]
-    # A PDF's indents are lost, so a paragraph that a named source is said to say is a block too.
+    # Pasted text has no indents, so a paragraph that a named source is said to say is a block too.
     introduced = (Span(*found.span("block")) for found in _AFTER_A_COLON.finditer(text))
-    cited += [span for span in introduced if _is_cited(text, span, claims)]
+    short = (span for span in introduced if span.end - span.start <= LONG_CHARACTERS)
+    cited += [span for span in short if _is_cited(text, span, claims)]
     own = sorted(note.span for note in notes)
     return Attribution(_around({*marked, *cited}, own), _around(set(cited), own), claims, gaps)
 
@@ -85,12 +86,20 @@ def _around(quotations: set[Span], notes: list[Span]) -> list[Span]:
 
 
 def _joined(text: str, blocks: list[Span]) -> list[Span]:
-    """A block's paragraphs, or a poem's lines, are one quotation."""
-    joined: list[Span] = []
-    for start, end in blocks:
-        if joined and not text[joined[-1].end : start].strip():
-            start = joined.pop().start
-        joined.append(Span(start, end))
+    """A block's paragraphs, or a poem's lines, are one quotation.
+
+    Pages of them that nothing leads in to may be only the writer's way of indenting.
+    """
+    runs: list[list[Span]] = []
+    for block in blocks:
+        if not runs or text[runs[-1][-1].end : block.start].strip():
+            runs.append([])
+        runs[-1].append(block)
+    joined = []
+    for run in runs:
+        start, end = run[0].start, run[-1].end
+        is_one = end - start <= LONG_CHARACTERS or _LEADS_IN.match(text, 0, start)
+        joined += [Span(start, end)] if is_one else run
     return joined
 
 
@@ -133,8 +142,6 @@ def _blanked(text: str, spans: list[Span]) -> str:
 
 
 def _is_cited(text: str, quotation: Span, claims: list[Claim]) -> bool:
-    if quotation.end - quotation.start > MAX_CITED_CHARACTERS:
-        return False
     first = bisect_left(claims, quotation.start - ECHO_CHARACTERS, key=_place)
     last = bisect_right(claims, quotation.end + ECHO_CHARACTERS, key=_place)
     return any(_speaks_for(text, claim, quotation) for claim in claims[first:last])
