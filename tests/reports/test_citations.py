@@ -40,6 +40,10 @@ CASES = {
         "“{hi}।\n\n“यह दूसरा अनुच्छेद है।” (मिश्र, 1993)",
         "Wells.1 “So it was that\n\n1Wade, “Wells”, 1988, p. 4\n\n{en}” (Mosse 45).",
         "Mosse (2003) explains:\n\n> {en}\n\nSo it went.",
+        "Mosse (2003) describes them thus.\n\n> {en}\n\nSo it went.",
+        "नामवर सिंह इसे ‘{hi}’ मानते हैं।",
+        "Section 5(2) of the Irrigation Act has “{en}”.",
+        "“{en}.”iv\n\nNext.\n\niv Ibid., 47.",
     ],
     "cited": [
         "{hi} (मिश्र, 1993)।",
@@ -55,6 +59,12 @@ CASES = {
         "Wade (1988) argues that {en}.",
         "It seems {en}.12 Next.\n\n12. Ibid., 33.",
         "[1] shows that {en}.",
+        "It seems {en}.1,2 Next.\n\n1. Wade R. Water. 1988;3:16-25.",
+        "Okafor (2011) surveyed the tanks. It seems {en}.",
+        "देसाई, ए. आर. (1969) ने गाँवों का अध्ययन किया। {hi}।",
+        "{hi} (दैनिक भास्कर, 3 मई 2019)।",
+        "{hi}।4 अगली बात।\n\n4 रामविलास शर्मा, परंपरा का मूल्यांकन",
+        "बकौल अनुपम मिश्र, {hi}।",
     ],
     "quoted": [
         "“{hi}।”",
@@ -86,6 +96,12 @@ CASES = {
         "It seems {en} (1947-1964).",
         "According to need, {en}.",
         "The result shows that {en}.",
+        "The Government argues that {en}.",
+        "Section 5 of the Irrigation Act failed, and {en}.",
+        "Okafor (2011) surveyed the tanks and found that all were dry. It seems {en}.",
+        "It seems {en}.3 Next.\n\n3 The Trust was wound up in 1933.",
+        "मनरेगा (2005) ने दिया यह भरोसा और {hi}।",
+        "{hi} 40 किमी2 में।\n\n2. वही, पृ. 14",
     ],
 }
 
@@ -115,6 +131,20 @@ def test_a_match_is_in_its_group(group):
 def test_a_footnote_within_a_quotation_that_goes_on_overleaf_is_not_quoted():
     text = f"{OWN}कुएँ।1 “यह सच है कि\n\n1{HI}।\n\nसब पानी पीते हैं” (मिश्र, 1993)।{LIST}"
     assert grouped(text, HI).groups == ["neither"]
+
+
+@pytest.mark.parametrize("form", ["“{}” (Mosse 45).", "Mosse (2003) writes:\n\n> {} (p. 4)"])
+@pytest.mark.parametrize("between", [" ", "\n\n"])
+def test_a_quotation_may_have_any_length(form, between):
+    part = (between + "> " * ("\n" in between and ">" in form)).join([f"So {EN}."] * 60)
+    text = f"{OWN * 30}\n\n{form.format(part)}{LIST}"
+    assert grouped(text, part).groups == ["quoted_and_cited"]
+    assert measure(text, [copied(text, part)], UGC).similarity == 0
+
+
+def test_a_mark_that_was_never_closed_does_not_reach_a_far_quotation():
+    text = f"“{OWN * 10}\n\n{EN}.\n\n“{HI}” (मिश्र, 1993)।{LIST}"
+    assert grouped(text, EN).groups == ["neither"]
 
 
 def test_a_citation_that_was_copied_along_credits_nothing():

@@ -4,7 +4,7 @@ from io import BytesIO
 import pypdf
 import pytest
 from tests.chat.talk import CHESS, FAIR, KITES
-from tests.reading.samples import docx, read
+from tests.reading.samples import docx, pdf, read
 from tests.reports.theses import FILLER, TEXT, WORD, exported, sent, text_of
 from tests.web.work import SOURCE, checked, new_collection
 
@@ -23,10 +23,10 @@ def pdf_text(api, check):
 def test_hindi_copied_out_of_the_pdf_is_right_with_or_without_actual_text(api):
     words = "किताब हूँ उर्दू ट्रेन स्थिति में पूर्णिमा दूर-दूर दादा रुरु मुमुक्षु फ़िल्में विद्यार्थियों"
     new_collection(api, documents={"fair": FAIR})
-    pdf = exported(api, checked(api, f"{words}\n\n{FAIR}")["id"])
-    assert words in text_of(pdf)
+    file = exported(api, checked(api, f"{words}\n\n{FAIR}")["id"])
+    assert words in text_of(file)
     # This reader ignores ActualText, as Firefox does, and guesses its spaces.
-    by_glyphs = "".join(page.extract_text() for page in pypdf.PdfReader(BytesIO(pdf)).pages)
+    by_glyphs = "".join(page.extract_text() for page in pypdf.PdfReader(BytesIO(file)).pages)
     assert words.replace(" ", "") in "".join(by_glyphs.split())
 
 
@@ -96,6 +96,41 @@ def test_an_indented_paragraph_is_a_quotation_in_odt_and_as_libreoffice_writes_d
         for name, by in (("In", 0), ("Entry", 850))
     )
     assert roles("a.docx", docx(word)) == [("quote", "In")]
+
+
+def test_a_pdfs_indented_paragraph_is_a_quotation_but_no_first_line_list_or_entry():
+    def page(*paragraphs):
+        lines = []
+        for name, *lefts in paragraphs:
+            words = f"{name} tanks were kept by all the people who drank from them"
+            lines += [
+                (left, f"{words}{'.' * (at == len(lefts))}") for at, left in enumerate(lefts, 1)
+            ]
+        shown = (
+            f"BT /F 12 Tf {x} {780 - 16 * at} Td ({words}) Tj ET"
+            for at, (x, words) in enumerate(lines)
+        )
+        return "\n".join(shown)
+
+    first = page(
+        ("Own", 100, 72, 72), ("Quoted", 108, 108, 108), ("More", 72, 72), ("1. Listed", 108, 108)
+    )
+    # Another chapter, with a wider margin.
+    second = page(("Wide", 110, 110, 110), ("Opened", 140, 110, 110))
+    reading = read("a.pdf", pdf(first, second))
+    (block,) = [reading.text[one.start : one.end] for one in reading.outline]
+    assert block.startswith("Quoted") and block.count("Quoted") == block.count("tanks") == 3
+    assert block.endswith("them.") and "\ufdd5" not in reading.text
+
+
+def test_a_very_long_cited_quotation_is_left_out_of_the_level_but_named(api, client):
+    long = " ".join(
+        f"सन {n} में गाँव {n + 7} के तालाब पर {n * 3} परिवारों ने श्रमदान किया।" for n in range(100, 150)
+    )
+    new_collection(api, documents={"ponds": long})
+    check = checked(api, f"{FILLER} {FILLER} {FILLER}\n\n“{long}” (वर्मा, 2001, पृ. 7)")
+    assert check["report"]["ugc"]["similarity"] == 0
+    assert "words quoted in a row" in client.get(f"/reports/{check['id']}").text
 
 
 def test_a_news_story_has_no_level_and_gets_no_certificate(api, client, session, admin):

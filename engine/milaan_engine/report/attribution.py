@@ -58,14 +58,16 @@ def find_attribution(
     blocks += [Span(*b.span()) for p in (_MARKED_BLOCK, _INDENTED) for b in p.finditer(text)]
     # Where all is indented, nothing is set off.
     blocks = _joined(text, sorted(blocks)) if 2 * sum(b - a for a, b in blocks) < len(text) else []
-    marked = find_long_quotations(text) + blocks
+    marked = find_long_quotations(text)
     cited = [span for span in marked if _is_cited(text, span, claims)]
+    cited += [span for span in blocks if _is_cited(text, span, claims, is_block=True)]
     # Pasted text has no indents, so a paragraph that a named source is said to say is a block too.
     introduced = (Span(*found.span("block")) for found in _AFTER_A_COLON.finditer(text))
     short = (span for span in introduced if span.end - span.start <= LONG_CHARACTERS)
     cited += [span for span in short if _is_cited(text, span, claims)]
     own = sorted(note.span for note in notes)
-    return Attribution(_around({*marked, *cited}, own), _around(set(cited), own), claims, gaps)
+    quoted, claims = {*marked, *blocks, *cited}, [c for c in claims if c.citation.form != "law"]
+    return Attribution(_around(quoted, own), _around(set(cited), own), claims, gaps)
 
 
 def is_within(span: Span, gaps: list[Span]) -> bool:
@@ -129,7 +131,9 @@ def _claims(text: str, citations: list[Citation]) -> Iterator[Claim]:
         if sentences := split[at]:
             place = citation.span.start if citation.form == "aside" else citation.span.end
             own = bisect_right(sentences, place, key=_START) - 1
-            yield Claim(citation, sentences[max(own, 0)], paragraph)
+            own = max(own, 0)
+            last = sentences[min(own + (citation.form == "study"), len(sentences) - 1)]
+            yield Claim(citation, Span(sentences[own].start, last.end), paragraph)
 
 
 def _blanked(text: str, spans: list[Span]) -> str:
@@ -141,17 +145,17 @@ def _blanked(text: str, spans: list[Span]) -> str:
     return "".join([*pieces, text[reached:]])
 
 
-def _is_cited(text: str, quotation: Span, claims: list[Claim]) -> bool:
+def _is_cited(text: str, quotation: Span, claims: list[Claim], is_block: bool = False) -> bool:
     first = bisect_left(claims, quotation.start - ECHO_CHARACTERS, key=_place)
     last = bisect_right(claims, quotation.end + ECHO_CHARACTERS, key=_place)
-    return any(_speaks_for(text, claim, quotation) for claim in claims[first:last])
+    return any(_speaks_for(text, claim, quotation, is_block) for claim in claims[first:last])
 
 
 def _place(claim: Claim) -> int:
     return claim.citation.span.start
 
 
-def _speaks_for(text: str, claim: Claim, quotation: Span) -> bool:
+def _speaks_for(text: str, claim: Claim, quotation: Span, is_block: bool) -> bool:
     span, form = claim.citation
     if quotation.start <= span.start < quotation.end:
         # What a quotation cites within itself does not say where it comes from.
@@ -162,5 +166,5 @@ def _speaks_for(text: str, claim: Claim, quotation: Span) -> bool:
         max(claim.sentence.end, span.end) : quotation.start
     ].strip(" \n\t.।:—–-"):
         return False
-    is_beside = form != "aside" and claim.paragraph.overlaps(quotation)
+    is_beside = form not in ("aside", "law") and (is_block or claim.paragraph.overlaps(quotation))
     return is_beside or _LEADS_IN.match(text, claim.sentence.start, quotation.start) is not None

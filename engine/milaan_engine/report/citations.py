@@ -20,10 +20,11 @@ from milaan_engine.text.words import written_words
 
 class Citation(NamedTuple):
     """An `aside` stands apart from its sentence, as a bracket or a number does. A `lead` is part
-    of it, and an `echo` ("she goes on") leans on an earlier citation."""
+    of it, and an `echo` ("she goes on") leans on an earlier citation. A `study` ("Rao (2014)
+    surveyed") has its findings in the next sentence. A `law` speaks only for a quotation."""
 
     span: Span
-    form: Literal["aside", "lead", "echo"]
+    form: Literal["aside", "lead", "echo", "study", "law"]
 
 
 _YEAR = r"(?:(?:1[5-9]|20|१[५-९]|२०)\d\d[a-zक-घ]?(?:/\d{4})?|n\.d\.|forthcoming)(?![-–]?\d)"
@@ -39,32 +40,45 @@ _NAME = rf"(?:{cues.SEE})?(?P<name>{_ENGLISH_NAME}|{_HINDI_NAME})"
 _BRACKETS = regex.compile(r"\(([^()\n]{1,250})\)|\[([^\[\]\n]{1,250})\]")
 _AUTHOR_YEAR = regex.compile(rf"{_NAME}[,:]? ?{_YEAR} ?(?:[,:;]|$)")
 _AUTHOR_PAGE = regex.compile(rf"{_NAME}(?:, [^\d]{{1,60}}?)?[,:]? \d{{1,3}}(?:[-–]\d{{1,3}})?$")
+_NEWSPAPER = regex.compile(rf"{_NAME}, (?:\d\d? \w+|\w+ \d\d?),? {_YEAR}$")
 _YEAR_ALONE = regex.compile(rf"{_YEAR}(?P<page> ?[,:] ?\S.*)?$")
 _SURE = regex.compile(rf"^(?:{IBID})|{PAGE}|^(?i:sources?|स्रोत|साभार|संदर्भ) ?[:ः-]|https?://|\bdoi:")
 _NUMBERS = regex.compile(r"\d{1,3}(?: ?[-–,;] ?\d{1,3})*")
 # As in "[3] shows that".
 _SUBJECT = regex.compile(r"(?<=\A|\n|[.।] )\[[^\]]+\] (?:[a-z]|ने |में |के )")
 _CUE = regex.compile(
-    rf"(?={cues.BEGINNING})(?<!\w)(?:(?P<per>{cues.AS_PER})|(?P<says>{cues.SAYS})"
+    rf"(?={cues.BEGINNING})(?<!\w)(?:(?P<per>{cues.AS_PER})|(?P<quoth>बकौल)|(?P<says>{cues.SAYS})"
     rf"|(?P<hindi_per>{cues.HINDI_AS_PER})|(?P<hindi_says>{cues.HINDI_SAYS}))(?!\w)"
 )
 _CUE_AFTER = regex.compile(
     rf"(?:['’]s \w+)?,? (?:\w+ )?(?:{cues.SAYS})\b| that ['‘“\"]"
-    rf"| (?:ने|में (?:कहा|लिखा|बताया)|{cues.HINDI_AS_PER}|{cues.HINDI_SAYS})"
+    rf"| (?:में (?:कहा|लिखा|बताया)|{cues.HINDI_AS_PER}|{cues.HINDI_SAYS})"
+    rf"| ने[^।\n]{{0,200}}?(?: कि(?!\w)|[“‘\"]|{cues.HINDI_SAYS}|अपन[ेी] )"
 )
+_STUDIES = regex.compile(
+    rf" (?:\w+ )?(?:{cues.STUDIES})\b| ने [^।\n]{{0,200}}?(?:{cues.HINDI_STUDIES})"
+)
+_HAS_FINDINGS = regex.compile(r"[^।.\n]*? (?:that|कि)(?!\w)")
+_STATUTE = regex.compile(
+    r"(?=[SARधअ])(?:\b(?:Section|Article|Rule) \d[\w()]* of the \p{Lu}"
+    r"|(?<=(?:अधिनियम|संविधान|संहिता)(?:,? \d{4})? (?:की|के|का) )(?:धारा|अनुच्छेद) \d)"
+)
+_QUOTATION_BEFORE = regex.compile(r"(?r)[“‘\"][^“‘\"\n]{1,600}[”’\"][.।,]? ?")
 _NAME_BEFORE = regex.compile(
-    r"(?r)(?P<name>\p{Lu}[\p{L}'’-]+(?P<others> et al\.?)?"
-    r"|[\u0900-\u0963]+(?P<others> एवं अन्य| आदि)?) ?"
+    r"(?r)(?P<name>\p{Lu}[\p{L}'’-]+(?P<others> et al\.?|,(?: ?\p{Lu}\.){1,3})?"
+    r"|[\u0900-\u0963]+(?P<others> एवं अन्य| आदि|,(?: ?[\u0900-\u0963]{1,4}[.०]){1,3})?) ?"
 )
-_PER_BEFORE = regex.compile(rf"(?r){cues.AS_PER} [^.]{{0,60}}")
+_PER_BEFORE = regex.compile(rf"(?r)(?:{cues.AS_PER}) [^.]{{0,60}}")
 _NAME_AFTER = regex.compile(r" (?:the |an? )?(?:\d{4} )?(?P<name>\p{Lu}[\p{L}'’-]*)")
 _CLAUSE_BEFORE = regex.compile(r"(?r)(?:[^\n।?!.“”\"]|(?<=(?<!\w)\w{1,4})\.(?<![a-z]{3}\.)){0,90}")
 _OPENS_A_QUOTATION = regex.compile(r"(?: that| कि)?[\s,:—–-]{0,6}[“\"‘'«]")
 _COUNTED = regex.compile(
-    r"(?ri)(?:eq\.|equation|table|figure|fig\.|समीकरण|\b(?:in|by|from|see|of)|\d|\n) ?"
+    r"(?ri)(?:eq\.|equation|formula|relation|reaction|table|figure|fig\.|समीकरण|सूत्र"
+    r"|\b(?:in|by|from|see|of)|\d|\n) ?"
 )
 _LAW = regex.compile(r"(?i)\b(?:article|section|rule|regulation|अनुच्छेद|धारा) \d")
 _ACRONYM = regex.compile(r" ?\[[^\]]*\]")
+_AUXILIARY = regex.compile(r"(?<=\w) (?:has|have|had|also|rightly|once) $")
 _ARGUES = regex.compile(cues.ARGUES)
 # How far before a bare page's number its author may be named.
 _PAGE_REACH = 400
@@ -88,6 +102,7 @@ def find_citations(text: str, references: Sequence[Span], notes: Sequence[Note])
     found = [Citation(mark, "aside") for note in notes if note.cites for mark in note.marks]
     found += finder.in_brackets()
     found += [Citation(Span(*line.span()), "aside") for line in _SIGNED.finditer(text)]
+    found += [Citation(Span(*law.span()), "law") for law in _STATUTE.finditer(text)]
     return list(_in_clusters(text, sorted([*found, *finder.in_sentences()])))
 
 
@@ -114,7 +129,10 @@ class _Finder:
             inside, span = _ACRONYM.sub("", found[1] or found[2]).strip(), Span(*found.span())
             if year := _YEAR_ALONE.match(inside):
                 if (start := self._author_before(span, bool(year["page"]))) is not None:
-                    yield Citation(Span(start, span.end), "lead")
+                    is_study = _STUDIES.match(self.text, span.end) and not _HAS_FINDINGS.match(
+                        self.text, span.end
+                    )
+                    yield Citation(Span(start, span.end), "study" if is_study else "lead")
             elif _NUMBERS.fullmatch(inside):
                 if self._is_listed(inside) if found[2] else self._is_reference(inside, span):
                     yield Citation(
@@ -144,6 +162,8 @@ class _Finder:
         return number in self.numbered or (not self.numbered and 0 < number <= self.entries)
 
     def _names_author(self, inside: str, span: Span) -> bool:
+        if _NEWSPAPER.match(inside):
+            return self.text[span.end : span.end + 1] in ".।\n"
         found = _AUTHOR_YEAR.match(inside) or _AUTHOR_PAGE.match(inside)
         names = _words(found["name"] if found else inside)
         if not names or cues.NAMES_NOBODY & {names[0], names[-1]}:
@@ -164,11 +184,12 @@ class _Finder:
         if found is None:
             return None
         name = _words(found["name"].removesuffix("'s").removesuffix("’s"))[:1]
-        if not (
+        if cues.NAMES_NOBODY.intersection(name) or not (
             has_page
             or found["others"]
             or self.authors.intersection(name)
             or _CUE_AFTER.match(self.text, year.end)
+            or _STUDIES.match(self.text, year.end)
             or _PER_BEFORE.match(self.text, reach, year.start)
         ):
             return None
@@ -179,6 +200,8 @@ class _Finder:
         for cue in _CUE.finditer(self.text, concurrent=False):
             if cue["his"]:
                 yield Citation(Span(*cue.span()), "echo")
+            elif cue["quoth"]:
+                yield Citation(Span(*cue.span()), "lead")
             elif cue["per"] or (cue["says"] and _ENDS_A_QUOTATION.match(self.text, 0, cue.start())):
                 named = _NAME_AFTER.match(self.text, cue.end())
                 if named and fold(named["name"]) not in cues.NAMES_NOBODY - {"article", "section"}:
@@ -187,7 +210,10 @@ class _Finder:
                 yield found
 
     def _speaker_before(self, cue: regex.Match[str]) -> Citation | None:
-        before = _CLAUSE_BEFORE.match(self.text, max(0, cue.start() - 90), cue.start())
+        # In Hindi, what is said may stand between the speaker and the verb.
+        said = cue["hindi_says"] and _QUOTATION_BEFORE.match(self.text, 0, cue.start())
+        end = said.start() if said else cue.start()
+        before = _CLAUSE_BEFORE.match(self.text, max(0, end - 90), end)
         if not (before and (words := _words(before[0]))):
             return None
         # The speaker stands next to the cue, but in Hindi a book's title may come between.
@@ -206,16 +232,18 @@ class _Finder:
 
     def _introduces_quotation(self, cue: regex.Match[str], clause: str, words: list[str]) -> bool:
         """Whoever is named as saying the very next words is their source."""
-        if not (_OPENS_A_QUOTATION.match(self.text, cue.end()) or _ARGUES.fullmatch(cue[0])):
+        # "The Government argues" names a party, and no work.
+        is_argued = _ARGUES.fullmatch(cue[0]) and words[-2:-1] != ["the"]
+        if not (is_argued or _OPENS_A_QUOTATION.match(self.text, cue.end())):
             return False
         if _LAW.search(clause):
             return True
         if cue["says"]:
-            last = written_words(clause)[-1]
+            last = written_words(_AUXILIARY.sub("", clause) or clause)[-1]
             return (
                 last[0].isupper()
-                and not is_stop_word(words[-1])
-                and words[-1] not in cues.PRONOUNS | cues.ANYONE
+                and not is_stop_word(fold(last))
+                and fold(last) not in cues.PRONOUNS | cues.ANYONE
             )
         speaker = words[: words.index("ने")] if "ने" in words else words
         # "The old say" has the same form as "Kabir says", which a known name must tell apart.

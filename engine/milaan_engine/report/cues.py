@@ -4,26 +4,45 @@ from milaan_engine.text.word_lists import folded
 
 SEE = r"(?:(?i:see(?: also)?|cf\.|e\.g\.|(?:as )?(?:qtd\.|quoted|cited) in)|देखें|देखिए|उद्धृत)[,:]? "
 # Only a person is the subject of these.
-ARGUES = r"argues|writes|wrote|contends|observes|remarks|maintains|asserts|points out"
+ARGUES = (
+    r"argue[sd]|writes|wrote|contend(?:s|ed)|observes|remarks|maintains|assert(?:s|ed)"
+    r"|point(?:s|ed) out|insist(?:s|ed)|(?:speaks?|spoke) of"
+)
 SAYS = (
     r"(?:argue|state|write|note|observe|claim|suggest|explain|remark|maintain|contend|assert|report"
-    r"|conclude|describe|define|comment|propose|emphasi[sz]e|declare|provide)(?:e?d|s)?|wrote|written"
+    r"|conclude|describe|define|comment|propose|emphasi[sz]e|declare|provide|insist|estimate|reveal"
+    r"|demonstrate|opine|recommend|warn|stress|posit)(?:e?d|s)?|wrote|written|(?:speaks?|spoke) of"
     r"|says?|said|found|finds?|show(?:s|ed|n)?|holds?|held|point(?:s|ed)? out|puts? it|adds?|added"
     r"|continues|goes on"
 )
-AS_PER = r"(?i:according to|in the words of|as (?:\w+ed|shown|put) by|to quote|as per)"
+# What a review of the literature says of a work, before it gives the findings.
+STUDIES = (
+    r"(?:conduct|investigate|examine|survey|analy[sz]e|explore|compare|assess|evaluate|prepare"
+    r"|review|test|measure|interview)(?:e?d|s)?|stud(?:y|ie[sd])|carried out|undertook"
+)
+HINDI_STUDIES = r"अध्ययन|शोध|सर्वेक्षण|विश्लेषण|अनुसंधान"
+AS_PER = (
+    r"(?i:according to|in the (?:words|view|opinion) of|as (?:\w+ed|shown|put) by|to quote|as per)"
+    r"|[Ii]n(?= \p{Lu}\w+['’]s (?:view|words|opinion|account|reading))"
+)
 _HIS = "(?P<his>उन|इन)?"
-HINDI_AS_PER = rf"{_HIS}(?:के|की) (?:अनुसार|मुताबिक़?|मतानुसार|शब्दों में|मत में|विचार में|राय में)"
+HINDI_AS_PER = (
+    rf"{_HIS}(?:के|की) (?:अनुसार|मुताबिक़?|(?:मत|कथन|विचार)ानुसार|(?:शब्दों|मत|विचार|राय|दृष्टि) में"
+    r"|(?:मत|विचार) से)"
+)
 HINDI_SAYS = (
     rf"{_HIS}का (?:\S+ )?(?:मत|कथन|मानना|कहना|विचार|तर्क|निष्कर्ष) (?:है|था|द्रष्टव्य)"
-    r"|(?:लिख|कह|मान|बता)(?:ते|ती) हैं"
-    r"|(?:लिखा|कहा|माना|बताया|पाया|दिखाया|उठाया|सुझाया|(?:स्पष्ट|सिद्ध|स्वीकार|परिभाषित) किया|तर्क दिया"
+    rf"|{_HIS}की (?:मान्यता|स्थापना|धारणा|टिप्पणी|राय) (?:\S+ )?(?:है|थी)"
+    r"|(?:लिख|कह|मान|बता)(?:ते|ती) (?:हैं|थे|थीं)"
+    r"|(?:लिखा|कहा|माना|बताया|पाया|दिखाया|उठाया|सुझाया|(?:स्पष्ट|सिद्ध|स्वीकार|परिभाषित|रेखांकित) किया"
+    r"|(?:तर्क|सुझाव) दिया"
     r"|निष्कर्ष निकाला) (?:है|था|कि|गया है)"
     r"|(?:लिखा|कहा)(?= ?[,:—–-])"
 )
 # How each of those begins. Looking for this first takes under half the time.
 BEGINNING = (
     r"[a-zA-Z]|[उइ]नक|क[ेीा] |कह|लिख|मान|बता|पाया|दिखा|उठा|सुझा|स्पष्ट|सिद्ध|स्वीकार|परिभा|तर्क|निष्कर्ष"
+    r"|रेखां|बकौल"
 )
 
 # What stands before a year or a number in brackets, and is no author.
@@ -31,9 +50,10 @@ NAMES_NOBODY = folded(
     """january february march april may june july august september october november december
     born died since from in until circa c ad bc table figure fig chapter section appendix equation
     eq article act grade class phase part step n est established founded
+    scheme mission abhiyan yojana
     जनवरी फ़रवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर जन्म मृत्यु निधन सन सन् वर्ष
     संवत संवत् लगभग स्थापना स्थापित तालिका सारणी चित्र अध्याय परिशिष्ट धारा अनुच्छेद भाग कक्षा प्रकाशन
-    प्रकाशित"""
+    प्रकाशित अधिनियम योजना अभियान"""
 )
 # Hindi has no capitals. Names that are also everyday words (राय, पाठक, लाल) are left out.
 SIGNS_OF_A_NAME = folded(
@@ -52,10 +72,10 @@ BODIES = folded("आयोग संगठन समिति मंत्रा
 # The endings of rare words that are no names: plurals, doctrines, hearsay and abstract nouns.
 COMMON_NOUN = (
     r"(?:ों|ओं|यो|वादी?|श्रुति|कथा|द(?:ं|न्)त[िी]|ोक्ति|विश्वास|रिवाज़?|परिपाटी|दाता|सारि?णी|ावली"
-    r"|[लकतय]ता|ियत|त्व|र्थ्य|करण|[कत]लन|णा)$"
+    r"|[लकतय]ता|ियत|त्व|र्थ्य|करण|[कत]लन|णा|मार्ग|पंथ|धर्म)$"
 )
 PRONOUNS = folded("वे वह उन्होंने उन्हीं आगे लेखक लेखिका he she they author authors")
 ANYONE = folded(
-    "किसी उत्तरदाता महिला किसान छात्र छात्रा शिक्षक माँ पिता मित्र"
+    "किसी उत्तरदाता महिला किसान छात्र छात्रा शिक्षक माँ पिता मित्र सरपंच मुखिया पटवारी अधिकारी"
     " बुज़ुर्ग बुज़ुर्गों लोग लोगों विद्वान विद्वानों कवि मान्यता परंपरा कहावत ठीक सच one everyone nobody"
 )

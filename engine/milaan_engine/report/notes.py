@@ -19,24 +19,48 @@ from milaan_engine.text.words import count_words
 
 IBID = (
     r"(?i:ibid|idem|id(?=\. at|\.$)|supra|op\.? ?cit|loc\.? ?cit)\b"
-    r"|(?:वही|वहीं|तदेव|तथैव|उपर्युक्त|उपरोक्त|पूर्वोक्त)(?!\w| \p{L})"
+    r"|(?:वही|वहीं|त[दथ][ेै]व|उपर्युक्त|उपरोक्त|उपरिवत्?|पूर्वोक्त|पूर्वोद्धृत)(?!\w| \p{L})"
 )
 _IBID = regex.compile(rf"(?<![\p{{L}}\p{{M}}])(?:{IBID})")
 PAGE = r"(?<![\p{L}\p{M}])(?:pp?\.|pages?|पृ[.०]?|पृष्ठ)(?: ?(?:सं[.०]?|संख्या))?[ :-]{0,3}\d"
 _PAGE = regex.compile(PAGE)
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
-_NUMBER = rf"[\d{_RAISED}]{{1,3}}+"
+# Word numbers its endnotes i, ii, iii.
+_ROMAN = r"(?=[ivxlc])c?(?:x[cl]|l?x{0,3})(?:i[xv]|v?i{0,3})"
+_ROMANS = 1000
+_ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
+_NUMBER = rf"(?:[\d{_RAISED}]{{1,3}}+|{_ROMAN}(?= ?[\p{{Lu}}\p{{Lo}}(‘“\"']| www| http))"
+_OPENS_A_NOTE = r"(?=[\p{L}‘“\"']|\(\d{4})"
 _NUMBERED_LINE = regex.compile(
     rf"(?m)^[ \t]*\[?\^?({_NUMBER})(?:[.)\]:]{{1,2}}[ \t]*|[ \t]*)"
-    rf"(?=[\p{{L}}‘“\"'])[^\n]+"
+    rf"{_OPENS_A_NOTE}[^\n]+"
 )
-_FURTHER_NOTE = regex.compile(rf"(?<=[\d.।)] )\[?({_NUMBER})[.)\]]? ?(?=[\p{{L}}‘“\"'])")
+_FURTHER_NOTE = regex.compile(rf"(?<= )\[?({_NUMBER})[.)\]]? ?{_OPENS_A_NOTE}")
+_BEFORE_A_NUMBER = r"(?i:pp?|no|vol|fig|eq|art|sec|ch|rs)\.|(?:पृ|सं|रु|क्र)\.|(?:कि|से)?मी(?:टर)?"
 _MARK = regex.compile(
     rf"(?=[\d{_RAISED}\[])(?:(?<=[^\s\d{_RAISED}] ?)(?P<number>[{_RAISED}]{{1,3}})"
     rf"|\[\^(?P<number>\d{{1,3}})\]"
     # A raised number that has lost its size: after a stop, a quotation mark, or right on a word.
-    r"|(?:(?<=[^\d\s][.,;?!]|[।”’\"')]|[”’\"] |[a-z]{3}|[\u0904-\u0963])(?<!\b(?:pp?|no|vol|पृ|सं)\.)"
-    r"(?P<number>\d{1,3})(?=[.।]?(?:\s|$))|(?<=[।.] )(?P<number>\d{1,3})(?=\n|$)))"
+    r"|(?:(?<=[^\d\s][.,;?!]|[।”’\"')]|[”’\"] |[a-z]{3}|[\u0904-\u0963])"
+    rf"(?<!\b(?:{_BEFORE_A_NUMBER}))"
+    r"(?P<number>\d{1,3})(?:[,–-]\d{1,2}(?!\d))*(?=[.।,;]?(?:\s|$))"
+    r"|(?<=\b(?:1[5-9]|20)\d\d\.)(?P<number>\d{1,3})(?= \p{Lu}|\n|$)"
+    r"|(?<=[।.] )(?P<number>\d{1,3})(?=\n|$)))"
+    rf"|(?=[ivxlc])(?<=\w\w[.,]|\S[”’\"]|।|[\u0904-\u0963])(?P<number>{_ROMAN})(?=[.।]?(?:\s|$))"
+)
+# As in "he left in 1967", which dates an event and not a work.
+_DATED = regex.compile(
+    r"(?i)\b(?:in|since|by|until|till|from|of|after|before|to|on|around) (?:\d\d? )?(?:\w+ )?\d{4}"
+    r"|\d{4}(?: ई[.०]?)? (?:में|से|तक|के|की|का|को)(?!\w)"
+)
+_REFERS = regex.compile(
+    r"\b(?:[Ss]ee(?: also)?|[Cc]f\.|(?:[Qq]uoted|[Cc]ited) in),? "
+    r"(?!Chapter|Table|Fig|Appendix)\p{Lu}"
+    r"|\p{L} \(\d{4}[a-z]?[,:)]|^\W*\w*\W*(?:Interview|Personal communication|साक्षात्कार)"
+)
+_SMALL_WORD = regex.compile(r"\b[a-z]{4,}")
+_GLOSS = regex.compile(
+    r"(?i)\b(?:i\.e|that is|literally|emphasis|italics|translation)\b|अर्थात|यानी"
 )
 _UNFINISHED = regex.compile(r"(?r)(?<=[\p{L}\p{M},;])\n\s*")
 _GOES_ON = regex.compile(r"\s+(?=[\p{L}\d])")
@@ -101,7 +125,11 @@ def _notes_in(text: str, line: regex.Match[str]) -> Iterator[tuple[int, Span]]:
     """A page's notes come out of a PDF as one line."""
     first, starts = _value(line[1]), [line.start()]
     for further in _FURTHER_NOTE.finditer(text, line.end(1), line.end()):
-        if _value(further[1]) == first + len(starts):
+        # In "pp. 2 and 3", the 2 begins no note.
+        is_page = _PAGE.search(text, max(line.start(), further.start() - 12), further.start() + 1)
+        if _value(further[1]) == first + len(starts) and not (
+            is_page and is_page.end() > further.start()
+        ):
             starts.append(further.start())
     for number, (start, end) in enumerate(pairwise([*starts, line.end()]), first):
         yield number, Span(start, end)
@@ -109,9 +137,21 @@ def _notes_in(text: str, line: regex.Match[str]) -> Iterator[tuple[int, Span]]:
 
 def _note(text: str, span: Span) -> Note:
     words = text[slice(*span)]
-    is_reference = is_entry(words) and (names_a_work(words) or words.count(",") > 1)
-    return Note(span, is_reference or bool(_IBID.search(words[:80]) or _PAGE.search(words)))
+    is_sure = _IBID.search(words[:80]) or _PAGE.search(words) or _REFERS.search(words)
+    return Note(span, bool(is_sure) or _is_reference(_DATED.sub("", words)))
 
 
-def _value(digits: str) -> int:
-    return int(normalize("NFKC", digits))
+def _is_reference(words: str) -> bool:
+    """A work with its year or publisher, or else only an author and a title."""
+    if names_a_work(words):
+        return is_entry(words)
+    is_titled = len(_SMALL_WORD.findall(words)) <= 1 and not _GLOSS.search(words)
+    return "," in words and is_titled and is_entry(words.partition(",")[2])
+
+
+def _value(number: str) -> int:
+    """A Roman number is another note than the Arabic one."""
+    if number[0] not in _ROMAN_VALUES:
+        return int(normalize("NFKC", number))
+    values = [_ROMAN_VALUES[letter] for letter in number]
+    return _ROMANS + sum(-a if a < b else a for a, b in pairwise([*values, 0]))

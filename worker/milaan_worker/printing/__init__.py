@@ -47,7 +47,7 @@ def _compiled(template: str, printout: dict[str, Any]) -> bytes:
     # As data, not as markup: nothing in a document can become a Typst command.
     inputs = {"printout": json.dumps(printout, ensure_ascii=False)}
     path = Path(__file__).with_name(template)
-    pdf = typst.compile(path, font_paths=[fontpkg_mukta.ROOT], sys_inputs=inputs)
+    pdf = typst.compile(path, font_paths=[fontpkg_mukta.ROOT], sys_inputs=inputs, pdf_tags=False)
     assert isinstance(pdf, bytes)
     return with_true_text(pdf)
 
