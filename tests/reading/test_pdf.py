@@ -1,7 +1,10 @@
 import html
+import io
+import zlib
 from itertools import product
 from types import SimpleNamespace
 
+import pypdf
 import pytest
 from tests.reading.samples import (
     ENGLISH,
@@ -141,6 +144,19 @@ def test_bad_pdfs_name_their_cause():
     assert refusal("a.pdf", pdf("", "")).code == "empty"
     assert refusal("a.pdf", "not a PDF at all").code == "damaged"
     assert refusal("a.pdf", saved(scribble(), "PDF")).code == "illegible"
+
+
+@pytest.mark.parametrize("last", b"\r\n")
+def test_a_page_is_not_damaged_by_how_its_checksum_ends(last):
+    contents = (f"BT /F 12 Tf 72 700 Td ({ENGLISH}) Tj ET {' ' * n}%a".encode() for n in range(9))
+    contents = (content + bytes([letter]) for content in contents for letter in range(48, 123))
+    content = next(one for one in contents if zlib.compress(one)[-1] == last)
+    writer = pypdf.PdfWriter(clone_from=io.BytesIO(pdf(content.decode())))
+    stream = writer.pages[0]["/Contents"].get_object()
+    stream._data = zlib.compress(content)
+    stream[pypdf.generic.NameObject("/Filter")] = pypdf.generic.NameObject("/FlateDecode")
+    writer.write(file := io.BytesIO())
+    assert read("a.pdf", file.getvalue()).text == ENGLISH
 
 
 def test_a_pdf_that_only_forbids_copying_is_read():

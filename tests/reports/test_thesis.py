@@ -3,7 +3,7 @@ from io import BytesIO
 
 import pypdf
 import pytest
-from tests.chat.talk import CHESS, FAIR, KITES
+from tests.chat.talk import CHESS, FAIR, KITES, Talk
 from tests.reading.samples import docx, pdf, read
 from tests.reports.theses import FILLER, TEXT, WORD, exported, sent, text_of
 from tests.web.work import SOURCE, checked, new_collection
@@ -210,7 +210,8 @@ def test_own_work_goes_by_author_and_every_export_says_who_when_and_why(
         assert [words for words in wanted if words not in export] == []
     link = api.post(f"/api/v1/checks/{check}/shares", json={}).json["url"]
     assert not re.search("Annexure|Set text|Meena", client_for(None).get(link).text)
-    assert api.patch(address, json={"sources": []}).json["exclusion_record"] == []
+    record = api.patch(address, json={"sources": []}).json["exclusion_record"]
+    assert {one["source"] for one in record} == {None}
 
 
 def test_a_report_names_few_of_many_collections(api, client, session, admin):
@@ -228,3 +229,14 @@ def test_a_report_names_few_of_many_collections(api, client, session, admin):
     assert (len(searched), searched[-1]["others"]) == (20, 4)
     assert sum(one["documents"] for one in searched) == 23
     assert api.get(f"/api/v1/checks/{check['id']}/searched").json["total"] == 23
+
+
+def test_the_chat_asks_why_until_it_is_told(api, client):
+    new_collection(api, documents={"Kartik fair": FAIR, "Shatranj": CHESS})
+    talk = Talk(api)
+    (check,) = talk.say(files={"Asha.txt": f"{KITES} {FAIR} {CHESS}"})["checks"]
+    assert "Why leave it out?" in talk.say("exclude the Shatranj source")["answer"]
+    assert "Left out with no reason given" in client.get(f"/reports/{check}").text
+    (entry,) = api.get(f"/api/v1/checks/{check}/report.json").json["exclusion_record"]
+    client.post(f"/reports/{check}/excluded", data={"key": entry["key"], "reason": "Set text"})
+    assert not re.search("Why leave|no reason", str(talk.settled()))

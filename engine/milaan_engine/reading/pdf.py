@@ -1,7 +1,11 @@
 """PDF: a page's text layer, its visible part, and its picture. Runs in the reader's child."""
 
 import logging
+import re
+import zlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,15 +20,21 @@ if TYPE_CHECKING:
     from milaan_engine.reading.pdf_rest import Rest
 
 _OCR_DPI = 200
+_RECOVERY = re.compile(r"partial recovery(?:: extracted (\d+))?")
+_STREAM = re.compile(rb"(?<!end)stream\r?\n(.*?)endstream", re.DOTALL)
 
 
 class _Recoveries(logging.Handler):
     """pdf-oxide salvages the start of a damaged page, and tells only its log."""
 
-    count = 0
+    def __init__(self) -> None:
+        super().__init__()
+        # How many bytes it got out of each stream.
+        self.lengths: set[int] = set()
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.count += "partial recovery" in record.getMessage()
+        if found := _RECOVERY.search(record.getMessage()):
+            self.lengths.add(int(found[1] or -1))
 
 
 _recoveries = _Recoveries()
@@ -43,11 +53,26 @@ def read_layers(numbers: Sequence[int], data: bytes) -> Iterator[Layer]:
     from pypdfium2 import PdfiumError
 
     rendered, extracted = open_for_rendering(data), _open_for_text(data)
+    is_whole = cache(partial(_has_whole_stream, data))
     for number in numbers:
+        _recoveries.lengths.clear()
         try:
-            yield _inspect(extracted, rendered, number - 1)[0]
+            layer = _inspect(extracted, rendered, number - 1)[0]
         except PdfiumError:
             yield Layer()
+        else:
+            layer.damaged = not all(map(is_whole, _recoveries.lengths))
+            yield layer
+
+
+def _has_whole_stream(data: bytes, length: int) -> bool:
+    """pdf-oxide cuts a checksum's last byte off if it looks like a line's end, with no loss."""
+    for stream in _STREAM.finditer(data) if length > 0 else ():
+        inflater = zlib.decompressobj()
+        with suppress(zlib.error):
+            if len(inflater.decompress(stream[1], length + 1)) == length and inflater.eof:
+                return True
+    return False
 
 
 def ocr_pages(numbers: Sequence[int], data: bytes, ocr_data: Path) -> Iterator[str | None]:
@@ -81,7 +106,7 @@ def _inspect(extracted: Any, rendered: Any, index: int) -> tuple[Layer, "Rest"]:
     from milaan_engine.reading.pdf_rest import Rest
     from milaan_engine.reading.pdf_turned import by_direction, is_shuffled
 
-    page, recoveries = rendered[index], _recoveries.count
+    page = rendered[index]
     notes = take_notes(page)
     try:
         spans = extracted.extract_spans(index) if extracted else []
@@ -100,7 +125,6 @@ def _inspect(extracted: Any, rendered: Any, index: int) -> tuple[Layer, "Rest"]:
     layer = judge([paragraph.text for paragraph in paragraphs], is_suspect, survey.picture_share)
     layer.notes, layer.hidden = notes.texts, hidden.texts + notes.hidden
     layer.set_off = {at for at, paragraph in enumerate(paragraphs) if paragraph.is_set_off}
-    layer.damaged = _recoveries.count > recoveries
     rest = Rest(survey, spans, hidden.outlined, notes.are_drawn)
     if layer.verdict == "good" and (y := rest.top_of_writing()) is not None:
         layer.has_more = True

@@ -22,6 +22,7 @@ _KE = re.compile(r"(?<!\S)के( +)(?=\S)")
 _LEADING_SIGNS = re.compile("^[ँंु-ै्]+(?=[अ-ह])")
 # Some writers map both glyphs of a syllable with reph to the whole syllable.
 _DOUBLED_REPH = re.compile(r"(र्(?:[क-ह]़?्)*[क-ह]़?[ँंा-ौ]*)\1")
+_NOTE_NUMBER = re.compile(r"\s*(?:\d{1,3}|[ivxlc]{1,7})\s*")
 
 
 @dataclass(slots=True)
@@ -31,6 +32,8 @@ class _Line:
     right: float
     y: float
     size: float
+    # It begins with a number that is raised, or of another size.
+    opens_note: bool = False
 
 
 class Paragraph(NamedTuple):
@@ -96,6 +99,9 @@ def _lines(spans: Sequence[tuple[Any, bool]]) -> list[_Line]:
         if line is None or not _continues(line, x, y, size):
             lines.append(_Line(text, x, x + width, y, size))
             continue
+        is_other = line.y - y > 0.15 * size or abs(line.size - size) > 0.1 * size
+        if is_other and _NOTE_NUMBER.fullmatch(line.text) and text.strip():
+            line.y, line.size, line.opens_note = y, size, True
         # Widths leave out a Devanagari cluster's later glyphs, so small gaps mean nothing there.
         in_cluster = "ऀ" <= line.text[-1:] <= "ॣ" and "ऀ" <= text[:1] <= "ॿ"
         is_apart = x - line.right > size * (2 if in_cluster else 0.2)
@@ -150,7 +156,7 @@ def _parted(above: _Line, below: _Line, leading: float, measure: float) -> bool:
     drop = above.y - below.y
     if drop > max(1.2 * leading, 1.3 * above.size) or abs(drop) < above.size / 2:
         return True
-    if abs(above.size - below.size) > 0.15 * above.size:
+    if below.opens_note or abs(above.size - below.size) > 0.15 * above.size:
         return True
     # A line that leaves room for several more words ends its paragraph, if it is not wrapped
     # around a picture, which would leave the next one short too.

@@ -53,7 +53,7 @@ def find_attribution(
     # What a footnote names is for its mark, and not for the sentence that it happens to cut.
     citations = [one for one in citations if not is_within(one.span, gaps)]
     text = _blanked(text, gaps)
-    claims = list(_claims(text, _with_antecedents(citations)))
+    claims = list(_claims(text, _with_antecedents(citations), notes))
     blocks = [Span(one.start, one.end) for one in outline if one.role == "quote"]
     blocks += [Span(*b.span()) for p in (_MARKED_BLOCK, _INDENTED) for b in p.finditer(text)]
     # Where all is indented, nothing is set off.
@@ -113,11 +113,12 @@ def _with_antecedents(citations: list[Citation]) -> list[Citation]:
     return kept
 
 
-def _claims(text: str, citations: list[Citation]) -> Iterator[Claim]:
+def _claims(text: str, citations: list[Citation], notes: Sequence[Note]) -> Iterator[Claim]:
     if not citations:
         return
     # Asides hide where sentences end. One on a line of its own goes to the paragraph above.
-    plain = _blanked(text, [span for span, form in citations if form == "aside"])
+    asides = [span for span, form in citations if form == "aside"]
+    plain = _blanked(text, sorted([*asides, *(mark for note in notes for mark in note.marks)]))
     breaks = [found.span() for found in _BREAK.finditer(plain)]
     starts, ends = [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(text)]
     split: dict[int, list[Span]] = {}

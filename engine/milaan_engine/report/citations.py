@@ -53,7 +53,7 @@ _CUE = regex.compile(
 _CUE_AFTER = regex.compile(
     rf"(?:['’]s \w+)?,? (?:\w+ )?(?:{cues.SAYS})\b| that ['‘“\"]"
     rf"| (?:में (?:कहा|लिखा|बताया)|{cues.HINDI_AS_PER}|{cues.HINDI_SAYS})"
-    rf"| ने[^।\n]{{0,200}}?(?: कि(?!\w)|[“‘\"]|{cues.HINDI_SAYS}|अपन[ेी] )"
+    rf"| ने(?: अपन[ेी] |[^।\n]{{0,200}}?(?: कि(?!\w)|[“‘\"]|{cues.HINDI_SAYS}))"
 )
 _STUDIES = regex.compile(
     rf" (?:\w+ )?(?:{cues.STUDIES})\b| ने [^।\n]{{0,200}}?(?:{cues.HINDI_STUDIES})"
@@ -79,6 +79,8 @@ _COUNTED = regex.compile(
 _LAW = regex.compile(r"(?i)\b(?:article|section|rule|regulation|अनुच्छेद|धारा) \d")
 _ACRONYM = regex.compile(r" ?\[[^\]]*\]")
 _AUXILIARY = regex.compile(r"(?<=\w) (?:has|have|had|also|rightly|once) $")
+_PEOPLE = regex.compile(r"\w{3}(?:er|ist|[ae]nt|ic|or|ian|al)s$")
+_DATED = regex.compile(rf"(?<=\p{{Devanagari}},? ){_YEAR} (?:के|की) ")
 _ARGUES = regex.compile(cues.ARGUES)
 # How far before a bare page's number its author may be named.
 _PAGE_REACH = 400
@@ -169,6 +171,8 @@ class _Finder:
         if not names or cues.NAMES_NOBODY & {names[0], names[-1]}:
             return False
         if found and found.re is _AUTHOR_YEAR:
+            if names[0] not in self.authors and self._glosses(span):
+                return False
             self.authors.update(_author_words(found["name"]))
             return True
         if found:
@@ -176,6 +180,12 @@ class _Finder:
                 _ENDS_A_QUOTATION.match(self.text, 0, span.start)
             )
         return self.authors.issuperset(names)
+
+    def _glosses(self, span: Span) -> bool:
+        """As in "the regulation (GDPR, 2016) leaves", which only dates what it follows."""
+        before = _words(self.text[max(0, span.start - 30) : span.start])[-1:]
+        is_within = self.text[span.end : span.end + 1] == " "
+        return is_within and bool(cues.NAMES_NOBODY.intersection(before))
 
     def _author_before(self, year: Span, has_page: bool) -> int | None:
         """Where the name before a bare year starts. A book's or a battle's year cites nothing."""
@@ -220,6 +230,7 @@ class _Finder:
         near = (words[: words.index("ने")] if cue["hindi_says"] and "ने" in words else words)[-4:]
         span = Span(before.end() - len(before[0].lstrip()), cue.end())
         is_body = cue["hindi_per"] and words[-1] in cues.BODIES and _says_which(words[-4:-1])
+        is_body = is_body or (cues.BODIES.intersection(words) and _DATED.search(before[0]))
         if (
             is_body
             or not self.authors.isdisjoint(near)
@@ -242,6 +253,7 @@ class _Finder:
             last = written_words(_AUXILIARY.sub("", clause) or clause)[-1]
             return (
                 last[0].isupper()
+                and not (len(words) == 1 and _PEOPLE.search(last))
                 and not is_stop_word(fold(last))
                 and fold(last) not in cues.PRONOUNS | cues.ANYONE
             )

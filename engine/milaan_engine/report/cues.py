@@ -33,7 +33,7 @@ HINDI_AS_PER = (
 HINDI_SAYS = (
     rf"{_HIS}का (?:\S+ )?(?:मत|कथन|मानना|कहना|विचार|तर्क|निष्कर्ष) (?:है|था|द्रष्टव्य)"
     rf"|{_HIS}की (?:मान्यता|स्थापना|धारणा|टिप्पणी|राय) (?:\S+ )?(?:है|थी)"
-    r"|(?:लिख|कह|मान|बता)(?:ते|ती) (?:हैं|थे|थीं)"
+    r"|(?:लिख|कह|मान|बता)(?:ते|ती) (?:हैं|(?:थे|थीं)(?= कि|[\s,:—–-]*[“‘\"]))"
     r"|(?:लिखा|कहा|माना|बताया|पाया|दिखाया|उठाया|सुझाया|(?:स्पष्ट|सिद्ध|स्वीकार|परिभाषित|रेखांकित) किया"
     r"|(?:तर्क|सुझाव) दिया"
     r"|निष्कर्ष निकाला) (?:है|था|कि|गया है)"
@@ -50,7 +50,7 @@ NAMES_NOBODY = folded(
     """january february march april may june july august september october november december
     born died since from in until circa c ad bc table figure fig chapter section appendix equation
     eq article act grade class phase part step n est established founded
-    scheme mission abhiyan yojana
+    regulation policy scheme mission abhiyan yojana
     जनवरी फ़रवरी मार्च अप्रैल मई जून जुलाई अगस्त सितंबर अक्टूबर नवंबर दिसंबर जन्म मृत्यु निधन सन सन् वर्ष
     संवत संवत् लगभग स्थापना स्थापित तालिका सारणी चित्र अध्याय परिशिष्ट धारा अनुच्छेद भाग कक्षा प्रकाशन
     प्रकाशित अधिनियम योजना अभियान"""

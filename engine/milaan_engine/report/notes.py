@@ -41,12 +41,12 @@ _MARK = regex.compile(
     rf"(?=[\d{_RAISED}\[])(?:(?<=[^\s\d{_RAISED}] ?)(?P<number>[{_RAISED}]{{1,3}})"
     rf"|\[\^(?P<number>\d{{1,3}})\]"
     # A raised number that has lost its size: after a stop, a quotation mark, or right on a word.
-    r"|(?:(?<=[^\d\s][.,;?!]|[।”’\"')]|[”’\"] |[a-z]{3}|[\u0904-\u0963])"
+    r"|(?:(?<=[^\d\s][.,;?!]|[।॥”’\"')]|[”’\"] |[a-z]{3}|[\u0904-\u0963])"
     rf"(?<!\b(?:{_BEFORE_A_NUMBER}))"
     r"(?P<number>\d{1,3})(?:[,–-]\d{1,2}(?!\d))*(?=[.।,;]?(?:\s|$))"
     r"|(?<=\b(?:1[5-9]|20)\d\d\.)(?P<number>\d{1,3})(?= \p{Lu}|\n|$)"
     r"|(?<=[।.] )(?P<number>\d{1,3})(?=\n|$)))"
-    rf"|(?=[ivxlc])(?<=\w\w[.,]|\S[”’\"]|।|[\u0904-\u0963])(?P<number>{_ROMAN})(?=[.।]?(?:\s|$))"
+    rf"|(?=[ivxlc])(?<=\w\w[.,]|\S[”’\"]|[।॥]|[\u0904-\u0963])(?P<number>{_ROMAN})(?=[.।]?(?:\s|$))"
 )
 # As in "he left in 1967", which dates an event and not a work.
 _DATED = regex.compile(
