@@ -52,7 +52,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(TEMPLATE_GLOBALS)
     environment.filters.update(when=when, number=format_decimal)
-    return environment  # type: ignore[no-any-return]
+    return environment
 
 
 def render_alone(template: str, **context: object) -> str:
