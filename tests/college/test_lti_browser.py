@@ -40,9 +40,14 @@ def check_with_axe(page):
     assert [(one["id"], one["nodes"][0]["html"]) for one in found] == []
 
 
+def push(button):
+    """A click can miss another site's frame until Chromium has drawn it."""
+    button.press("Enter")
+
+
 def in_new_window(page, button):
     with page.context.expect_page() as window:
-        button.click()
+        push(button)
     return window.value
 
 
@@ -52,8 +57,9 @@ def test_from_a_deep_link_to_a_students_report(lms, page, member, session):
     session.commit()
     frame = opened(page, lms.course_page("Meera", TEACHER, link=None))
     window = in_new_window(page, frame.get_by_role("button", name="Sign in and link"))
-    page.frames[-1].evaluate("document.cookie = 'any=1; SameSite=None; Secure'")
-    assert page.frames[-1].evaluate("document.cookie") == ""
+    window.wait_for_selector("#password")
+    window.evaluate("document.cookie = 'any=1; Path=/; SameSite=None; Secure'")
+    assert [one.evaluate("document.cookie") for one in (window, page.frames[-1])] == ["any=1", ""]
     check_with_axe(page)
     window.fill("#name", member.name)
     window.fill("#password", PASSWORD)
@@ -67,21 +73,21 @@ def test_from_a_deep_link_to_a_students_report(lms, page, member, session):
     check_with_axe(window)
     window.close()
 
-    frame.get_by_role("button", name="Continue").click()
+    push(frame.get_by_role("button", name="Continue"))
     frame.get_by_label("Name", exact=True).fill("Essay")
-    frame.get_by_label("Students see their own report").check()
+    frame.get_by_label("Students see their own report").press("Space")
     check_with_axe(page)
-    frame.get_by_role("button", name="Open hand-in").click()
+    push(frame.get_by_role("button", name="Open hand-in"))
     expect(frame.get_by_text("The activity is added.")).to_be_visible()
     link = {"custom": lms.items[0]["custom"]}
 
     frame = opened(page, lms.course_page("Asha", STUDENT, **link))
-    frame.get_by_role("button", name="हिन्दी").click()
+    push(frame.get_by_role("button", name="हिन्दी"))
     expect(frame.get_by_text("Asha के नाम से")).to_be_visible()
     check_with_axe(page)
     essay = {"name": "निबंध.txt", "mimeType": "text/plain", "buffer": OWN[0].encode()}
     frame.locator("#files").set_input_files(essay)
-    frame.get_by_role("button", name="जमा करें").click()
+    push(frame.get_by_role("button", name="जमा करें"))
     expect(frame.locator("#reading")).to_be_visible()
     run_waiting()
     expect(frame.get_by_text("जमा हो गया")).to_be_visible()
