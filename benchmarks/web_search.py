@@ -15,6 +15,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from wsgiref.simple_server import WSGIRequestHandler, make_server
 
@@ -23,10 +24,12 @@ from fitting.data import records
 from fitting.subjects import read_subjects
 from werkzeug import Request, Response
 
-from milaan_engine.queries import MOST_WORDS, Budget, choose_queries
+from milaan_engine.queries.budget import Budget
+from milaan_engine.queries.hunt import Hunt
+from milaan_engine.queries.prose import read_prose
 from milaan_engine.text.sentences import split_sentences
 from milaan_engine.text.words import count_words
-from milaan_worker.websearch.finding import ask
+from milaan_worker.websearch.finding import find_sources
 from milaan_worker.websearch.providers import MediaWiki
 
 ESSAY_WORDS, COPIED_WORDS = 1000, 100
@@ -36,28 +39,36 @@ SCHEMA = """CREATE VIRTUAL TABLE pages USING
 
 class Wiki:
     def __init__(self, index: sqlite3.Connection) -> None:
-        self.index, self.joint = index, "AND"
+        self.index, self.joint, self.has_snippets = index, "AND", True
+        self.seconds = 0.0
+
+    def text_at(self, url: str) -> str:
+        row = url.split("/")[-2]
+        return self.index.execute("SELECT text FROM pages WHERE rowid = ?", [row]).fetchone()[0]
 
     def __call__(self, environ, start_response):
-        request = Request(environ)
+        request, started = Request(environ), time.perf_counter()
         if request.path == "/api.php":
             query = f" {self.joint} ".join(
                 f'"{word}"' for word in request.args["gsrsearch"].split()
             )
-            best = "SELECT id, rowid FROM pages WHERE pages MATCH ? ORDER BY rank LIMIT ?"
+            shown = "snippet(pages, 1, '', '', '', 25), length(CAST(text AS BLOB))"
+            columns = f"id, rowid, {shown}" if self.has_snippets else "id, rowid, '', 0"
+            best = f"SELECT {columns} FROM pages(?) ORDER BY rank LIMIT ?"
             rows = self.index.execute(best, [query, request.args["gsrlimit"]])
             pages = [
                 {"index": at, "fullurl": f"{request.host_url}{row}/{id_}"}
-                for at, (id_, row) in enumerate(rows)
+                | {"snippet": snippet, "length": length}
+                for at, (id_, row, snippet, length) in enumerate(rows)
             ]
             response = Response(json.dumps({"batchcomplete": True, "query": {"pages": pages}}))
         elif request.path == "/robots.txt":
             response = Response(status=404)
         else:
-            row = request.path.split("/")[1]
-            (text,) = self.index.execute("SELECT text FROM pages WHERE rowid = ?", [row]).fetchone()
-            body = "".join(f"<p>{html.escape(line)}</p>" for line in text.splitlines())
+            lines = self.text_at(request.path).splitlines()
+            body = "".join(f"<p>{html.escape(line)}</p>" for line in lines)
             response = Response(f"<html><article>{body}</article></html>", mimetype="text/html")
+        self.seconds += time.perf_counter() - started
         return response(environ, start_response)
 
 
@@ -109,8 +120,19 @@ def _up_to(sentences: list[str], words: int) -> str:
     return " ".join(taken)
 
 
-def timed_checks(api: str, texts: list[str]) -> list[float]:
-    """Wall seconds from submitting to the report. The first, which loads the model, is left out."""
+def fetched_for(text: str, wiki: Wiki, api: str) -> set[str]:
+    ids = set()
+
+    def fetch(url: str) -> str:
+        ids.add(url.rpartition("/")[2])
+        return wiki.text_at(url)
+
+    find_sources(Hunt(read_prose(text)), [MediaWiki(api)], Budget.of(ESSAY_WORDS), {}, fetch)
+    return ids
+
+
+def timed_checks(wiki: Wiki, api: str, texts: list[str]) -> list[float]:
+    """Wall seconds from submitting to the report, less the wiki's. The first loads the model."""
     from milaan_cli.session import as_administrator
     from milaan_store.checks.operations import CheckOptions, submit_text
     from milaan_store.checks.search import Search
@@ -121,11 +143,11 @@ def timed_checks(api: str, texts: list[str]) -> list[float]:
     with as_administrator() as (session, user):
         configure_web(session, is_on=True, mediawiki_url=api)
         for text in texts:
-            started = time.perf_counter()
+            started, wiki.seconds = time.perf_counter(), 0.0
             check = submit_text(session, user, "essay", text, CheckOptions(Search(web=True)))
             session.commit()
             run_waiting()
-            seconds.append(time.perf_counter() - started)
+            seconds.append(time.perf_counter() - started - wiki.seconds)
             session.refresh(check)
             assert check.status == "done", check.error
     return seconds[1:]
@@ -135,8 +157,8 @@ def timed_checks(api: str, texts: list[str]) -> list[float]:
 @click.option("--data", type=click.Path(exists=True, path_type=Path), required=True)
 @click.option("--index", "path", type=click.Path(path_type=Path), help="Keep the index here.")
 @click.option("--tuning", is_flag=True, help="Use the subjects that the queries were tuned on.")
-@click.option("--checks", default=5, help="How many whole checks to time.")
-def main(data: Path, path: Path | None, tuning: bool, checks: int) -> None:
+@click.option("--timed", default=0, help="Time so many whole checks instead.")
+def main(data: Path, path: Path | None, tuning: bool, timed: int) -> None:
     held_out = Path(__file__).parent / "sets/subjects.jsonl"
     with tempfile.TemporaryDirectory() as home:
         os.environ.update(MILAAN_HOME=home, MILAAN_ALLOWED_NETWORKS="127.0.0.1")
@@ -145,22 +167,18 @@ def main(data: Path, path: Path | None, tuning: bool, checks: int) -> None:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         api = f"http://127.0.0.1:{server.server_port}/api.php"
         made = list(essays(read_subjects() if tuning else list(records(held_out)), wiki.index))
-        budget = Budget.of(ESSAY_WORDS)
-        engines = [
-            ("OR", "any word", MediaWiki("engine", api, MOST_WORDS)),
-            ("AND", "every word", MediaWiki("wiki", api)),
-        ]
-        for wiki.joint, label, provider in engines:
+        if timed:
+            wiki.joint = "OR"
+            seconds = timed_checks(wiki, api, [text for text, _ in made[: timed + 1]])
+            print(f"a check: median {statistics.median(seconds):.1f} s, most {max(seconds):.1f} s")
+            return
+        for wiki.joint, wiki.has_snippets in product(("OR", "AND"), (True, False)):
             found: Counter[str] = Counter()
             for text, sources in made:
-                _, urls = ask([provider], choose_queries(text, budget.queries), {})
-                ids = {url.rpartition("/")[2] for url in urls[: budget.pages]}
+                ids = fetched_for(text, wiki, api)
                 found.update(kind for kind, source in sources.items() if source in ids)
-            shares = (f"{kind} {found[kind] / len(made):.1%}" for kind in ("copied", "rewritten"))
-            print(f"the engine wants {label}, {len(made)} essays: {', '.join(shares)}")
-        if checks:
-            seconds = timed_checks(api, [text for text, _ in made[: checks + 1]])
-            print(f"a whole check: median {statistics.median(seconds):.1f} s")
+            shares = (f"{kind} {found[kind]} of {len(made)}" for kind in ("copied", "rewritten"))
+            print(f"{wiki.joint}, snippets {wiki.has_snippets}: {', '.join(shares)}", flush=True)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from fitting.data import PLANTED_FOLDS
 from fitting.judge import fit_judge
 from fitting.matcher import fit_matcher
 from fitting.pairs import pair_features, read_pairs
+from fitting.queries import fit_page_frequencies, fit_terms
 from fitting.words import fit_frequencies, fit_projection, fit_whitening
 from milaan_engine import fitted
 
@@ -32,12 +33,14 @@ def main(data: Path, keep_words: bool, for_planted: Path | None) -> None:
         pairs = [p for p in pairs if not (p.origin == "dpil" and p.fold in PLANTED_FOLDS)]
     elif not keep_words:
         fit_frequencies(data)
+        fit_page_frequencies(data)
         fit_projection()
         fit_whitening(data)
     judge = fit_judge(pairs, *pair_features(pairs), np.ones(len(pairs), bool))
     for name, network in asdict(judge).items():
         fitted.save(name, network)
     fit_matcher(data)
+    fit_terms(data)
 
 
 main()

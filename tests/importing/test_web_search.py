@@ -2,11 +2,13 @@
 
 import json
 import socket
+from collections.abc import Callable
+from dataclasses import dataclass
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from click.testing import CliRunner
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from sqlalchemy import select, update
 from tests.chat.talk import Talk
@@ -14,7 +16,11 @@ from tests.web.work import SOURCE, checked, finished, new_collection
 
 from milaan_cli.main import milaan
 from milaan_engine.errors import MilaanError
-from milaan_engine.queries import choose_queries
+from milaan_engine.queries.budget import Budget
+from milaan_engine.queries.hunt import MOST_STRICT_WORDS, Hunt
+from milaan_engine.queries.prose import read_prose
+from milaan_engine.queries.service import Hit
+from milaan_engine.text.sounds import sound_key
 from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.corpus.models import Collection, Document
@@ -23,6 +29,7 @@ from milaan_store.websearch import cache
 from milaan_store.websearch.settings import configure_web, web_settings
 from milaan_worker.runner import run_next, run_waiting
 from milaan_worker.websearch import providers
+from milaan_worker.websearch.finding import find_sources
 from milaan_worker.websearch.privacy import private_words
 
 OTHER = "पहाड़ी रेलगाड़ी सुरंगों और पुलों से होकर धीरे-धीरे ऊपर चढ़ती है और शाम को लौटती है।"
@@ -104,9 +111,10 @@ def test_a_copy_is_found_with_an_empty_corpus_and_the_name_stays_home(api, clien
     ],
 )
 def test_a_name_inside_a_sentence_is_in_no_query(text, known):
-    (words,) = choose_queries(text, 1, private_words(text, known))
+    (sentence,) = read_prose(text, private_words(text, known))
+    words = sentence.terms.values()
     assert "तालाब" in words
-    assert not {"झिलमिला", "खरबंदा", "jhilmila", "jhilmeela", "kharbanda"} & set(words)
+    assert not {sound_key("झिलमिला"), sound_key("खरबंदा")} & set(map(sound_key, words))
 
 
 def test_a_page_that_robots_txt_forbids_is_listed_and_not_fetched(api, web):
@@ -176,11 +184,14 @@ def test_the_address_guard_holds_for_a_service(api, web, monkeypatch):
 
 
 def test_mediawiki_is_asked_in_the_language_of_the_query(site):
-    pages = [{"index": 2, "fullurl": "second"}, {"index": 1, "fullurl": "first"}]
+    first = {"title": "ताल", "snippet": "<span>a</span> &amp; b", "langlinks": [{"url": "twin"}]}
+    pages = [{"index": 2, "fullurl": "second"}, {"index": 1, "fullurl": "first", **first}]
     answering(site, "/hi", {"batchcomplete": True, "query": {"pages": pages}})
     answering(site, "/en", {"batchcomplete": True})
-    wiki = providers.MediaWiki("wiki", site.url + "/{language}")
-    assert (wiki.search("तालाब 1931", {}), wiki.search("pond", {})) == (["first", "second"], [])
+    wiki = providers.Wikipedia(site.url + "/{language}")
+    assert wiki.search("तालाब 1931", {}) == [Hit("first", "ताल", "a & b", "twin"), Hit("second")]
+    assert wiki.search("pond", {}) == []
+    assert [wiki.query(["a", "b"], is_strict) for is_strict in (True, False)] == ["a b", "a OR b"]
     answering(site, "/en", {"error": {"code": "ratelimited"}})
     with pytest.raises(MilaanError, match="ratelimited"):
         wiki.search("pond", {})
@@ -193,7 +204,7 @@ def test_brave_is_waited_for_and_its_key_follows_no_redirect(site, monkeypatch):
 
     monkeypatch.setattr(providers, "BRAVE", f"{site.url}/brave")
     site.pages["/brave"] = limited_once
-    assert providers.Brave("key").search("pond", {}) == ["found"]
+    assert providers.Brave("key").search("pond", {}) == [Hit("found")]
     assert site.requests[-1][1]["X-Subscription-Token"] == "key"
     answering(site, "/brave", {}, 302, Location="/elsewhere")
     with pytest.raises(MilaanError):
@@ -210,8 +221,10 @@ def test_a_class_sends_each_text_out_once(web, tmp_path, admin):
         return result.output
 
     assert "100%" in add("asha.txt", SOURCE, "--web")
+    first = len(sent(web))
     add("binod.txt", OTHER)
-    assert len(sent(web)) == len(set(sent(web))) == 3
+    assert sent(web)[first:]
+    assert all(word in OTHER for query in sent(web)[first:] for word in query.split())
 
 
 def test_the_command_lists_what_it_asked(web, tmp_path, admin):
@@ -223,16 +236,77 @@ def test_the_command_lists_what_it_asked(web, tmp_path, admin):
     assert "milaan web on" in CliRunner().invoke(milaan, arguments).output
 
 
+@dataclass
+class Engine(providers.Provider):
+    answer: Callable[[list[str]], list[Hit]]
+    is_strict: bool = True
+    name: str = "engine"
+
+    def search(self, query, headers):
+        return self.answer(query.split())
+
+
+def hunted(text, engine, pages=None, budget=None):
+    """The words of each query, and the addresses read."""
+    read = []
+
+    def fetch(url):
+        read.append(url)
+        return (pages or {}).get(url, "")
+
+    asked = find_sources(Hunt(read_prose(text)), [engine], budget or Budget.of(1000), {}, fetch)
+    return [one.query.split() for one in asked], read
+
+
+def strangers(words):
+    return [Hit(f"{words}/{number}") for number in range(20)]
+
+
+@settings(max_examples=25, deadline=None, derandomize=True)
 @given(
     st.lists(st.sampled_from([SOURCE, OTHER, "a@b.in", "9876543210", "\n", '"-OR*'])),
-    st.integers(1, 12),
+    st.integers(0, 20),
+    st.booleans(),
 )
-def test_queries_are_few_plain_words_of_the_text(parts, count):
-    text = " ".join(parts)
-    queries = choose_queries(text, count)
-    assert len(queries) <= count
+def test_queries_are_few_plain_words_of_the_text(parts, hits, is_strict):
+    text = " ".join([OTHER, *parts])
+    queries, read = hunted(text, Engine(lambda words: strangers(words)[:hits], is_strict))
+    assert 0 < len(queries) == len(set(map(frozenset, queries))) <= 12
+    assert len(read) == len(set(read)) == min(20, hits * len(queries))
     for words in queries:
-        assert 0 < len(words) <= 12 and all(word in text and not word.isascii() for word in words)
+        assert len(words) <= 12 and all(word in text and not word.isascii() for word in words)
+
+
+def test_an_engine_gets_the_queries_that_its_answers_call_for():
+    text = f"{SOURCE}\n{OTHER}"
+    queries, _ = hunted(text, Engine(lambda words: [], is_strict=False))
+    assert len(queries[0]) > MOST_STRICT_WORDS >= max(map(len, queries[1:]))
+    queries, _ = hunted(text, Engine(strangers))
+    assert len(queries[0]) <= MOST_STRICT_WORDS < len(queries[2])
+
+
+def test_no_more_is_sent_of_a_passage_that_a_page_explains():
+    text, engine = f"{SOURCE}\n{OTHER}", Engine(lambda words: [Hit("page")])
+    assert len(hunted(text, engine, {"page": text})[0]) == 1 < len(hunted(text, engine)[0])
+
+
+def test_hits_are_read_by_their_snippets_and_titles_and_lead_to_the_other_language():
+    likely = [Hit("alike", snippet=OTHER), Hit("subject", "रेलगाड़ी - विकिपीडिया", twin="train")]
+    hits = [Hit("a"), Hit("b", "कुछ और", twin="other"), *likely, Hit("c"), Hit("d")]
+    _, read = hunted(OTHER, Engine(lambda words: hits), budget=Budget(1, 7))
+    assert read[0] == "alike" and read.index("subject") < read.index("b")
+    assert "train" in read and "other" not in read
+
+
+def test_romanised_hindi_is_searched_in_devanagari():
+    (sentence,) = read_prose("Hamare desh me kanoon banane ka kaam Sansad karti hai.")
+    assert {"कानून", "संसद"} <= set(sentence.terms.values())
+
+
+def test_a_long_text_is_sampled_from_end_to_end():
+    sentences = read_prose(" ".join(f"{OTHER[:-1]} {year}।" for year in range(1000, 3000)))
+    assert 4000 < sum(len(one.words) for one in sentences) < 6000
+    assert int(sentences[-1].words[-1]) > 2900
 
 
 def test_the_chat_searches_when_told_and_not_when_asked(api, web):

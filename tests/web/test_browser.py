@@ -83,6 +83,27 @@ def test_upload_in_bulk_then_search_and_delete(page, tmp_path):
     assert dialogs == ["confirm"] * 3
 
 
+def test_each_item_of_a_dropped_dspace_export_is_one_document(page, tmp_path):
+    export = tmp_path / "export"
+    for title in ("पहला शोध", "दूसरा शोध"):
+        # Together they are more than one request takes.
+        chapters = {f"{number}.txt": f"{title} का अध्याय {number}।" for number in range(55)}
+        value = f'<dcvalue element="title">{title}</dcvalue>'
+        described = {"dublin_core.xml": f"<dublin_core>{value}</dublin_core>"}
+        (export / title).mkdir(parents=True)
+        for name, text in (chapters | described | {"contents": "\n".join(chapters)}).items():
+            (export / title / name).write_text(text, encoding="utf-8")
+    (export / "notes.txt").write_text(SOURCE, encoding="utf-8")
+
+    create_collection(page, "शोध")
+    drop(page, export)
+    expect(page.locator("#imports")).to_contain_text("3 added")
+    page.get_by_role("link", name="See the documents").click()
+    expect(page.locator("tbody a")).to_have_text(["export/notes.txt", "दूसरा शोध", "पहला शोध"])
+    page.get_by_role("link", name="पहला शोध").click()
+    expect(page.locator("article")).to_contain_text("अध्याय 54")
+
+
 def test_the_pages_fit_a_phone_in_hindi(live, new_page):
     page = new_page(base_url=live.url, locale="hi-IN", viewport={"width": 360, "height": 740})
     live.sign_in(page, live.new_user(is_admin=True))

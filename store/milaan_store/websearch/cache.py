@@ -1,6 +1,5 @@
 """A member's fetched pages. They are documents, so a report shows them as any source."""
 
-from collections.abc import Iterable
 from datetime import timedelta
 from itertools import count
 
@@ -31,12 +30,12 @@ def cache_of(session: Session, owner: User) -> Collection:
     return cache
 
 
-def fresh_pages(session: Session, owner_id: int, urls: Iterable[str]) -> dict[str, Document]:
+def fresh_page(session: Session, owner_id: int, url: str) -> Document | None:
     own = select(Document).join(Collection).filter_by(owner_id=owner_id, kind=WEB)
     fresh = own.where(
-        Document.updated_at > now() - FRESH_FOR, Document.details["url"].as_string().in_(urls)
+        Document.updated_at > now() - FRESH_FOR, Document.details["url"].as_string() == url
     )
-    return {page.details["url"]: page for page in session.scalars(fresh.order_by(Document.id))}
+    return session.scalar(fresh.order_by(Document.id.desc()).limit(1))
 
 
 def keep_page(session: Session, owner: User, url: str, reading: Reading) -> Document:

@@ -12,6 +12,7 @@ from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.imports import operations, overview
 from milaan_store.imports.addresses import HINDI_WIKIPEDIA, submit_address
+from milaan_store.imports.items import with_items_packed
 from milaan_web.addresses import wants_json
 from milaan_web.context import db, me
 
@@ -53,16 +54,12 @@ def progress(collection_id: int) -> str:
 @blueprint.post("/collections/<int:collection_id>/files")
 def upload(collection_id: int) -> ResponseReturnValue:
     collection = _own(collection_id)
-    for file in request.files.getlist("files"):
-        if file.filename and not is_junk(file.filename):
-            operations.submit_import(
-                db(),
-                me(),
-                collection,
-                file.filename,
-                file.stream,
-                replaces="replace" in request.form,
-            )
+    files = [(file.filename, file.stream) for file in request.files.getlist("files")]
+    wanted = [(name, stream) for name, stream in files if name and not is_junk(name)]
+    for name, stream in with_items_packed(wanted):
+        operations.submit_import(
+            db(), me(), collection, name, stream, replaces="replace" in request.form
+        )
     response = _saved(collection_id)
     return ("", 204) if wants_json() else response
 

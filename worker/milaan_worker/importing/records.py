@@ -14,11 +14,11 @@ from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Reading, archive
 from milaan_engine.reading.causes import DAMAGE
 from milaan_engine.results import Unchecked
+from milaan_store.imports.items import DESCRIPTION
 from milaan_worker.harvesting.markup import parse_xml, texts
 
 Outcome = Reading | Failure
 
-DESCRIPTION = "dublin_core.xml"
 MAX_DESCRIPTION_BYTES = 1_000_000
 MAX_TITLE_LENGTH = 300
 # Shodhganga names the scholar as the researcher. A bare contributor may be the guide.

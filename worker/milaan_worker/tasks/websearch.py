@@ -4,12 +4,13 @@ from sqlalchemy import func, select, update
 from sqlalchemy.orm import Session
 
 from milaan_engine.errors import MilaanError
-from milaan_engine.queries import FULLY_SEARCHED_WORDS, Budget, choose_queries
-from milaan_engine.reading import Failure
+from milaan_engine.queries.budget import FULLY_SEARCHED_WORDS, Budget
+from milaan_engine.queries.hunt import Hunt
+from milaan_engine.queries.prose import read_prose
 from milaan_engine.text.words import count_words
 from milaan_store.checks.models import Check, CheckContent
 from milaan_store.classes.models import Submission
-from milaan_store.corpus.models import Document
+from milaan_store.corpus.models import Content, Document
 from milaan_store.db import transaction
 from milaan_store.jobs.models import Status
 from milaan_store.jobs.operations import enqueue, retry, send_after_commit
@@ -18,7 +19,7 @@ from milaan_store.websearch.models import WebSearch
 from milaan_store.websearch.record import Fetched, WebRecord
 from milaan_store.websearch.settings import identifying_headers, require_web
 from milaan_worker.attempt import Attempt
-from milaan_worker.websearch.finding import ask, read_pages
+from milaan_worker.websearch.finding import PageReader, find_sources
 from milaan_worker.websearch.privacy import private_words
 from milaan_worker.websearch.providers import providers_of
 
@@ -80,10 +81,8 @@ def _search(attempt: Attempt[WebSearch]) -> WebRecord:
         check = session.get_one(Check, attempt.job.check_id)
         content, owner = session.get_one(CheckContent, check.id), check.owner
         names = _names_of_writer(session, content)
-    words = count_words(content.text)
-    budget = Budget.of(words)
-    queries = choose_queries(content.text, budget.queries, private_words(content.text, names))
-    if not queries:
+    sentences = read_prose(content.text, private_words(content.text, names))
+    if not sentences:
         raise MilaanError("The text has no whole sentence to search for.", "empty")
 
     def go_on() -> None:
@@ -94,23 +93,25 @@ def _search(attempt: Attempt[WebSearch]) -> WebRecord:
             if session.scalar(select(Check.status).filter_by(id=check.id)) == Status.FAILED:
                 raise MilaanError("Cancelled.", "cancelled")
 
-    asked, urls = ask(providers, queries, headers, go_on)
-    urls = urls[: budget.pages]
-    with transaction() as session:
-        pages = {
-            url: _entry(page) for url, page in cache.fresh_pages(session, owner.id, urls).items()
-        }
-    for outcome in read_pages([url for url in urls if url not in pages], headers):
-        url = outcome.name
-        if isinstance(outcome, Failure):
-            pages[url] = Fetched(url, error=outcome.message, error_code=outcome.code)
-            continue
+    reader, pages = PageReader(headers), []
+
+    def fetch(url: str) -> str:
+        with transaction() as session:
+            if page := cache.fresh_page(session, owner.id, url):
+                pages.append(_entry(page))
+                return session.scalars(select(Content.text).filter_by(document_id=page.id)).one()
         try:
+            reading = reader.read(url)
             with attempt.step() as (session, _):
-                pages[url] = _entry(cache.keep_page(session, owner, url, outcome))
+                pages.append(_entry(cache.keep_page(session, owner, url, reading)))
         except MilaanError as error:
-            pages[url] = Fetched(url, error=error.message, error_code=error.code)
-    return WebRecord(asked, [pages[url] for url in urls], words > FULLY_SEARCHED_WORDS)
+            pages.append(Fetched(url, error=error.message, error_code=error.code))
+            return ""
+        return reading.text
+
+    words = count_words(content.text)
+    asked = find_sources(Hunt(sentences), providers, Budget.of(words), headers, fetch, go_on)
+    return WebRecord(asked, pages, words > FULLY_SEARCHED_WORDS)
 
 
 def _entry(page: Document) -> Fetched:

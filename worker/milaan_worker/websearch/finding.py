@@ -1,11 +1,15 @@
 """Asking the providers, and reading the best pages that they name."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from io import BytesIO
 from typing import TypeVar
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.queries.budget import Budget
+from milaan_engine.queries.hunt import Hunt
+from milaan_engine.queries.service import HITS, Hit, Service
 from milaan_engine.reading import Failure, Reading, read_bytes
 from milaan_store.fetching import Refusal, parse_address
 from milaan_store.websearch.record import Asked
@@ -40,53 +44,68 @@ class _Breaker:
         return result
 
 
-def ask(
+def find_sources(
+    hunt: Hunt,
     providers: Sequence[Provider],
-    queries: Sequence[Sequence[str]],
+    budget: Budget,
     headers: Headers,
+    fetch: Callable[[str], str],
     between: Callable[[], None] = lambda: None,
-) -> tuple[list[Asked], list[str]]:
-    """What was asked, and the addresses: first those that lead a list, or are in many."""
-    breaker, asked = _Breaker(), []
-    votes: dict[str, float] = defaultdict(float)
-    for provider in providers:
-        for query in dict.fromkeys(" ".join(words[: provider.words]) for words in queries):
-            between()
-            try:
-                urls = breaker.call(provider.name, provider.search, query, headers)
-            except MilaanError as error:
-                asked.append(Asked(query, provider.name, 0, error.message, error.code))
-                continue
-            asked.append(Asked(query, provider.name, len(urls)))
-            for rank, url in enumerate(urls, 1):
-                votes[url.partition("#")[0]] += 1 / rank
-    return asked, sorted(votes, key=lambda url: -votes[url])
+) -> list[Asked]:
+    """`fetch` keeps a page and gives its text, or "" if it has none."""
+    breaker, asked, pages_left = _Breaker(), [], budget.pages
 
-
-def read_pages(urls: Sequence[str], headers: Headers) -> Iterator[Reading | Failure]:
-    """By robots.txt, and one at a time, as Wikimedia asks. Each is named by its address."""
-    breaker, visitor = _Breaker(), Visitor({}, headers, lambda: None, is_crawling=False)
-
-    def fetch(url: str) -> tuple[str, bytes]:
-        body = BytesIO()
-        return file_name_of(patiently(visitor.visit, url, file=body)), body.getvalue()
-
-    for url in urls:
+    def ask(provider: Provider, service: Service, words: list[str]) -> list[Hit] | None:
+        between()
+        query = provider.query(words, service.is_strict)
         try:
-            name, body = breaker.call(str(parse_address(url).netloc), fetch, url)
+            hits = breaker.call(provider.name, provider.search, query, headers)[:HITS]
         except MilaanError as error:
-            yield Failure(url, error.code, error.message)
-        else:
-            yield _as_one(url, list(read_bytes(name, body)))
+            asked.append(Asked(query, provider.name, 0, error.message, error.code))
+            return None
+        asked.append(Asked(query, provider.name, len(hits)))
+        return hits
+
+    def read_best() -> bool:
+        if url := hunt.next_page():
+            between()
+            hunt.read(fetch(url))
+        return bool(url)
+
+    services = [(provider, hunt.service(is_strict=provider.is_strict)) for provider in providers]
+    for _ in range(budget.queries):
+        before = len(asked)
+        for provider, service in services:
+            if words := hunt.next_query(service):
+                hunt.answered(service, ask(provider, service, words))
+        if len(asked) == before:
+            break
+        pages_left -= read_best()
+    while pages_left and read_best():
+        pages_left -= 1
+    return asked
 
 
-def _as_one(url: str, outcomes: Sequence[Reading | Failure]) -> Reading | Failure:
+class PageReader:
+    """By robots.txt, and one at a time, as Wikimedia asks."""
+
+    def __init__(self, headers: Headers) -> None:
+        self._breaker = _Breaker()
+        self._visitor = Visitor({}, headers, lambda: None, is_crawling=False)
+
+    def read(self, url: str) -> Reading:
+        body = BytesIO()
+        visit = partial(patiently, self._visitor.visit, url, file=body)
+        answer = self._breaker.call(str(parse_address(url).netloc), visit)
+        return _as_one(url, list(read_bytes(file_name_of(answer), body.getvalue())))
+
+
+def _as_one(url: str, outcomes: Sequence[Reading | Failure]) -> Reading:
     readings = [one for one in outcomes if isinstance(one, Reading)]
     if not readings:
-        return next(
-            Failure(url, one.code, one.message) for one in outcomes if isinstance(one, Failure)
-        )
+        failure = next(one for one in outcomes if isinstance(one, Failure))
+        raise MilaanError(failure.message, failure.code)
     text = "\n\n".join(reading.text for reading in readings)
     if len(text) > MAX_PAGE_CHARACTERS:
-        return Failure(url, "too-large", "The page is too long. Add it to a collection instead.")
+        raise MilaanError("The page is too long. Add it to a collection instead.", "too-large")
     return Reading(url, text, readings[0].metadata)

@@ -15,17 +15,25 @@ function chooseDocuments(form) {
   update();
 }
 
+const sizeOf = (files) => files.reduce((sum, file) => sum + file.size, 0);
+
+/** An item of a DSpace export becomes one document, so its folder must travel in one request. */
+function units(files) {
+  const folderOf = (file) => file.name.slice(0, file.name.lastIndexOf("/") + 1);
+  const descriptions = files.filter((file) => /(^|\/)dublin_core\.xml$/.test(file.name));
+  const items = new Map(descriptions.map((file) => [folderOf(file), []]));
+  const others = [];
+  for (const file of files) items.get(folderOf(file))?.push(file) ?? others.push([file]);
+  return [...items.values(), ...others];
+}
+
 /** Packs files into requests that each stay well within the server's limits. */
 function batches(files) {
   const packed = [];
-  let size = Infinity;
-  for (const file of files) {
-    if (size + file.size > 20e6 || packed.at(-1).length >= 100) {
-      packed.push([]);
-      size = 0;
-    }
-    packed.at(-1).push(file);
-    size += file.size;
+  for (const unit of units(files)) {
+    const last = packed.at(-1);
+    if (last && sizeOf(last) + sizeOf(unit) <= 20e6 && last.length + unit.length <= 100) last.push(...unit);
+    else packed.push(unit);
   }
   return packed;
 }
@@ -44,7 +52,7 @@ function takeUploads(form, refresh) {
       for (const file of batch) body.append("files", file);
       if (form.elements.replace.checked) body.append("replace", "1");
       try {
-        if (batch[0].size > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
+        if (sizeOf(batch) > Number(form.dataset.limit)) throw new Error(form.dataset.tooLarge);
         await send(form.action, { method: "POST", body });
       } catch (error) {
         const line = `${batch.map((file) => file.name).join(", ")}: ${error.message}`;

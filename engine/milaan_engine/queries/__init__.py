@@ -1,0 +1,1 @@
+"""What to ask a keyword search engine, and which of its hits to read, to find a text's sources."""
