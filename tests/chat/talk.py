@@ -2,9 +2,13 @@
 
 from io import BytesIO
 
+from lxml import html
 from tests.servers import wait_until
+from werkzeug.datastructures import MultiDict
 
 from milaan_store.chat.examples import EXAMPLES
+from milaan_store.chat.models import Turn
+from milaan_store.db import transaction
 from milaan_worker.runner import run_waiting
 
 ESSAY = (EXAMPLES / "essay.txt").read_text(encoding="utf-8").strip()
@@ -42,6 +46,24 @@ class Talk:
         """Returns the last turn, once it has been answered."""
         self.send(text, files, **fields)
         return self.settled()["turns"][-1]
+
+    def mean(self, request, text):
+        """As when the chat was unsure of these words, and that reading's button is pressed."""
+        with transaction() as session:
+            session.add(turn := Turn(conversation_id=self.id, said=text, request="unsure"))
+        return self.say(request=request, turn_id=turn.id)
+
+    def form(self, client, ending):
+        """The address and the values of the page's last form that is sent to such an address."""
+        forms = html.fromstring(client.get(f"/chat/{self.id}").text).forms
+        form = [form for form in forms if (form.action or "").endswith(ending)][-1]
+        return form.action, MultiDict(form.form_values())
+
+    def press(self, client, ending, **changed):
+        address, values = self.form(client, ending)
+        response = client.post(address, data=values.to_dict(flat=False) | changed)
+        assert response.status_code in (302, 303), response.text
+        return response
 
     def settled(self):
         def state():

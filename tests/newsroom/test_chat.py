@@ -1,5 +1,6 @@
 from tests.chat.talk import Talk
-from tests.newsroom.stories import MANGOES
+from tests.newsroom.stories import LIBRARY, MANGOES, record
+from tests.newsroom.test_desk import EXCLUSIVE, OURS, REPRINT, THEFT
 
 
 def test_what_is_added_to_a_newsroom_by_its_name_goes_on_its_wire(api, desk):
@@ -15,3 +16,39 @@ def test_a_newsroom_is_made_and_a_story_taken_off_its_wire_again(api):
     assert "1 story in Kosi" in talk.say("show the stories")["answer"]
     talk.say("undo")
     assert "0 stories in Kosi" in talk.say("show the stories")["answer"]
+
+
+def test_the_desk_asks_who_lifted_what(api, client, desk):
+    theirs = record("feature", LIBRARY, "Nagar Patrika", "2024-03-08 09:00")
+    desk.add(EXCLUSIVE, THEFT, REPRINT, theirs, record("draft", LIBRARY, OURS, None))
+    talk = Talk(api)
+    assert "does not know yet" in talk.say(request="lifted")["answer"]
+    talk.mean("our-outlets", "हमारा अख़बार कोसी समाचार है, और हम पीटीआई लेते हैं")
+    talk.press(client, "/desk")
+    saved = api.get(desk.address).json
+    assert (saved["outlets"], saved["agencies"]) == ([OURS], ["PTI"])
+    lifted = talk.say(request="lifted")["answer"]
+    for told in ("1 story reuses", "Sandhya Times", "45 min later", "as PDF", "Credited: 1"):
+        assert told in lifted
+    assert "0 stories reuse" in talk.mean("lifted", "did Nagar Patrika lift ours")["answer"]
+    assert "Leans on Nagar Patrika" in talk.say(request="leaning")["answer"]
+    assert "1 story in desk" in talk.mean("stories", "edit the bridge story")["answer"]
+    talk.say(request="help")
+    talk.mean("delete", "delete the bridge story")
+    talk.press(client, f"/stories/{desk.stories()['exclusive']['id']}/delete")
+    assert "exclusive" not in desk.stories()
+
+
+def test_a_feed_and_an_alert_are_set_and_stopped(api, client, desk, site, monkeypatch):
+    monkeypatch.setenv("MILAAN_SMTP_URL", site.url.replace("http", "smtp"))
+    monkeypatch.setenv("MILAAN_MAIL_FROM", "milaan@example.org")
+    talk = Talk(api)
+    for name, words, key, value in (
+        ("alerts", "mail desk@example.org daily", "daily", True),
+        ("feeds", f"add the feed {site.url}/rss.", "url", f"{site.url}/rss"),
+    ):
+        talk.mean(name, words)
+        talk.press(client, f"/{name}")
+        assert [one[key] for one in api.get(f"{desk.address}/{name}").json["items"]] == [value]
+        talk.press(client, "/remove")
+        assert api.get(f"{desk.address}/{name}").json["items"] == []

@@ -26,8 +26,12 @@ class ClassLink(Base):
     assignment: Mapped[Assignment] = relationship()
 
     @property
+    def has_run_out(self) -> bool:
+        return self.closes_at is not None and self.closes_at <= now()
+
+    @property
     def takes_work(self) -> bool:
-        return self.is_open and (self.closes_at is None or now() < self.closes_at)
+        return self.is_open and not self.has_run_out
 
 
 class Sender(Base):

@@ -24,10 +24,10 @@ def sent_with(session: Session, check: Check) -> list[Check]:
         return []
     others = select(Check).filter_by(owner_id=check.owner_id, group=check.group).join(CheckContent)
     found = session.scalars(others.limit(MAX_FILES + 1)).all()
-    return sorted(found, key=_by_number) if 1 < len(found) <= MAX_FILES else []
+    return sorted(found, key=by_number) if 1 < len(found) <= MAX_FILES else []
 
 
-def _by_number(check: Check) -> str:
+def by_number(check: Check) -> str:
     return regex.sub(r"\d{1,9}", lambda number: f"{int(number[0]):09}", check.name.casefold())
 
 

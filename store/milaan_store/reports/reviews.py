@@ -89,6 +89,16 @@ def give_reason(session: Session, check: Check, key: str, reason: str) -> None:
     scrub_after_commit(session)
 
 
+def restore_entries(session: Session, check: Check, entries: dict[str, Any]) -> None:
+    """Gives the exclusions that are in force the author, time and reason that they had before."""
+    review = _review(session, check)
+    present = review.record or {}
+    review.record = {key: entries.get(key, entry) for key, entry in present.items()}
+    if review.record != present:
+        record(session, Action.EXCLUDE, "check", [check.id], "reason")
+        scrub_after_commit(session)
+
+
 def exclude_own_work(session: Session, check: Check, author: str, reason: str = "") -> None:
     """Leaves out every source of the report that names this person among its authors."""
     sources = visible_sources(session, check.owner, (match.source for match in check.matches))

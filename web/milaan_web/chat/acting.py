@@ -6,7 +6,7 @@ from milaan_engine.errors import MilaanError
 from milaan_store.chat.models import Conversation
 from milaan_store.chat.operations import claim_waiting
 from milaan_web.chat.registry import Asked, all_requests
-from milaan_web.chat.subjects import follow_references, inherit
+from milaan_web.chat.subjects import follow_references, gather_class, inherit
 from milaan_web.context import db
 from milaan_web.language import answering_in
 
@@ -15,6 +15,8 @@ def carry_out(conversation: Conversation) -> None:
     """Acts on each waiting request whose checks have finished. Commits."""
     for turn in [turn for turn in conversation.turns if turn.waiting]:
         asked, request = Asked(conversation, turn), all_requests()[turn.request]
+        if request.is_of_reports and not gather_class(asked):
+            continue
         if (asked.unfinished and request.waits) or not claim_waiting(db(), turn):
             continue
         try:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from milaan_store.classes import assignments
 from milaan_store.classes.models import Assignment
 from milaan_web.chat.registry import Asked
+from milaan_web.chat.understanding.naming import named_in
 from milaan_web.context import db, me
 
 
@@ -25,6 +26,13 @@ def class_of(asked: Asked) -> Assignment | None:
 def class_named(asked: Asked, among: Sequence[Assignment]) -> Assignment | None:
     collection = asked.collection([assignment.collection for assignment in among])
     return next((one for one in among if one.collection is collection), None)
+
+
+def class_called(words: str) -> Assignment | None:
+    """The user's own, by its full name."""
+    own = own_classes() if words else []
+    at = named_in(words, [one.name for one in own], in_full=True)
+    return None if at is None else own[at]
 
 
 def class_in_hand(asked: Asked, among: Sequence[Assignment]) -> Assignment | None:

@@ -12,6 +12,7 @@ from milaan_store.chat import operations
 from milaan_store.chat.models import Conversation, Subject, Turn
 from milaan_store.corpus.access import get_collection, readable_collections
 from milaan_web.chat.acting import carry_out
+from milaan_web.chat.choosing import class_called
 from milaan_web.chat.registry import Asked, all_requests
 from milaan_web.chat.subjects import documents_of, inherit, names_of
 from milaan_web.chat.submitting import submit
@@ -113,6 +114,8 @@ def _read(conversation: Conversation, message: str, files: Sequence[FileStorage]
         note = next((heard.words for heard in asked if heard.request == "check"), None)
         _check(conversation, note, texts, files, noted)
         steps = [step for step in steps if step[0].request != "check"]
+    elif opening := _class_to_open(conversation, steps[0][0]):
+        steps.insert(0, (replace(steps[0][0], request="class"), noted | opening))
     for at, (heard, arguments) in enumerate(steps):
         same_words = {"same_words": True} if at and heard.words == steps[0][0].words else {}
         _ask(conversation, heard.request, heard.words, arguments | same_words)
@@ -127,6 +130,14 @@ def _step(heard: Heard, noted: dict[str, Any], is_new: bool) -> tuple[Heard, dic
         return replace(heard, request=other[0]), noted | other[1]
     offers = heard.request in (UNSURE, "how-to")
     return heard, noted | ({"readings": heard.readings} if offers else {})
+
+
+def _class_to_open(conversation: Conversation, heard: Heard) -> dict[str, int] | None:
+    """For "who copied most in Class 9?" in a chat that has not seen that class."""
+    named = all_requests()[heard.request].may_be_of_a_class and class_called(heard.words)
+    if not named or any(c.collection_id == named.collection_id for c in documents_of(conversation)):
+        return None
+    return {"collection_id": named.collection_id}
 
 
 def _check(

@@ -23,7 +23,7 @@ from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report
 from milaan_web.chat import requests
-from milaan_web.chat.understanding.naming import named_in
+from milaan_web.chat.understanding.naming import named_in, split_reason
 from milaan_web.context import db, me
 
 
@@ -44,10 +44,19 @@ class Asked:
         return [turn for turn in reversed(self.conversation.turns) if turn.id < self.turn.id]
 
     @property
+    def _typed(self) -> tuple[str, str]:
+        turns = [self.turn, *(turn for turn in self.earlier if turn.id == self.noted("words_of"))]
+        said = turns[-1].said or ""
+        return split_reason(said) if all_requests()[self.turn.request].takes_reason else (said, "")
+
+    @property
     def words(self) -> str:
         """What was typed: in this turn, or in the one whose question its button answers."""
-        turns = [self.turn, *(turn for turn in self.earlier if turn.id == self.noted("words_of"))]
-        return turns[-1].said or ""
+        return self._typed[0]
+
+    @property
+    def reason(self) -> str:
+        return self._typed[1]
 
     def noted(self, name: str) -> Any:
         return self.turn.arguments.get(name)
@@ -123,6 +132,8 @@ class Request:
     is_personal: bool = False
     # A name or "the second one" in its message may be a source's or a passage's.
     points_at: Literal["document", "source", "passage"] = "document"
+    # What follows "because" is `Asked.reason`, and refers to no document or source.
+    takes_reason: bool = False
     # Runs once, when the checks that it is about have finished. The chat commits.
     act: Callable[[Asked], None] | None = None
     # Takes back what `act` told `Asked.changed`, and nothing else.
@@ -151,6 +162,15 @@ class Request:
         """Files that a request took elsewhere are deleted there."""
         is_standing = asked.noted("changed") and not asked.noted("undone")
         return bool(self.undo and is_standing and not asked.noted("imports"))
+
+    @property
+    def is_of_reports(self) -> bool:
+        return self.about != "nothing" and (self.needs_report or self.name == "compare")
+
+    @property
+    def may_be_of_a_class(self) -> bool:
+        """Else a class that it names is where to search, where to add, or a source."""
+        return self.is_of_reports and self.family != "exclude-source"
 
     @property
     def keeps_files(self) -> bool:

@@ -8,8 +8,19 @@ from milaan_engine.errors import MilaanError
 from milaan_store.chat.models import Conversation, Subject
 from milaan_store.chat.operations import checks_about
 from milaan_store.checks.models import Check
+from milaan_store.classes.models import Assignment
+from milaan_store.classes.progress import progress_of
+from milaan_store.classes.roster import submissions_of
+from milaan_web.chat.choosing import class_called, own_classes
 from milaan_web.chat.registry import Asked, Request
-from milaan_web.chat.understanding.naming import GIVEN, Kind, mentions, places_in, unusual_words
+from milaan_web.chat.understanding.naming import (
+    GIVEN,
+    Kind,
+    means_everyone,
+    mentions,
+    places_in,
+    unusual_words,
+)
 from milaan_web.context import db, me
 from milaan_web.reports.wording import title
 
@@ -25,6 +36,28 @@ def documents_of(conversation: Conversation) -> list[Check]:
 def names_of(checks: Sequence[Check]) -> list[str]:
     """A pasted text is called after its opening words, which name nothing."""
     return ["" if check.name.endswith("…") else title(check) for check in checks]
+
+
+def turn_to_class(asked: Asked, assignment: Assignment) -> None:
+    """Follow-ups such as "who copied most?" are then about this class."""
+    checks = [one.check for one in submissions_of(db(), assignment)]
+    if {check.id for check in checks} != {one.check_id for one in asked.turn.subjects}:
+        asked.turn_to(checks)
+        asked.note(sent=True)
+
+
+def gather_class(asked: Asked) -> bool:
+    """Takes in the late files of the class last spoken of. False while it must be waited for."""
+    turns = [turn for turn in asked.earlier if turn.request.startswith("class")]
+    own = {one.collection_id: one for one in own_classes()} if turns else {}
+    turn = next((turn for turn in turns if turn.arguments.get("collection_id") in own), None)
+    if turn is None:
+        return True
+    assignment = own[turn.arguments["collection_id"]]
+    if progress_of(db(), assignment).is_settled:
+        turn_to_class(Asked(asked.conversation, turn), assignment)
+        return True
+    return any(one.subjects for one in asked.earlier if one.id >= turn.id and not one.waiting)
 
 
 def inherit(asked: Asked, request: Request) -> None:
@@ -49,7 +82,10 @@ def inherit(asked: Asked, request: Request) -> None:
 
 def follow_references(asked: Asked, request: Request) -> bool:
     """Turns to what the message names. False where two fit, and the answer is to ask which."""
-    if request.about != "latest" or not asked.noted("had_subjects"):
+    if request.about == "nothing" or not asked.noted("had_subjects"):
+        return True
+    _widen(asked, request)
+    if request.about == "all":
         return True
     documents, chosen = documents_of(asked.conversation), asked.noted("check_id")
     words = GIVEN.sub(" ", asked.words) if request.name == "verdict-note" else asked.words
@@ -64,7 +100,10 @@ def follow_references(asked: Asked, request: Request) -> bool:
         # A word that it does not know may be the name of another student.
         is_strange = not fits and unusual_words(words)
         fitting = [check for fit in fits for check in fit]
-        fits = [fitting or (documents if is_strange else asked.checks)]
+        # In "fine, because Ravi explained it", she may mean Ravi or the one in hand.
+        aside = [check for fit in _named(asked, request, asked.reason, documents) for check in fit]
+        in_hand = list(dict.fromkeys([*asked.checks, *aside]))
+        fits = [fitting or (documents if is_strange else in_hand)]
     if doubtful := next((fit for fit in fits if len(fit) > 1), None):
         doubtful = sorted(doubtful, key=lambda check: -(check.similarity or 0))
         asked.note(which=[check.id for check in doubtful[:CHOICES_SHOWN]])
@@ -73,6 +112,17 @@ def follow_references(asked: Asked, request: Request) -> bool:
         asked.turn_to(named)
         asked.note(named=len(named))
     return True
+
+
+def _widen(asked: Asked, request: Request) -> None:
+    """To the class that the message names, or to "all the files"."""
+    if request.may_be_of_a_class and (named := class_called(asked.words)):
+        documents = documents_of(asked.conversation)
+        if own := [check for check in documents if check.collection_id == named.collection_id]:
+            asked.turn_to(own)
+    elif request.about == "latest" and means_everyone(asked.words) and len(asked.checks) == 1:
+        documents = documents_of(asked.conversation)
+        asked.turn_to([c for c in documents if c.collection_id == asked.checks[0].collection_id])
 
 
 def doubtful_documents(asked: Asked) -> list[Check]:

@@ -42,18 +42,20 @@ def typed_terms() -> dict[str, Any]:
     }
 
 
+def terms_of(assignment: Assignment) -> dict[str, Any]:
+    link = links.link_of(db(), assignment)
+    closes_at = link.closes_at if link else None
+    return {
+        "link": link,
+        "closes_at": f"{closes_at.astimezone(IST):%Y-%m-%dT%H:%M:%S}" if closes_at else "",
+        "senders": link and links.count_senders(db(), link),
+    }
+
+
 @blueprint.get("/assignments/<int:assignment_id>/hand-in")
 def hand_in(assignment_id: int) -> str:
     assignment = owned(assignment_id)
-    link = links.link_of(db(), assignment)
-    closes_at = link.closes_at if link else None
-    return page_of_class(
-        "hand_in",
-        assignment,
-        link=link,
-        closes_at=f"{closes_at.astimezone(IST):%Y-%m-%dT%H:%M:%S}" if closes_at else "",
-        senders=link and links.count_senders(db(), link),
-    )
+    return page_of_class("hand_in", assignment, **terms_of(assignment))
 
 
 @blueprint.post("/assignments/<int:assignment_id>/hand-in")

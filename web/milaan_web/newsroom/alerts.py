@@ -1,9 +1,12 @@
 """The page on which an administrator sets a newsroom's alerts by e-mail."""
 
+from typing import Any
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from milaan_engine.errors import MilaanError
+from milaan_store.corpus.models import Collection
 from milaan_store.mailing import mail_server
 from milaan_store.newsroom import alerts
 from milaan_store.newsroom.desk import desk_of
@@ -19,20 +22,24 @@ def _saved(newsroom_id: int) -> Response:
     return redirect(url_for(".index", newsroom_id=newsroom_id))
 
 
-@blueprint.get("/newsrooms/<int:newsroom_id>/alerts")
-def index(newsroom_id: int) -> str:
-    newsroom, problem = get_newsroom(db(), me(), newsroom_id), None
+def alerts_shown(newsroom: Collection) -> dict[str, Any]:
+    problem = None
     try:
         mail_server()
     except MilaanError as error:
         problem = error
-    return render_template(
-        "newsroom/alerts.html",
-        newsroom=newsroom,
-        alerts=db().scalars(alerts.alerts_of(me(), newsroom)).all(),
-        desk=desk_of(db(), newsroom.id),
-        problem=problem,
-    )
+    return {
+        "newsroom": newsroom,
+        "alerts": db().scalars(alerts.alerts_of(me(), newsroom)).all(),
+        "desk": desk_of(db(), newsroom.id),
+        "problem": problem,
+    }
+
+
+@blueprint.get("/newsrooms/<int:newsroom_id>/alerts")
+def index(newsroom_id: int) -> str:
+    newsroom = get_newsroom(db(), me(), newsroom_id)
+    return render_template("newsroom/alerts.html", **alerts_shown(newsroom))
 
 
 @blueprint.post("/newsrooms/<int:newsroom_id>/alerts")

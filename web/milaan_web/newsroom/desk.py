@@ -1,5 +1,7 @@
 """A newsroom's first page, and the form on which it names its outlets and agencies."""
 
+from typing import Any
+
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug import Response
@@ -43,14 +45,16 @@ def overview(newsroom_id: int) -> ResponseReturnValue:
     )
 
 
+def desk_form(newsroom: Collection) -> dict[str, Any]:
+    own = desk.desk_of(db(), newsroom.id)
+    outlets = dict.fromkeys([*own.outlets, *browsing.outlets_of(db(), newsroom)])
+    return {"newsroom": newsroom, "desk": own, "outlets": list(outlets), "agencies": AGENCIES}
+
+
 @blueprint.get("/newsrooms/<int:newsroom_id>/desk")
 def edit(newsroom_id: int) -> str:
     newsroom = get_newsroom(db(), me(), newsroom_id, to_change=True)
-    own = desk.desk_of(db(), newsroom.id)
-    outlets = dict.fromkeys([*own.outlets, *browsing.outlets_of(db(), newsroom)])
-    return render_template(
-        "newsroom/desk.html", newsroom=newsroom, desk=own, outlets=outlets, agencies=AGENCIES
-    )
+    return render_template("newsroom/desk.html", **desk_form(newsroom))
 
 
 @blueprint.post("/newsrooms/<int:newsroom_id>/desk")

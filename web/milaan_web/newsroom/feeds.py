@@ -3,8 +3,10 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
+from milaan_store.corpus.models import Collection
 from milaan_store.newsroom import feeds
 from milaan_store.newsroom.browsing import is_busy
+from milaan_store.newsroom.models import Feed
 from milaan_store.newsroom.operations import get_newsroom
 from milaan_web.context import db, me
 
@@ -16,12 +18,16 @@ def _saved(newsroom_id: int) -> Response:
     return redirect(url_for(".index", newsroom_id=newsroom_id))
 
 
+def feeds_shown(newsroom: Collection) -> list[tuple[Feed, str]]:
+    found = db().scalars(feeds.feeds_of(me(), newsroom)).all()
+    return [(feed, feeds.shown_address(me(), feed)) for feed in found]
+
+
 @blueprint.get("/newsrooms/<int:newsroom_id>/feeds")
 def index(newsroom_id: int) -> str:
     newsroom = get_newsroom(db(), me(), newsroom_id)
     busy = is_busy(db(), newsroom)
-    found = db().scalars(feeds.feeds_of(me(), newsroom)).all()
-    listed = [(feed, feeds.shown_address(me(), feed)) for feed in found]
+    listed = feeds_shown(newsroom)
     return render_template("newsroom/feeds.html", newsroom=newsroom, busy=busy, feeds=listed)
 
 

@@ -16,6 +16,7 @@ from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import cancel, retry
 from milaan_web.chat.choosing import class_of
 from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.requests.newsroom import note_stories_meant, stories_found
 from milaan_web.context import db, me
 
 
@@ -59,6 +60,7 @@ def _retry(asked: Asked) -> None:
 def _delete(asked: Asked) -> None:
     """Only the button that names the document does it."""
     if asked.noted("check_id") is None or len(asked.checks) != 1:
+        note_stories_meant(asked)
         return
     check = get_check(db(), me(), asked.checks[0].id, to_change=True)
     submission = db().scalar(select(Submission).filter_by(check_id=check.id))
@@ -103,7 +105,7 @@ for request in (
         "chat/answers/delete.html",
         needs_report=False,
         act=_delete,
-        show=lambda asked: {"assignment": class_of(asked)},
+        show=lambda asked: {"assignment": class_of(asked), "stories": stories_found(asked)},
     ),
 ):
     register(request)

@@ -11,7 +11,7 @@ from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
 
 from milaan_engine.errors import MilaanError
-from milaan_store.classes import assignments, corrections, intake, receipts
+from milaan_store.classes import assignments, corrections, intake, question_paper, receipts
 from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, Change
 from milaan_store.classes.progress import progress_of
@@ -24,6 +24,7 @@ from milaan_web.chat.choosing import (
     readable_classes,
 )
 from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.subjects import turn_to_class
 from milaan_web.chat.understanding.naming import given_words, named_in
 from milaan_web.classes import pictures
 from milaan_web.classes.views import files_of
@@ -123,15 +124,15 @@ def _show(asked: Asked) -> dict[str, Any]:
     results = load_results(db(), me(), assignment)
     is_own = assignment.collection.owner_id == me().id
     if is_own and results.rows and not asked.turn.subjects:
-        # "Who copied most?", "why?" and the other follow-ups are then about this class.
-        asked.turn_to([row.check for row in results.rows])
-        asked.note(sent=True)
+        turn_to_class(asked, assignment)
         db().commit()
     drawn = [(group, pictures.draw(results, group)) for group in results.groups[:GROUPS_SHOWN]]
     context |= {"results": results, "drawn": drawn, "is_own": is_own}
     if is_own and (upload := db().scalar(receipts.uploads_of(assignment).limit(1))):
         is_asked_for = asked.turn.request == "class-receipt"
         context["receipt"] = receipts.receipt_of(db(), assignment, upload) if is_asked_for else None
+    if is_own and asked.turn.request == "class-template":
+        context["templates"] = question_paper.template_names(db(), assignment)
     if is_own and asked.noted("change_id"):
         made = corrections.changes_of(assignment).where(Change.id == asked.noted("change_id"))
         context["change"] = db().scalar(made)

@@ -11,12 +11,14 @@ from milaan_engine.report.authors import is_among
 from milaan_store.checks.models import Check
 from milaan_store.checks.operations import get_check
 from milaan_store.reports.choices import UGC_CHOICES, Choices, match_key
+from milaan_store.reports.exclusions import exclusions_of
 from milaan_store.reports.models import Review
-from milaan_store.reports.reviews import choose
+from milaan_store.reports.reviews import choose, give_reason, restore_entries
 from milaan_web.chat.pointing import listed_sources, passages_meant, source_in_hand, sources_meant
 from milaan_web.chat.registry import Asked, Request, register
 from milaan_web.chat.requests.asking import QUOTATIONS, REFERENCES, has_matches
-from milaan_web.chat.understanding.naming import named_in, numbers_in
+from milaan_web.chat.understanding.lengths import is_about_long_matches, shortest_match
+from milaan_web.chat.understanding.naming import named_in
 from milaan_web.context import db, me
 from milaan_web.reports.presenting import authors_of
 
@@ -28,17 +30,24 @@ def _choices(check: Check) -> Changes:
     return asdict(Choices(**review.choices) if review else Choices())
 
 
+def _record(check: Check) -> dict[str, Any]:
+    review = db().get(Review, check.id, populate_existing=True)
+    return dict(review.record or {}) if review else {}
+
+
 def _change(
     asked: Asked, checks: Sequence[Check], wanted: Callable[[Changes], Changes], **why: Any
 ) -> None:
-    first, made = asked.done[0], {}
+    first, made, lifted = asked.done[0], {}, {}
     before = first.similarity
     for check in checks:
         now = _choices(get_check(db(), me(), check.id, to_change=True))
         if changes := {name: new for name, new in wanted(now).items() if new != now[name]}:
-            choose(db(), check, **why, **changes)
+            record = _record(check)
+            choose(db(), check, asked.reason, **why, **changes)
+            lifted[str(check.id)] = {key: record[key] for key in record.keys() - _record(check)}
             made[str(check.id)] = {name: [now[name], new] for name, new in changes.items()}
-    asked.note(before=before, after=first.similarity, changed=bool(made), made=made)
+    asked.note(before=before, after=first.similarity, changed=bool(made), made=made, lifted=lifted)
 
 
 def _undo(asked: Asked) -> None:
@@ -53,6 +62,7 @@ def _undo(asked: Asked) -> None:
                 back[name] = old
         if back:
             choose(db(), get_check(db(), me(), check.id, to_change=True), **back)
+            restore_entries(db(), check, (asked.noted("lifted") or {}).get(str(check.id), {}))
 
 
 def _set(changes: Changes, asked: Asked) -> None:
@@ -60,12 +70,12 @@ def _set(changes: Changes, asked: Asked) -> None:
 
 
 def _min_words(asked: Asked) -> None:
-    given = (
-        [asked.noted("number")] if asked.noted("number") is not None else numbers_in(asked.words)
-    )
-    if len(given) == 1:
-        asked.note(number=given[0])
-        _set({"min_words": given[0]}, asked)
+    number = asked.noted("number")
+    if number is None:
+        number = shortest_match(asked.words)
+    if number is not None:
+        asked.note(number=number)
+        _set({"min_words": number}, asked)
 
 
 def _list(name: str, keys: Sequence[Any], is_excluded: bool) -> Callable[[Changes], Changes]:
@@ -121,6 +131,37 @@ def _restore_passage(asked: Asked) -> None:
         for old, new in filter(None, made)
     )
     _change(asked, asked.done[:1], _list("matches", next(filter(None, added), excluded), False))
+
+
+def _give_reason(asked: Asked) -> None:
+    """For the source that is named, or else for what was excluded last."""
+    report = asked.report()
+    found = [one for one in exclusions_of(report) if one.source is not None]
+    among = list(dict.fromkeys(one.source for one in found if one.source is not None))
+    if fits := sources_meant(asked, report, among):
+        meant = [one for one in found if [one.source] in fits]
+    else:
+        made = (turn.arguments.get("made", {}).get(str(report.check.id)) for turn in asked.earlier)
+        lists: Changes = next(filter(None, made), {})
+        new = {
+            f"{what}:{key}"
+            for what, name in (("source", "sources"), ("match", "matches"))
+            for old, now in [lists.get(name, ([], []))]
+            for key in {*now} - {*old}
+        }
+        meant = [one for one in found if one.key in new or len(found) == 1]
+    asked.note(candidates=among, keys=[one.key for one in meant] if asked.reason else [])
+    for check in asked.done:
+        record = _record(check)
+        for key in record.keys() & asked.noted("keys"):
+            give_reason(db(), get_check(db(), me(), check.id, to_change=True), key, asked.reason)
+            asked.changed(before=[*(asked.noted("before") or ()), [check.id, key, record[key]]])
+
+
+def _take_reason_back(asked: Asked) -> None:
+    for check in asked.checks:
+        entries = {key: entry for id_, key, entry in asked.noted("before") if id_ == check.id}
+        restore_entries(db(), get_check(db(), me(), check.id, to_change=True), entries)
 
 
 _request = partial(
@@ -184,7 +225,13 @@ for request in (
         act=partial(_set, asdict(Choices())),
         in_help=True,
     ),
-    _request("min-words", lazy_gettext("Ignore short matches"), act=_min_words, in_help=True),
+    _request(
+        "min-words",
+        lazy_gettext("Ignore short matches"),
+        act=_min_words,
+        show=lambda asked: {"is_about_long": is_about_long_matches(asked.words)},
+        in_help=True,
+    ),
     _request(
         "count-short-matches",
         lazy_gettext("Count short matches"),
@@ -195,10 +242,25 @@ for request in (
         "exclude-source",
         lazy_gettext("Exclude a source"),
         points_at="source",
+        takes_reason=True,
         act=partial(_source, True),
         in_help=True,
     ),
-    _pointing("exclude-own-work", lazy_gettext("Exclude own publications"), act=_own_work),
+    _pointing(
+        "exclude-own-work",
+        lazy_gettext("Exclude own publications"),
+        takes_reason=True,
+        act=_own_work,
+    ),
+    _pointing(
+        "exclusion-reason",
+        lazy_gettext("Give an exclusion its reason"),
+        template="chat/answers/reason.html",
+        points_at="source",
+        takes_reason=True,
+        act=_give_reason,
+        undo=_take_reason_back,
+    ),
     _pointing(
         "restore-source",
         lazy_gettext("Restore a source"),
@@ -209,6 +271,7 @@ for request in (
         "exclude-passage",
         lazy_gettext("Exclude a passage"),
         points_at="passage",
+        takes_reason=True,
         act=_exclude_passage,
     ),
     _pointing(

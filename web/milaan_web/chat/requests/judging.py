@@ -22,6 +22,7 @@ def _give(verdict: str | None, asked: Asked) -> None:
     check, review = _reviewed(asked)
     asked.note(before=review.verdict, after=verdict, changed=review.verdict != verdict)
     give_verdict(db(), check, verdict)
+    _add_note(asked)
 
 
 def _take_back(asked: Asked) -> None:
@@ -29,17 +30,22 @@ def _take_back(asked: Asked) -> None:
         check, review = _reviewed(asked)
         if review.verdict == asked.noted("after"):
             give_verdict(db(), check, asked.noted("before"))
+        _remove_note(asked)
+
+
+def _note_in(asked: Asked) -> str | None:
+    return given_words(asked.words) if asked.turn.request == "verdict-note" else asked.reason
 
 
 def _add_note(asked: Asked) -> None:
-    if note := given_words(asked.words):
+    if note := _note_in(asked):
         check, review = _reviewed(asked)
         give_verdict(db(), check, review.verdict, f"{review.note}\n{note}")
         asked.changed()
 
 
 def _remove_note(asked: Asked) -> None:
-    if asked.checks and (note := given_words(asked.words)):
+    if asked.checks and (note := _note_in(asked)):
         check, review = _reviewed(asked)
         before, _, after = review.note.rpartition(note)
         give_verdict(db(), check, review.verdict, before.rstrip("\n") + after)
@@ -65,4 +71,4 @@ for name, label, verdict in (
     ("verdict-plagiarism", lazy_gettext("Verdict: plagiarism"), Verdict.PLAGIARISM),
     ("verdict-withdraw", lazy_gettext("Withdraw the verdict"), None),
 ):
-    register(_change(name, label, act=partial(_give, verdict), undo=_take_back))
+    register(_change(name, label, act=partial(_give, verdict), undo=_take_back, takes_reason=True))

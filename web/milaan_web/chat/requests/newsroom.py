@@ -10,6 +10,7 @@ from werkzeug.datastructures import FileStorage
 
 from milaan_engine.reading import Reading
 from milaan_store.accounts.members import require_administrator
+from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.collections import create_collection
 from milaan_store.corpus.models import NEWSROOM, Collection
 from milaan_store.imports.models import Import
@@ -17,18 +18,25 @@ from milaan_store.imports.operations import submit_import
 from milaan_store.newsroom import browsing, operations
 from milaan_store.newsroom.browsing import ANY_AGENCY, Filter
 from milaan_store.newsroom.describing import describe
-from milaan_store.newsroom.feeds import feeds_of
 from milaan_store.newsroom.models import Story
 from milaan_store.webhooks.operations import EVENTS, webhooks_of
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request, all_requests, register
 from milaan_web.chat.requests.keeping import undo_adding
-from milaan_web.chat.understanding.naming import given_words, named_in
+from milaan_web.chat.understanding.naming import (
+    given_words,
+    mentions,
+    named_in,
+    unusual_words,
+    without,
+)
 from milaan_web.context import db, me
 from milaan_web.paging import paginate
 
 TEMPLATE = "newsroom/chat.html"
 STORIES_PER_CLUSTER = 5
 SHOWN = 3
+HEADLINES_SEARCHED = 1000
+FOLLOW_UPS = ("lifted", "clusters", "changed-facts", "agency-copy")
 
 
 def _newsrooms() -> list[Collection]:
@@ -43,7 +51,7 @@ def _meant(asked: Asked, among: list[Collection]) -> Collection | None:
     return asked.collection(among) or next(filter(None, spoken), None)
 
 
-def _choose(asked: Asked) -> None:
+def choose_newsroom(asked: Asked) -> None:
     newsrooms = _newsrooms()
     if newsroom := _meant(asked, newsrooms) or next(iter(newsrooms), None):
         asked.note(collection_id=newsroom.id)
@@ -71,7 +79,7 @@ def _add_checked(asked: Asked) -> None:
         if (content := check.content)
     ]
     if not readings:
-        _choose(asked)
+        choose_newsroom(asked)
         return
     stories = operations.add_stories(db(), _to_add_to(asked), readings)
     ids = [added.document_id for added in stories]
@@ -85,13 +93,59 @@ def _create(asked: Asked) -> None:
         asked.changed(collection_id=create_collection(db(), me(), name, NEWSROOM).id)
 
 
+def newsroom_shown(asked: Asked) -> tuple[Collection | None, list[Collection]]:
+    """The turn's, and some others that it may have meant."""
+    newsrooms = _newsrooms()
+    newsroom = next((n for n in newsrooms if n.id == asked.noted("collection_id")), None)
+    return newsroom, [other for other in newsrooms if other is not newsroom][:SHOWN]
+
+
+def _filter(asked: Asked, newsroom: Collection) -> dict[str, Any]:
+    outlets = browsing.outlets_of(db(), newsroom)
+    at = named_in(asked.words, outlets)
+    return {
+        "agency": ANY_AGENCY if asked.turn.request == "agency-copy" else None,
+        "outlet": None if at is None else outlets[at],
+    }
+
+
+def _headlined(asked: Asked, newsroom: Collection) -> list[int] | None:
+    """The stories that the message names. None if it seems to name none."""
+    chosen = _filter(asked, newsroom)
+    words = without(asked.words, newsroom.name, chosen["outlet"] or "")
+    if not unusual_words(words):
+        return None
+    query = browsing.stories_of(newsroom, Filter(**chosen)).limit(HEADLINES_SEARCHED)
+    latest = db().execute(query.with_only_columns(Story.id, Story.headline)).all()
+    fits = mentions(words, [headline for _, headline in latest])
+    return [latest[at][0] for fit in fits for at in fit][: 2 * SHOWN]
+
+
+def _find_stories(asked: Asked) -> None:
+    choose_newsroom(asked)
+    if newsroom := newsroom_shown(asked)[0]:
+        asked.note(found=_headlined(asked, newsroom))
+
+
+def note_stories_meant(asked: Asked) -> None:
+    """Those that it names, or else those of the last answer."""
+    newsrooms = _newsrooms()
+    newsroom = _meant(asked, newsrooms) or next(iter(newsrooms), None)
+    last = asked.earlier[0].arguments if asked.earlier else {}
+    named = _headlined(asked, newsroom) if newsroom else None
+    asked.note(found=named or last.get("found") or last.get("stories"))
+
+
+def stories_found(asked: Asked) -> Sequence[Story]:
+    readable = Story.collection_id.in_(readable_ids(me()))
+    found = select(Story).where(Story.id.in_(asked.noted("found") or ()), readable)
+    return db().scalars(found.order_by(Story.published_at.desc())).all()
+
+
 def _show(asked: Asked) -> dict[str, Any]:
-    newsrooms, arguments = _newsrooms(), asked.turn.arguments
-    newsroom = next((n for n in newsrooms if n.id == arguments.get("collection_id")), None)
+    (newsroom, others), arguments = newsroom_shown(asked), asked.turn.arguments
     if newsroom is None:
         return {"newsroom": None}
-    if asked.turn.request == "feeds":
-        return {"newsroom": newsroom, "feeds": db().scalars(feeds_of(me(), newsroom)).all()}
     awaited = asked.turn is asked.conversation.turns[-1] and arguments.keys() & {
         "imports",
         "stories",
@@ -102,8 +156,8 @@ def _show(asked: Asked) -> dict[str, Any]:
         "pending": bool(awaited) and browsing.is_busy(db(), newsroom),
         "imports": db().scalars(imports).all(),
         "failed": paginate(browsing.failed_stories(newsroom), 1, 1).total,
-        "others": [other for other in newsrooms if other is not newsroom][:SHOWN],
-        "follow_ups": FOLLOW_UPS,
+        "others": others,
+        "follow_ups": [all_requests()[name] for name in FOLLOW_UPS],
         **_found(asked, newsroom),
     }
 
@@ -111,14 +165,12 @@ def _show(asked: Asked) -> dict[str, Any]:
 def _found(asked: Asked, newsroom: Collection) -> dict[str, Any]:
     request, place = asked.turn.request, {"collection_id": newsroom.id}
     if request in ("agency-copy", "stories"):
-        outlets = browsing.outlets_of(db(), newsroom)
-        at = named_in(asked.words, outlets)
-        chosen: dict[str, Any] = {
-            "agency": ANY_AGENCY if request == "agency-copy" else None,
-            "outlet": None if at is None else outlets[at],
-        }
+        chosen = _filter(asked, newsroom)
         page = paginate(browsing.stories_of(newsroom, Filter(**chosen)), 1, 2 * SHOWN)
         address = url_for("newsroom.stories", newsroom_id=newsroom.id, **chosen)
+        if asked.noted("found"):
+            found = stories_found(asked)
+            return {"stories": found, "total": len(found), "address": address}
         return {"stories": page.items, "total": page.total, "address": address}
     changed = request == "changed-facts"
     address = url_for("newsroom.clusters", newsroom_id=newsroom.id, changed=int(changed) or None)
@@ -131,40 +183,29 @@ def _found(asked: Asked, newsroom: Collection) -> dict[str, Any]:
     return {"clusters": clusters, "total": page.total, "address": address}
 
 
-def _choose_for_feeds(asked: Asked) -> None:
-    require_administrator(me())
-    _choose(asked)
-
-
-def _show_feeds(asked: Asked) -> dict[str, Any]:
-    return _show(asked) if me().is_admin else {"newsroom": None}
-
-
 def _show_webhooks(_asked: Asked) -> dict[str, Any]:
     count = paginate(webhooks_of(me()), 1).total if me().is_admin else 0
     return {"count": count, "events": EVENTS}
 
 
-def _question(name: str, label: Any, **options: Any) -> Request:
+def newsroom_request(name: str, label: Any, **options: Any) -> Request:
     chosen: dict[str, Any] = {
         "template": TEMPLATE,
-        "act": _choose,
+        "act": choose_newsroom,
         "show": _show,
         "order": 85,
     } | options
     return Request(name, label, about="nothing", needs_report=False, **chosen)
 
 
-FOLLOW_UPS = [
-    _question("clusters", lazy_gettext("Show duplicate stories"), take_files=_import, in_help=True),
-    _question("changed-facts", lazy_gettext("Which facts changed?")),
-    _question("agency-copy", lazy_gettext("Show agency copy")),
-]
-
 for request in [
-    *FOLLOW_UPS,
-    _question("stories", lazy_gettext("Show the stories")),
-    _question("newsroom-new", lazy_gettext("New newsroom"), changes=True, act=_create),
+    newsroom_request(
+        "clusters", lazy_gettext("Show duplicate stories"), take_files=_import, in_help=True
+    ),
+    newsroom_request("changed-facts", lazy_gettext("Which facts changed?")),
+    newsroom_request("agency-copy", lazy_gettext("Show agency copy")),
+    newsroom_request("stories", lazy_gettext("Show the stories"), act=_find_stories),
+    newsroom_request("newsroom-new", lazy_gettext("New newsroom"), changes=True, act=_create),
     Request(
         "wire",
         lazy_gettext("Put this on the wire"),
@@ -179,8 +220,7 @@ for request in [
         offered=lambda _: any(newsroom.owner_id == me().id for newsroom in _newsrooms()),
         order=85,
     ),
-    _question("feeds", lazy_gettext("Feeds"), act=_choose_for_feeds, show=_show_feeds),
-    _question(
+    newsroom_request(
         "webhooks",
         lazy_gettext("Webhooks"),
         template="webhooks/chat.html",

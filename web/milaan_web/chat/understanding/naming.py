@@ -14,15 +14,30 @@ from milaan_web.chat.understanding.spelling import folds, skeleton
 
 # A shorter sound key fits too many words.
 MIN_SOUNDS = 4
-# The user's own words: a name in quotation marks or after "called", or what follows "note:".
+# The user's own words: a name in quotation marks or after "called", or what follows "note:" or
+# "reason:". An essay's "causes of pollution:" is none.
 GIVEN = regex.compile(
     r"""["“«](?P<words>[^"”»]{1,300})["”»]
     |(?<=\b(?:called|named)\s+)(?P<words>.{1,150}?)(?=[.\s]*$)
     |(?<=\b(?:note|remark|comment|नोट|टिप्पणी)\b[^:\n]{0,25}?(?::|\b(?:that|saying|ki|कि)\b)\s*)
-        (?P<words>[^\s:].*)""",
+        (?P<words>[^\s:].*)
+    |(?<=(?:^|[,.;।]\s*|\b(?:a|the|my|this|with|(?:हटाने|छो\S{1,2}ने|hatane)\s\S+)\s)
+        (?:reason|कारण|वजह|wajah|kaaran|(?<=ka\s)karan)\b[^:\n]{0,40}:\s*)(?P<words>[^\s:].*)""",
     regex.IGNORECASE | regex.VERBOSE | regex.DOTALL,
 )
+_BEFORE_A_REASON = regex.compile(
+    r"(?i)(?<!\S)(?:because|since|as(?= (?:it|that|this|s?he|we|i)\b)|क्योंकि|ky[uo]n?ki)\s"
+    r"|(?<=\b(?:reason|कारण|वजह|wajah|kaa?ran)\b[^:\n]{0,40}):"
+)
+_EVERYONE = regex.compile(
+    r"(?i)\b(?:every(?:one|body)|all of (?:them|these)|both of them|(?:whole|entire) class"
+    r"|(?:all|every|each|both)(?: \w+){0,2} (?:file|essay|document|student|submission)s?"
+    r"|sab(?:hi)? ?k[aeio]|(?:सब|सभी) ?क[ाीेो]|(?:poori|puri|पूरी) (?:class|kaksha|कक्षा|क्लास)"
+    r"|(?:sab|sabhi|saa?r[ie]|dono|सब|सभी|सारी|सारे|दोनों) "
+    r"(?:file|essay|student|फ\S?ाइल|निबंध|छात्र)\w*)\b"
+)
 _EXTENSION = regex.compile(r"\.\p{L}{2,4}$")
+_VOWEL = regex.compile("[aiu]")
 _WITHIN_WORD = regex.compile(r"'s$|(?<=\d)(?=\D)|(?<=\D)(?=\d)")
 
 # "One" is "the second one", and None an ordinal with no noun at all.
@@ -75,6 +90,16 @@ def given_words(message: str) -> str | None:
     return given["words"].strip() if given else None
 
 
+def split_reason(message: str) -> tuple[str, str]:
+    """The request, and what follows "because" or "reason:"."""
+    request, *reason = _BEFORE_A_REASON.split(message, maxsplit=1)
+    return request.strip(), "".join(reason).strip()
+
+
+def means_everyone(message: str) -> bool:
+    return bool(_EVERYONE.search(message))
+
+
 def excepted_words(message: str) -> list[str]:
     """Such as "Ravi" in "everyone except Ravi" and "रवि के अलावा सब"."""
     return [found["words"] for found in _EXCEPTED.finditer(message)]
@@ -85,10 +110,17 @@ def _words(text: str) -> list[str]:
 
 
 def _keys(word: str) -> set[str]:
-    sounds = sound_key(word)
-    return {word if word.isdigit() else skeleton(word)} | (
-        {f"~{sounds}"} if len(sounds) >= MIN_SOUNDS else set()
-    )
+    """English spelling hides its vowels: only the consonants of "monsoon" are those of मानसून."""
+    if word.isdigit():
+        return {word}
+    loose = {"~": sound_key(word), "-": _VOWEL.sub("", skeleton(word))}
+    return {skeleton(word), *(mark + key for mark, key in loose.items() if len(key) >= MIN_SOUNDS)}
+
+
+def without(message: str, *names: str) -> str:
+    """Its folded words, less those of the names."""
+    keys = {key for name in names for word in _words(name) for key in _keys(word)}
+    return " ".join(word for word in _words(message) if keys.isdisjoint(_keys(word)))
 
 
 def _is_telling(word: str) -> bool:
