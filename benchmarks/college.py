@@ -195,6 +195,7 @@ def add_class(session: Session, owner: User, name: str, essays: list[NewDocument
     assignment.collection.pool_course, assignment.revision = name, assignment.collection.revision
     alike = {"owner_id": owner.id, "collection_id": assignment.collection_id, "similarity": 0}
     alike |= {"status": Status.DONE, "finished_at": now()}
+    alike |= dict.fromkeys(("copied", "reworded", "translated", "word_count"), 0)
     rows = [alike | {"name": one.name, "document_id": one.document_id} for one in added]
     checks = session.execute(insert(Check).returning(Check.id, Check.document_id), rows).all()
     named = dict.fromkeys(

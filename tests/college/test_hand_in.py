@@ -145,7 +145,10 @@ def test_what_cannot_be_read_is_told_costs_no_attempt_and_deleting_leaves_no_nam
     table = send(phone, link, "Meena", files=[("a.jsonl", rows)]).location
     room.settle()
     assert "could not be read" in phone.get(receipt).text
-    send(phone, receipt, text=OWN[0])
+    send(phone, receipt, text="தமிழ் மொழி உலகின் மிகப் பழமையான மொழிகளில் ஒன்றாகும். " * 4)
+    room.settle()
+    assert "could not be checked" in phone.get(receipt).text
+    assert send(phone, receipt, text=OWN[0]).status_code == 303
     room.settle()
     assert "no attempts left" in phone.get(receipt).text
     assert "at most 20 files" in phone.get(table).text

@@ -41,11 +41,6 @@ class Namesakes:
         first, *others = dict.fromkeys(one.code for one in self.files)
         return ((first, other) for other in others)
 
-    def doubtful_for(self, submission_id: int) -> list[Sent]:
-        """The files that count against this one, and may be her own."""
-        code = next(one.code for one in self.files if one.id == submission_id)
-        return [one for one in self.files if one.code != code]
-
 
 def restarts_in(session: Session, assignment_id: int) -> dict[int, Namesakes]:
     """By submission, wherever one name has come through several private links."""
@@ -96,8 +91,8 @@ def _said_to_differ(session: Session, assignment_id: int) -> dict[int, set[int]]
 
 
 def doubtful_documents(session: Session, check_id: int) -> set[int]:
-    """Those that count against this check's submission, and may be its student's own."""
+    """What came under its student's name by another link. A case may be older than a join."""
     one = session.scalar(select(Submission).filter_by(check_id=check_id, basis=Basis.LINK))
     if one and (group := restarts_in(session, one.assignment_id).get(one.id)):
-        return {file.document_id for file in group.doubtful_for(one.id)}
+        return {file.document_id for file in group.files if file.identity != one.identity}
     return set()

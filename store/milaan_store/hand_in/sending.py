@@ -18,7 +18,7 @@ from milaan_store.base import storable
 from milaan_store.classes.assignments import File, deliver
 from milaan_store.classes.class_list import Listed
 from milaan_store.classes.intake import MAX_SENT_FILES
-from milaan_store.classes.models import HandIn, ReceiptLine, Submission, identity_of_sender
+from milaan_store.classes.models import HandIn, Outcome, ReceiptLine, Submission, identity_of_sender
 from milaan_store.classes.restarts import Namesakes, restarts_in
 from milaan_store.classes.signatures import file_of
 from milaan_store.classes.students import valid_student
@@ -30,7 +30,7 @@ from milaan_store.users.operations import digest_of
 
 MAX_BYTES = 50 * 2**20
 MAX_NUMBER_LENGTH = 40
-# What could not be read costs no attempt, up to this many times.
+# What could not be read or checked costs no attempt, up to this many times.
 SPARE_TRIES = 10
 _LEAST_NONCE_LENGTH = 16
 
@@ -39,6 +39,13 @@ _LEAST_NONCE_LENGTH = 16
 class Draft:
     hand_in: HandIn
     lines: list[ReceiptLine]
+
+    @property
+    def is_unchecked(self) -> bool:
+        """It was read, and all of it proved to be in another language, or the like."""
+        added = (line.submission for line in self.lines if line.outcome == Outcome.ADDED)
+        checks = [one.check for one in added if one and one.check]
+        return len(checks) == self.hand_in.added and all(c.status == Status.FAILED for c in checks)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +73,7 @@ class Receipt:
         files = self.namesakes.files if self.namesakes else []
         used = {one.hand_in_id for one in files if one.code in codes}
         used.update(draft.hand_in.id for draft in self.drafts if draft.hand_in.added)
+        used -= {draft.hand_in.id for draft in self.drafts if draft.is_unchecked}
         return max(0, self.link.attempts - max(len(used), len(self.drafts) - SPARE_TRIES))
 
     @property
