@@ -29,6 +29,13 @@ from milaan_store.monitoring.broker import broker_fault
 Findings = Iterator[tuple[Literal["ok", "warning", "fault"], str]]
 
 LITTLE_SPACE_BYTES = 2**30
+# By OpenSSL's code in the error.
+_REDIS_REMEDIES = {
+    "CERTIFICATE_VERIFY_FAILED": "In MILAAN_BROKER_URL, use the certificate's host name, and name "
+    "its authority with ssl_ca_certs=FILE.",
+    "CERTIFICATE_REQUIRED": "In MILAAN_BROKER_URL, give ssl_certfile and ssl_keyfile.",
+    "": "Start Redis, or correct MILAAN_BROKER_URL.",
+}
 
 
 def _settings() -> Findings:
@@ -114,7 +121,8 @@ def _broker() -> Findings:
         return
     celery_app()
     if fault := broker_fault():
-        yield "fault", f"{fault} Start Redis, or correct MILAAN_BROKER_URL."
+        remedy = next(remedy for sign, remedy in _REDIS_REMEDIES.items() if sign in fault)
+        yield "fault", f"{fault} {remedy}"
     else:
         yield "ok", "Redis answers"
     if not current().database_url:

@@ -161,3 +161,26 @@ def test_celery_the_limits_and_health_agree_on_redis(
         create_app()
         found = celery_connects(), limiter.storage.check(), broker_fault() is None
         assert found == (works,) * 3, address
+
+
+def test_doctor_names_the_remedy_for_redis_s_certificate(home, guarded_redis, monkeypatch):
+    address = f"rediss://127.0.0.1:{guarded_redis[0]}/0"
+    for option, said in {"": "ssl_ca_certs=FILE", "?ssl_ca_certs=lost": "cannot be read"}.items():
+        monkeypatch.setenv("MILAAN_BROKER_URL", address + option)
+        assert said in run("doctor", "broker").stdout
+
+
+def test_a_task_that_ends_while_redis_is_frozen_frees_its_place(home, redis_server, monkeypatch):
+    monkeypatch.setenv("MILAAN_BROKER_URL", redis_server.url)
+    celery_app().send_task("milaan.checks", [1], queue="bulk")
+    with celery_app().connection_for_read() as connection:
+        channel = connection.default_channel
+        channel.basic_qos(prefetch_count=1)
+        message = channel.basic_get("bulk")
+        assert not channel.qos.can_consume()
+        redis_server.process.send_signal(signal.SIGSTOP)
+        try:
+            message.ack()
+        finally:
+            redis_server.process.send_signal(signal.SIGCONT)
+        assert channel.qos.can_consume()

@@ -12,7 +12,7 @@ from tests.texts import COMET, LOOM, RIVER
 
 from milaan_engine.reading import read_bytes
 from milaan_store.checks.models import Check
-from milaan_store.checks.operations import CheckOptions, submit_file, submit_text
+from milaan_store.checks.operations import CheckOptions, delete_checks, submit_file, submit_text
 from milaan_store.checks.search import Search
 from milaan_store.corpus.collections import delete_collection, ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents, remove_documents
@@ -147,6 +147,17 @@ def test_the_sweeper_erases_a_deleted_document_from_the_index(session, add, chec
     session.commit()
     Sweeper(has_index=True).sweep()
     assert not list(home.glob("index/**/*.npy"))
+
+
+def test_a_job_that_is_deleted_under_its_worker_logs_no_error(session, admin, caplog):
+    check = submit_file(session, admin, "a.txt", io.BytesIO(RIVER.encode()))
+    session.commit()
+    (attempt,) = runner.take(Check, check.id)[1]
+    attempt.report("reading")
+    delete_checks(session, [check.id])
+    session.commit()
+    runner.run([attempt])
+    assert "ERROR" not in caplog.text
 
 
 def test_a_job_that_breaks_our_code_fails_alone(session, admin, add, work, caplog):

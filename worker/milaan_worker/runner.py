@@ -8,6 +8,8 @@ from collections.abc import Container
 from datetime import timedelta
 from typing import Any
 
+from sqlalchemy.exc import NoResultFound
+
 from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_store.base import now
@@ -82,7 +84,7 @@ def run(attempts: list[Attempt[Any]]) -> None:
                 with attempt.finish():
                     pass
     except Exception as error:
-        if not isinstance(error, LostClaim):
+        if not (isinstance(error, LostClaim) or _was_deleted(attempts, error)):
             log_failure(label, error)
         for attempt in attempts:
             if not attempt.is_over:
@@ -91,6 +93,14 @@ def run(attempts: list[Attempt[Any]]) -> None:
         log.info("%s: %.2f s", label, time.monotonic() - started)
     finally:
         IN_HAND.difference_update(attempts)
+
+
+def _was_deleted(attempts: list[Attempt[Any]], error: Exception) -> bool:
+    """A row that went with the job, such as its owner's, is no fault of ours."""
+    if not isinstance(error, NoResultFound):
+        return False
+    with transaction() as session:
+        return leases.first_stopped(session, [attempt.job for attempt in attempts]) is not None
 
 
 def _settle(attempt: Attempt[Any], error: Exception, *, alone: bool) -> None:

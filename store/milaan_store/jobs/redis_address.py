@@ -1,5 +1,6 @@
 """Redis's address, read once for Celery, the rate limits and the health check."""
 
+import os
 import ssl
 from typing import Any
 from urllib.parse import quote
@@ -12,6 +13,9 @@ from redis.retry import Retry
 from milaan_engine.errors import MilaanError
 
 TIMEOUTS: dict[str, Any] = {"socket_connect_timeout": 2, "socket_timeout": 5}
+# An acknowledgement that Redis must hear can fail, and the worker then takes no further message.
+# The sweeper sends again what a worker took and dropped.
+_TRANSPORT = {"ack_emulation": False, "max_retries": 0, "socket_keepalive": True}
 _PLACE = {"host", "port", "path", "db", "username", "password", "connection_class"}
 _TLS = {"ssl_cert_reqs", "ssl_check_hostname", "ssl_ca_certs", "ssl_certfile", "ssl_keyfile"}
 
@@ -36,6 +40,9 @@ def options_of(address: str) -> dict[str, Any]:
         raise MilaanError(
             f"MILAAN_BROKER_URL has an option that does not apply: {min(unknown)}", "setting"
         )
+    for name in ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile"):
+        if name in options and not os.access(options[name], os.R_OK):
+            raise MilaanError(f"MILAAN_BROKER_URL: the file in {name} cannot be read", "setting")
     return options
 
 
@@ -57,5 +64,5 @@ def celery_settings(address: str) -> dict[str, Any]:
     return {
         "broker_url": url,
         "broker_use_ssl": {name: options[name] for name in _TLS & options.keys()},
-        "broker_transport_options": TIMEOUTS | {"max_retries": 0, "socket_keepalive": True},
+        "broker_transport_options": TIMEOUTS | _TRANSPORT,
     }
