@@ -5,6 +5,7 @@ from pkgutil import resolve_name
 
 from milaan_store import base, hooks
 from milaan_store.jobs.models import job_kinds
+from milaan_web.chat import registry
 from milaan_worker.registry import HANDLERS
 
 
@@ -15,6 +16,11 @@ def test_every_feature_with_models_is_listed():
 
 def test_every_kind_of_job_has_a_handler():
     assert set(job_kinds().values()) == HANDLERS.keys()
+
+
+def test_every_module_of_chat_requests_is_listed():
+    found = Path(registry.__file__).parent.glob("requests/[a-z]*.py")
+    assert {path.stem for path in found} == set(registry.MODULES)
 
 
 def test_every_hook_exists():

@@ -1,14 +1,13 @@
 """How a feature teaches the chat a request.
 
-Add a module to `requests` that calls `register`, a template for its answer, and example messages
-to `fitting/chat/messages`.
+Add it to the `REQUESTS` of one of the `MODULES`, with a template for its answer and example
+messages in `fitting/chat/messages`.
 """
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
+from importlib import import_module
 from typing import Any, Literal
 
 from flask import g
@@ -22,9 +21,30 @@ from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.models import Collection
 from milaan_store.jobs.models import Status
 from milaan_store.reports.building import Report, build_report
-from milaan_web.chat import requests
 from milaan_web.chat.understanding.naming import named_in, split_reason
 from milaan_web.context import db, me
+
+# In `requests`. They are named and not imported, since they build on this module.
+MODULES = [
+    "asking",
+    "checking",
+    "classes",
+    "comparing",
+    "dashboard",
+    "newsroom",
+    "desk",
+    "excluding",
+    "guidance",
+    "handing_in",
+    "judging",
+    "keeping",
+    "searching",
+    "sharing",
+    "students",
+    "theses",
+    "undoing",
+    "web",
+]
 
 
 @dataclass
@@ -177,18 +197,11 @@ class Request:
         return self.take_files is not None
 
 
-_REQUESTS: dict[str, Request] = {}
-
-
-def register(request: Request) -> None:
-    _REQUESTS[request.name] = request
-
-
 @cache
 def all_requests() -> dict[str, Request]:
-    for module in pkgutil.iter_modules(requests.__path__, f"{requests.__name__}."):
-        importlib.import_module(module.name)
-    return dict(sorted(_REQUESTS.items(), key=lambda item: item[1].order))
+    modules = (import_module(f"milaan_web.chat.requests.{name}") for name in MODULES)
+    listed = [request for module in modules for request in module.REQUESTS]
+    return {request.name: request for request in sorted(listed, key=lambda one: one.order)}
 
 
 def always(_asked: Asked) -> bool:

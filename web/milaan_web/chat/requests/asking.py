@@ -17,7 +17,7 @@ from milaan_web.chat.pointing import (
     source_of,
     sources_meant,
 )
-from milaan_web.chat.registry import Asked, Request, all_requests, always, register
+from milaan_web.chat.registry import Asked, Request, all_requests, always
 from milaan_web.chat.understanding.naming import numbers_in, places_in
 from milaan_web.context import db
 from milaan_web.reports.wording import source_name
@@ -134,7 +134,7 @@ _passage_question = partial(
     show=_show_passages,
 )
 
-for request in (
+REQUESTS = [
     Request("report", lazy_gettext("Show the result"), "chat/answers/result.html"),
     Request(
         "is-copied",
@@ -188,5 +188,4 @@ for request in (
         order=80,
         in_help=True,
     ),
-):
-    register(request)
+]

@@ -15,7 +15,7 @@ from milaan_store.classes.models import Submission
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import cancel, retry
 from milaan_web.chat.choosing import class_of
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.requests.newsroom import note_stories_meant, stories_found
 from milaan_web.context import db, me
 
@@ -80,7 +80,7 @@ RESULT = "chat/answers/result.html"
 EXAMPLES = "chat/answers/examples.html"
 _change = partial(Request, needs_report=False, changes=True)
 
-for request in (
+REQUESTS = [
     Request("check", lazy_gettext("Check it as a text"), RESULT, about="nothing"),
     _change("retry", lazy_gettext("Try again"), RESULT, act=_retry),
     _change(
@@ -107,5 +107,4 @@ for request in (
         act=_delete,
         show=lambda asked: {"assignment": class_of(asked), "stories": stories_found(asked)},
     ),
-):
-    register(request)
+]

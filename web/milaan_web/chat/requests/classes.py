@@ -23,7 +23,7 @@ from milaan_web.chat.choosing import (
     own_classes,
     readable_classes,
 )
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.subjects import turn_to_class
 from milaan_web.chat.understanding.naming import given_words, named_in
 from milaan_web.classes import pictures
@@ -157,7 +157,7 @@ class_request = partial(
 )
 _handing_in = partial(class_request, changes=True, take_files=_hand_in)
 
-for request in (
+REQUESTS = [
     class_request(
         "class", lazy_gettext("Check a whole class"), act=_open, take_files=_hand_in, in_help=True
     ),
@@ -178,5 +178,4 @@ for request in (
     ),
     _handing_in("class-template", lazy_gettext("Set the question paper"), act=_open),
     class_request("class-groups", lazy_gettext("Who shares text"), act=_open, offered=_is_class),
-):
-    register(request)
+]

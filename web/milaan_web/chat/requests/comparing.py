@@ -10,7 +10,7 @@ from milaan_store.checks.models import Check
 from milaan_store.jobs.lanes import priority_of_batch
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.subjects import documents_of
 from milaan_web.chat.understanding.naming import unusual_words
 from milaan_web.context import db, me
@@ -58,7 +58,7 @@ def _has_several(asked: Asked) -> bool:
     return len(asked.checks) > 1 or len(documents_of(asked.conversation)) > 1
 
 
-register(
+REQUESTS = [
     Request(
         "compare",
         lazy_gettext("Compare these two"),
@@ -69,9 +69,7 @@ register(
         offered=lambda asked: bool(asked.free(asked.checks)) and _has_several(asked),
         order=50,
         in_help=True,
-    )
-)
-register(
+    ),
     Request(
         "most",
         lazy_gettext("Who copied most?"),
@@ -80,5 +78,5 @@ register(
         offered=_has_several,
         order=70,
         in_help=True,
-    )
-)
+    ),
+]

@@ -7,7 +7,7 @@ from flask_babel import lazy_gettext
 from milaan_store.dashboard.figures import figures_of
 from milaan_store.dashboard.health import health_of
 from milaan_store.dashboard.selection import Selection
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.context import db, me
 
 
@@ -20,7 +20,7 @@ def _show(asked: Asked) -> dict[str, Any]:
     }
 
 
-register(
+REQUESTS = [
     Request(
         "dashboard",
         lazy_gettext("Dashboard"),
@@ -30,5 +30,5 @@ register(
         show=_show,
         order=90,
         in_help=True,
-    )
-)
+    ),
+]

@@ -11,7 +11,7 @@ from flask_babel import lazy_gettext
 from milaan_engine.stories.agencies import AGENCIES
 from milaan_store.corpus.models import Collection
 from milaan_store.newsroom import browsing, desk
-from milaan_web.chat.registry import Asked, register
+from milaan_web.chat.registry import Asked
 from milaan_web.chat.requests.newsroom import newsroom_request, newsroom_shown
 from milaan_web.chat.understanding.naming import given_words, mentions, named_in, without
 from milaan_web.context import db, me
@@ -89,14 +89,8 @@ def _show(shown: Callable[[Asked, Collection], dict[str, Any]], asked: Asked) ->
     return {"newsroom": newsroom, "others": others} | (shown(asked, newsroom) if newsroom else {})
 
 
-for name, label, shown in (
-    ("lifted", lazy_gettext("Who lifted our stories?"), partial(_takings, "lifted")),
-    ("leaning", lazy_gettext("Which of ours lean on others?"), partial(_takings, "leaning")),
-    ("our-outlets", lazy_gettext("Our outlets"), _outlets),
-    ("feeds", lazy_gettext("Feeds"), _feeds),
-    ("alerts", lazy_gettext("Alerts"), _alerts),
-):
-    register(
+REQUESTS = [
+    *(
         newsroom_request(
             name,
             label,
@@ -104,4 +98,16 @@ for name, label, shown in (
             show=partial(_show, shown),
             in_help=name == "lifted",
         )
-    )
+        for name, label, shown in (
+            ("lifted", lazy_gettext("Who lifted our stories?"), partial(_takings, "lifted")),
+            (
+                "leaning",
+                lazy_gettext("Which of ours lean on others?"),
+                partial(_takings, "leaning"),
+            ),
+            ("our-outlets", lazy_gettext("Our outlets"), _outlets),
+            ("feeds", lazy_gettext("Feeds"), _feeds),
+            ("alerts", lazy_gettext("Alerts"), _alerts),
+        )
+    ),
+]

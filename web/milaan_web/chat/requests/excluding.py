@@ -15,7 +15,7 @@ from milaan_store.reports.exclusions import exclusions_of
 from milaan_store.reports.models import Review
 from milaan_store.reports.reviews import choose, give_reason, restore_entries
 from milaan_web.chat.pointing import listed_sources, passages_meant, source_in_hand, sources_meant
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.requests.asking import QUOTATIONS, REFERENCES, has_matches
 from milaan_web.chat.understanding.lengths import is_about_long_matches, shortest_match
 from milaan_web.chat.understanding.naming import named_in
@@ -169,7 +169,7 @@ _request = partial(
 )
 _pointing = partial(_request, kind_of="exclude-source")
 
-for request in (
+REQUESTS = [
     _request(
         "ignore-quotations",
         lazy_gettext("Ignore quotations"),
@@ -280,20 +280,27 @@ for request in (
         points_at="passage",
         act=_restore_passage,
     ),
-):
-    register(request)
-register(
     _request(
         "ignore-cited-quotations",
         lazy_gettext("Ignore cited quotations"),
         kind_of="ignore-quotations",
         act=partial(_set, {"cited_quotations": True, "quotations": False}),
-    )
-)
-for name, label, changes in (
-    ("ignore-front-matter", lazy_gettext("Ignore contents and preface"), {"front_matter": True}),
-    ("count-front-matter", lazy_gettext("Count contents and preface"), {"front_matter": False}),
-    ("ignore-equations", lazy_gettext("Ignore equations"), {"equations": True}),
-    ("count-equations", lazy_gettext("Count equations"), {"equations": False}),
-):
-    register(_request(name, label, act=partial(_set, changes)))
+    ),
+    *(
+        _request(name, label, act=partial(_set, changes))
+        for name, label, changes in (
+            (
+                "ignore-front-matter",
+                lazy_gettext("Ignore contents and preface"),
+                {"front_matter": True},
+            ),
+            (
+                "count-front-matter",
+                lazy_gettext("Count contents and preface"),
+                {"front_matter": False},
+            ),
+            ("ignore-equations", lazy_gettext("Ignore equations"), {"equations": True}),
+            ("count-equations", lazy_gettext("Count equations"), {"equations": False}),
+        )
+    ),
+]

@@ -11,7 +11,7 @@ from milaan_store.classes.models import Assignment
 from milaan_store.corpus.access import readable_collections
 from milaan_store.hand_in import links
 from milaan_web.chat.choosing import choose_class, own_classes
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.requests.classes import CHOICES_SHOWN, require_class
 from milaan_web.chat.understanding.naming import given_words, numbers_in, unusual_words, without
 from milaan_web.context import db, me
@@ -89,7 +89,7 @@ _request = partial(
 )
 _change = partial(_request, kind_of="class-link", changes=True, show=_show)
 
-for request in (
+REQUESTS = [
     _request("class-link", lazy_gettext("Hand-in link"), act=_note_terms, show=_show, in_help=True),
     _change("class-open", lazy_gettext("Open hand-in"), act=_open, undo=_unopen),
     _change("class-close", lazy_gettext("Close hand-in now"), act=_close, undo=_unclose),
@@ -106,5 +106,4 @@ for request in (
         template="chat/answers/settings.html",
         show=_show_settings,
     ),
-):
-    register(request)
+]

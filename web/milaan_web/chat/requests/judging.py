@@ -8,7 +8,7 @@ from milaan_store.checks.models import Check
 from milaan_store.checks.operations import get_check
 from milaan_store.reports.models import Review, Verdict
 from milaan_store.reports.reviews import give_verdict
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.understanding.naming import given_words
 from milaan_web.context import db, me
 
@@ -54,7 +54,7 @@ def _remove_note(asked: Asked) -> None:
 TEMPLATE = "chat/answers/verdict.html"
 _change = partial(Request, template=TEMPLATE, kind_of="verdict", changes=True, is_personal=True)
 
-register(
+REQUESTS = [
     Request(
         "verdict",
         lazy_gettext("Give a verdict"),
@@ -62,13 +62,15 @@ register(
         is_personal=True,
         order=65,
         in_help=True,
-    )
-)
-register(_change("verdict-note", lazy_gettext("Add a note"), act=_add_note, undo=_remove_note))
-for name, label, verdict in (
-    ("verdict-fine", lazy_gettext("Verdict: no concern"), Verdict.FINE),
-    ("verdict-discuss", lazy_gettext("Verdict: talk to the writer"), Verdict.DISCUSS),
-    ("verdict-plagiarism", lazy_gettext("Verdict: plagiarism"), Verdict.PLAGIARISM),
-    ("verdict-withdraw", lazy_gettext("Withdraw the verdict"), None),
-):
-    register(_change(name, label, act=partial(_give, verdict), undo=_take_back, takes_reason=True))
+    ),
+    _change("verdict-note", lazy_gettext("Add a note"), act=_add_note, undo=_remove_note),
+    *(
+        _change(name, label, act=partial(_give, verdict), undo=_take_back, takes_reason=True)
+        for name, label, verdict in (
+            ("verdict-fine", lazy_gettext("Verdict: no concern"), Verdict.FINE),
+            ("verdict-discuss", lazy_gettext("Verdict: talk to the writer"), Verdict.DISCUSS),
+            ("verdict-plagiarism", lazy_gettext("Verdict: plagiarism"), Verdict.PLAGIARISM),
+            ("verdict-withdraw", lazy_gettext("Withdraw the verdict"), None),
+        )
+    ),
+]

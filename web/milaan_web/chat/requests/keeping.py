@@ -10,7 +10,7 @@ from milaan_store.checks.operations import get_check, keep_check
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collection
 from milaan_store.corpus.models import ASSIGNMENT, NEWSROOM, Collection
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.understanding.naming import named_in, unusual_words
 from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
@@ -86,7 +86,7 @@ _request = partial(
     show=_show,
 )
 
-register(
+REQUESTS = [
     _request(
         "keep",
         act=_keep,
@@ -97,6 +97,6 @@ register(
         explanation=lazy_gettext(
             "A checked text does not become a source for others unless you add it to the corpus."
         ),
-    )
-)
-register(_request("keep-in-default", act=_keep_in_default))
+    ),
+    _request("keep-in-default", act=_keep_in_default),
+]

@@ -20,7 +20,7 @@ from milaan_store.newsroom.browsing import ANY_AGENCY, Filter
 from milaan_store.newsroom.describing import describe
 from milaan_store.newsroom.models import Story
 from milaan_store.webhooks.operations import EVENTS, webhooks_of
-from milaan_web.chat.registry import Asked, Request, all_requests, register
+from milaan_web.chat.registry import Asked, Request, all_requests
 from milaan_web.chat.requests.keeping import undo_adding
 from milaan_web.chat.understanding.naming import (
     given_words,
@@ -198,7 +198,7 @@ def newsroom_request(name: str, label: Any, **options: Any) -> Request:
     return Request(name, label, about="nothing", needs_report=False, **chosen)
 
 
-for request in [
+REQUESTS = [
     newsroom_request(
         "clusters", lazy_gettext("Show duplicate stories"), take_files=_import, in_help=True
     ),
@@ -227,5 +227,4 @@ for request in [
         act=lambda _: require_administrator(me()),
         show=_show_webhooks,
     ),
-]:
-    register(request)
+]

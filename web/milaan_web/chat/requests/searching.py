@@ -11,7 +11,7 @@ from milaan_store.classes.assignments import choose_sources
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.models import Collection
 from milaan_web.chat.choosing import class_of
-from milaan_web.chat.registry import Asked, Request, always, register
+from milaan_web.chat.registry import Asked, Request, always
 from milaan_web.chat.understanding.naming import unusual_words
 from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
@@ -68,7 +68,7 @@ def _show_only(asked: Asked) -> dict[str, Any]:
 
 _request = partial(Request, needs_report=False, changes=True, undo=_undo, in_help=True)
 
-register(
+REQUESTS = [
     _request(
         "only",
         lazy_gettext("Only one collection"),
@@ -77,9 +77,7 @@ register(
         show=_show_only,
         offered=always,
         order=40,
-    )
-)
-register(
+    ),
     _request(
         "everywhere",
         lazy_gettext("Search all collections"),
@@ -87,5 +85,5 @@ register(
         act=lambda asked: _search_in(asked, None),
         offered=lambda asked: asked.conversation.collection_id is not None,
         order=41,
-    )
-)
+    ),
+]

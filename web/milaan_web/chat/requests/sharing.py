@@ -12,7 +12,7 @@ from milaan_store.checks.operations import get_check
 from milaan_store.reports import sharing
 from milaan_store.reports.models import ShareLink
 from milaan_web.addresses import link_to
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.understanding.naming import numbers_in
 from milaan_web.context import db, me
 
@@ -65,7 +65,7 @@ def _show(asked: Asked) -> dict[str, Any]:
 
 TEMPLATE = "chat/answers/share.html"
 
-register(
+REQUESTS = [
     Request(
         "share",
         lazy_gettext("Make a share link"),
@@ -81,9 +81,7 @@ register(
             "A share link shows one report to anyone who has it, "
             "without your verdict or other students' names."
         ),
-    )
-)
-register(
+    ),
     Request(
         "unshare",
         lazy_gettext("Revoke the share links"),
@@ -92,5 +90,5 @@ register(
         changes=True,
         is_personal=True,
         act=_revoke,
-    )
-)
+    ),
+]

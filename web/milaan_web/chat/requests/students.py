@@ -11,7 +11,7 @@ from milaan_store.classes import corrections, roster
 from milaan_store.classes.class_list import set_class_list
 from milaan_store.classes.models import Assignment, Change, Submission
 from milaan_web.chat.choosing import choose_class
-from milaan_web.chat.registry import Asked, register
+from milaan_web.chat.registry import Asked
 from milaan_web.chat.requests.classes import class_request, require_class
 from milaan_web.chat.understanding.naming import mentions, unusual_words
 from milaan_web.context import db
@@ -91,23 +91,27 @@ def _open(asked: Asked) -> None:
     choose_class(asked, to_change=True)
 
 
-for name, label, hidden in (
-    ("class-hide-names", lazy_gettext("Hide names"), True),
-    ("class-show-names", lazy_gettext("Show names"), False),
-):
-    act, undo = partial(_hide, hidden), partial(_unhide, hidden)
-    register(class_request(name, label, changes=True, act=act, undo=undo))
-for name, label, correction in (
-    ("class-rename", lazy_gettext("Correct a name"), _rename),
-    ("class-join", lazy_gettext("Join two students"), _join),
-    ("class-split", lazy_gettext("Tell two students apart"), _split),
-):
-    act = partial(_correct, correction)
-    register(class_request(name, label, changes=True, act=act, undo=_uncorrect))
-register(class_request("class-questions", lazy_gettext("The same student?"), act=_open))
-register(class_request("class-receipt", lazy_gettext("Show the receipt"), act=_open))
-register(
+REQUESTS = [
+    *(
+        class_request(
+            name, label, changes=True, act=partial(_hide, hidden), undo=partial(_unhide, hidden)
+        )
+        for name, label, hidden in (
+            ("class-hide-names", lazy_gettext("Hide names"), True),
+            ("class-show-names", lazy_gettext("Show names"), False),
+        )
+    ),
+    *(
+        class_request(name, label, changes=True, act=partial(_correct, correction), undo=_uncorrect)
+        for name, label, correction in (
+            ("class-rename", lazy_gettext("Correct a name"), _rename),
+            ("class-join", lazy_gettext("Join two students"), _join),
+            ("class-split", lazy_gettext("Tell two students apart"), _split),
+        )
+    ),
+    class_request("class-questions", lazy_gettext("The same student?"), act=_open),
+    class_request("class-receipt", lazy_gettext("Show the receipt"), act=_open),
     class_request(
         "class-list", lazy_gettext("Who has not handed in?"), act=_open, take_files=_set_list
-    )
-)
+    ),
+]

@@ -10,7 +10,7 @@ from milaan_store.college import cases
 from milaan_store.originals.joining import by_number, check_as_one
 from milaan_store.originals.operations import originals_of
 from milaan_store.settings import is_college
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.subjects import documents_of
 from milaan_web.chat.understanding.naming import given_words
 from milaan_web.college.cases import DECISIONS
@@ -63,7 +63,7 @@ def _show_referral(asked: Asked) -> dict[str, Any]:
     }
 
 
-for request in (
+REQUESTS = [
     Request(
         "one-thesis",
         lazy_gettext("Check as one thesis"),
@@ -101,5 +101,4 @@ for request in (
         takes_reason=True,
         show=_show_referral,
     ),
-):
-    register(request)
+]

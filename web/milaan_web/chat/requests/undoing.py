@@ -5,7 +5,7 @@ from typing import Any
 from flask_babel import lazy_gettext
 
 from milaan_store.chat.operations import claim_waiting
-from milaan_web.chat.registry import Asked, Request, all_requests, register
+from milaan_web.chat.registry import Asked, Request, all_requests
 from milaan_web.context import db
 
 
@@ -39,7 +39,7 @@ def _show(asked: Asked) -> dict[str, Any]:
     return {"undone": all_requests().get(asked.noted("of"))}
 
 
-register(
+REQUESTS = [
     Request(
         "undo",
         lazy_gettext("Undo"),
@@ -50,5 +50,5 @@ register(
         changes=True,
         act=_undo,
         show=_show,
-    )
-)
+    ),
+]

@@ -6,7 +6,7 @@ from milaan_store.classes.assignments import choose_web
 from milaan_store.jobs.operations import retry
 from milaan_store.websearch.settings import web_settings
 from milaan_web.chat.choosing import class_of
-from milaan_web.chat.registry import Asked, Request, register
+from milaan_web.chat.registry import Asked, Request
 from milaan_web.context import db
 
 
@@ -26,7 +26,7 @@ def _search(asked: Asked) -> None:
         retry(db(), check)
 
 
-register(
+REQUESTS = [
     Request(
         "web",
         lazy_gettext("Search the internet"),
@@ -37,8 +37,8 @@ register(
         act=_search,
         show=lambda asked: {"assignment": class_of(asked)},
         offered=lambda asked: web_settings(db()).is_on and _is_unsearched(asked),
-    )
-)
+    ),
+]
 
 
 def _is_unsearched(asked: Asked) -> bool:
