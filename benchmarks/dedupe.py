@@ -5,6 +5,7 @@ MinHash needs the `peers` extra.
 
 import json
 import os
+import random
 import resource
 import tempfile
 import time
@@ -20,6 +21,8 @@ from fitting.data import records
 from fitting.subjects import source_texts
 from scipy.cluster.hierarchy import DisjointSet
 
+from milaan_engine.results import Change
+from milaan_engine.stories.dedupe import Story, dedupe
 from milaan_engine.text.words import split_words
 
 Record = dict[str, Any]
@@ -180,6 +183,39 @@ def print_kinds(found: list[Record]) -> None:
         print(f"  {style}, {counts.total()}: {dict(counts)}")
 
 
+def facts(data: Path) -> None:
+    """Faithful rewrites, each beside its source alone; then with one shared number changed."""
+    sources, chance = source_texts(data), random.Random(0)
+    pairs = defaultdict(list)
+    for event in records(SETS / "stories.jsonl"):
+        pairs["events"].append((event["original"], event["rewrite"]))
+    for row in records(SETS / "subjects.jsonl"):
+        for derived in row["derived"]:
+            source = sources[row["source"]][derived["start"] : derived["end"]]
+            pairs[derived["style"]].append((source, derived["text"]))
+    for style, own in sorted(pairs.items()):
+        related = [(a, b, found) for a, b in own if (found := changes(a, b)) is not None]
+        planted = [(a, new) for a, b, _ in related if (new := with_another_number(a, b, chance))]
+        flagged = sum(bool(found) for _, _, found in related)
+        named = sum("number" in (changes(*pair) or ()) for pair in planted)
+        print(f"  {style}: {flagged} of {len(related)} flagged; {named} of {len(planted)} named")
+
+
+def changes(source: str, text: str) -> list[Change] | None:
+    clusters = dedupe([Story(source, "one"), Story(text, "other")])
+    relation = clusters[0][1].relation if clusters else None
+    return relation.changes if relation else None
+
+
+def with_another_number(source: str, text: str, chance: random.Random) -> str | None:
+    theirs = {word.fold for word in split_words(source)}
+    shared = [word for word in split_words(text) if word.fold.isdecimal() and word.fold in theirs]
+    if not shared:
+        return None
+    start, end, number = chance.choice(shared)
+    return f"{text[:start]}{int(number) + chance.randint(3, 9)}{text[end:]}"
+
+
 def translations(data: Path) -> None:
     """NTREX's articles in English and Hindi. Thresholds were chosen on every second one."""
     articles = defaultdict(list)
@@ -203,10 +239,9 @@ def wikipedia(data: Path) -> None:
     found = {story["id"]: story for story in run_milaan("milaan dedupe, Wikipedia", path)}
     outcomes = {name: outcome(story) for name, story in found.items()}
     print(f"  {dict(Counter(outcomes.values()))}")
-    for threshold in (0.8, 0.5):
-        near = run_minhash(records(path), threshold)
-        print(f"  would drop {len(near):,}, which Milaan calls:")
-        print(f"  {dict(Counter(outcomes[name] for name in near))}")
+    near = run_minhash(records(path), 0.8)
+    print(f"  would drop {len(near):,}, which Milaan calls:")
+    print(f"  {dict(Counter(outcomes[name] for name in near))}")
 
 
 def outcome(story: Record) -> str:
@@ -229,8 +264,10 @@ def wire(data: Path) -> None:
 
 PARTS = {
     part.__name__: part
-    for part in (news, rewrites, subjects, subjects_on_the_wire, translations, wikipedia, wire)
-}
+    for part in (
+        news, rewrites, subjects, subjects_on_the_wire, facts, translations, wikipedia, wire
+    )
+}  # fmt: skip
 
 
 @click.command(help=__doc__)

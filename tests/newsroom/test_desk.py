@@ -1,5 +1,6 @@
 """Ours and theirs, the evidence for a complaint, and alerts."""
 
+import json
 from email import message_from_bytes, policy
 
 import pypdfium2
@@ -41,7 +42,7 @@ def test_the_first_page_sets_credit_and_agency_copy_apart(desk, api, client):
         s.record("our agency copy", s.HOCKEY, OURS, "2024-03-09 09:10"),
         s.record("their agency copy", s.HOCKEY, "Sandhya Times", "2024-03-09 09:20"),
         s.record("their feature", s.LIBRARY, "Sandhya Times", "2024-03-08 09:00"),
-        s.record("draft", f"{s.LIBRARY} {s.MANGOES}", OURS, None),
+        s.record("draft", f"{s.LIBRARY} {s.MANGOES}", OURS, None, url=None),
     )
     assert answers(desk, "lifted") == {
         ("exclusive", "theft"): "uncredited",
@@ -58,6 +59,31 @@ def test_the_first_page_sets_credit_and_agency_copy_apart(desk, api, client):
         assert shown in page
     assert "Nagar Patrika" not in page
     assert "No match found: 3" in client.get(f"/newsrooms/{desk.id}/stories").text
+
+
+@on_both_databases
+def test_a_draft_needs_no_outlet_and_is_not_the_source_of_its_own_story(desk, api):
+    api.patch(desk.address, json={"outlets": [OURS]})
+    desk.add(
+        s.record("their feature", s.LIBRARY, "Sandhya Times", "2024-03-08 09:00"),
+        {"id": "borrowed", "text": s.LIBRARY},
+        {"id": "draft", "text": s.BODY},
+        EXCLUSIVE | {"published": "2124-03-09 10:00"},
+        THEFT | {"published": "2124-03-09 10:45"},
+    )
+    assert answers(desk, "leaning") == {("their feature", "borrowed"): "uncredited"}
+    assert answers(desk, "lifted") == {("exclusive", "theft"): "uncredited"}
+
+
+@pytest.mark.parametrize("time", [{}, {"updated": "2024-03-09T15:00+05:30"}])
+def test_our_story_without_a_time_is_neither_blamed_nor_disowned(desk, api, time, tmp_path):
+    api.patch(desk.address, json={"outlets": [OURS]})
+    later = s.record("later", s.BODY, "Gaon Varta", "2124-03-09 18:00")
+    records = THEFT, EXCLUSIVE | {"published": None} | time, later
+    (tmp_path / "day.jsonl").write_text("\n".join(map(json.dumps, records)))
+    run("newsroom", "add", "--newsroom", "desk", tmp_path / "day.jsonl")
+    assert answers(desk, "leaning") == {("theft", "exclusive"): "unordered"}
+    assert answers(desk, "lifted") == {("exclusive", "later"): "unordered"}
 
 
 def test_one_pdf_has_both_stories_and_goes_with_either(desk, api, tmp_path):

@@ -210,11 +210,22 @@ def test_an_agency_is_tagged_only_where_it_is_credited(text, metadata, tags):
         ("9 Mar 2024 10:00 GMT +5:30", "2024-03-09T10:00:00+05:30"),
         ("9 Mar 2024 10:00 UTC-3", "2024-03-09T10:00:00-03:00"),
         ("9 Mar 2024 10:00 GMT+530", "2024-03-09T10:00:00+05:30"),
+        ("शनिवार, 9 मार्च 2024, शाम 6.30 बजे", "2024-03-09T18:30:00+05:30"),
+        ("9 मार्च 2024 को सुबह 7 बजे", "2024-03-09T07:00:00+05:30"),
+        ("9 मार्च 2024, दोपहर 12:15", "2024-03-09T12:15:00+05:30"),
+        ("9 मार्च 2024 रात 2 बजे", "2024-03-09T02:00:00+05:30"),
+        ("Mar 9, 2024 | 14.30 hrs IST", "2024-03-09T14:30:00+05:30"),
         (1709978400, "2024-03-09T10:00:00+00:00"),
     ],
 )
 def test_a_time_keeps_its_zone(written, time):
     assert published_time({"published": written}).isoformat() == time
+
+
+def test_a_day_takes_its_hour_from_the_next_column():
+    assert published_time({"date": "09/03/2024", "Time": "2.30 pm"}).hour == 14
+    assert published_time({"published": "2024-03-09 09:00", "time": "14:30"}).hour == 9
+    assert published_time({"date": "2024-03-09", "time": "4 min read"}) == date(2024, 3, 9)
 
 
 @pytest.mark.parametrize(
@@ -245,15 +256,18 @@ def test_anything_is_a_zoned_time_or_a_clear_refusal(written):
         ("This story first appeared in the Kosi Samachar.", True),
         ("Source: www.kosi.example", True),
         ("https://kosi.example/1042", True),
+        ("(साभार: दैनिक कोसी समाचार)", True),
+        ("कोसी समाचार ने सबसे पहले यह खबर दी थी।", True),
         ("(साभार: नगर पत्रिका)", False),
         ("(फोटो साभार: कोसी समाचार)", False),
         ("फोटो: साभार", False),
         ("कोसी समाचार के दफ्तर में भी पानी भर गया।", False),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_credit_names_the_outlet_or_nobody(line, is_credit):
-    assert credits(f"{s.BODY}\n{line}", "Kosi Samachar", "https://kosi.example/1042") == is_credit
+    for outlet in ("Kosi Samachar", "दैनिक कोसी समाचार", "Kosi Samachar | Latest News - Bihar"):
+        assert credits(f"{s.BODY}\n{line}", outlet, "https://kosi.example/1042") == is_credit
 
 
 def test_several_processes_give_what_one_gives(monkeypatch):

@@ -138,3 +138,26 @@ def test_sentences_keep_the_prints_under_which_boilerplate_is_stored():
 )
 def test_the_same_fact_in_other_words_is_no_change(one, other, changes):
     assert related(f"{s.BODY} {one}", f"{s.BODY} {other}").changes == changes
+
+
+@pytest.mark.parametrize(
+    ("told", "retold", "is_changed"),
+    [
+        ("2,140 लोग", "2,140 लोग", False),
+        ("2,140 लोग", "दो हजार से अधिक लोग", False),
+        ("2,140 लोग", "2,410 लोग", True),
+        ("करीब 700 लोग", "करीब 800 लोग", True),
+        ("चालीस लोग", "40 लोग", False),
+        ("चालीस लोग", "साठ लोग", True),
+        ("चालीस लोग", "कई लोग", False),
+    ],
+    ids=range(7),
+)
+def test_a_changed_number_is_named_wherever_the_rewrite_has_moved_it(told, retold, is_changed):
+    source = s.BODY.replace("कट गया है।", f"कट गया है और {told} राहत शिविर में फंसे हैं।")
+    rewrite = s.REWRITE.replace("गिर गया।", f"गिर गया, शिविरों में {retold} अटके हैं।")
+    relation = related(source, rewrite)
+    assert (relation.kind, relation.changes) == ("rewrite", ["number"] * is_changed)
+    for fact in (fact.quote(source, rewrite) for fact in relation.changed):
+        assert fact.source_text[slice(*fact.source_words[0])] in told
+        assert fact.text[slice(*fact.words[0])] in retold

@@ -4,7 +4,7 @@ import gzip
 import json
 import lzma
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -43,16 +43,16 @@ def command(paths: tuple[Path, ...], output: Path | None, as_json: bool) -> None
     """
     if output:
         _require_usable(output, paths)
-    readings, failures = _read(paths)
-    stories = [Story(r.text, field_of(r.metadata, "outlet"), _time(r)) for r in readings]
     ensure_model()
+    inputs = _Inputs(paths)
+    readings, stories = inputs.readings, inputs.stories
     with progress_bar() as bar:
-        task = bar.add_task("", total=len(stories))
-        clusters = dedupe(
-            stories,
-            lambda stage, done: bar.update(task, description=stage, completed=done),
-            threads(),
-        )
+        task = bar.add_task("Reading", total=None)
+
+        def show(stage: str, done: int) -> None:
+            bar.update(task, description=stage, completed=done, total=len(stories))
+
+        clusters = dedupe(inputs, show, threads())
     members = {member.story: member for cluster in clusters for member in cluster}
     dropped = {number for number, member in members.items() if member.dropped}
     if output and readings:
@@ -67,8 +67,8 @@ def command(paths: tuple[Path, ...], output: Path | None, as_json: bool) -> None
             print_cluster([_line(readings, stories[member.story], member) for member in cluster])
             click.echo()
     note(_summary(len(readings), clusters, len(dropped), output))
-    if failures:
-        note(f"{counted(failures, 'input')} could not be read, and no output holds them.")
+    if inputs.failures:
+        note(f"{counted(inputs.failures, 'input')} could not be read, and no output holds them.")
         raise SystemExit(1)
 
 
@@ -81,17 +81,26 @@ def _require_usable(output: Path, paths: Iterable[Path]) -> None:
         raise click.BadParameter("It lies among the inputs.", param_hint="--output")
 
 
-def _read(paths: Iterable[Path]) -> tuple[list[Reading], int]:
-    readings, failures = [], 0
-    for outcome in read_paths(paths):
-        if isinstance(outcome, Failure):
-            failures += 1
-            complain(outcome.name, outcome.message)
-            continue
-        for passage in outcome.unchecked:
-            warn(outcome.name, passage.reason)
-        readings.append(outcome)
-    return readings, failures
+class _Inputs:
+    """Keeps what it has read."""
+
+    def __init__(self, paths: Iterable[Path]) -> None:
+        self._outcomes = read_paths(paths)
+        self.readings: list[Reading] = []
+        self.stories: list[Story] = []
+        self.failures = 0
+
+    def __iter__(self) -> Iterator[Story]:
+        for one in self._outcomes:
+            if isinstance(one, Failure):
+                self.failures += 1
+                complain(one.name, one.message)
+                continue
+            for passage in one.unchecked:
+                warn(one.name, passage.reason)
+            self.readings.append(one)
+            self.stories.append(Story(one.text, field_of(one.metadata, "outlet"), _time(one)))
+            yield self.stories[-1]
 
 
 def _time(reading: Reading) -> Published | None:

@@ -1,6 +1,7 @@
 """News agencies' credits. भाषा and वार्ता are also everyday words, so their place decides."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import regex
@@ -51,6 +52,8 @@ _CREDIT = regex.compile(
     ),
     regex.MULTILINE,
 )
+# Far quicker than looking for a credit, and most texts name no agency.
+_MENTION = re.compile("|".join(AGENCIES.values()))
 _BYLINE = regex.compile(rf"(?:^|[,/|(])\s*(?:(?i:by)\s)?{_NAMES}\s*(?=$|[,/|)])")
 # In characters: a credit stands at the head or the foot.
 _EDGE = 700
@@ -71,8 +74,12 @@ def credit_spans(text: str) -> list[Span]:
 
 def _credits(text: str) -> Iterator[Any]:
     if len(text) <= 2 * _EDGE:
-        yield from _CREDIT.finditer(text)
+        yield from _between(text, 0, len(text))
         return
     # What ends with the cut only seems to end its line.
-    yield from (credit for credit in _CREDIT.finditer(text, 0, _EDGE) if credit.end() < _EDGE)
-    yield from _CREDIT.finditer(text, len(text) - _EDGE)
+    yield from (credit for credit in _between(text, 0, _EDGE) if credit.end() < _EDGE)
+    yield from _between(text, len(text) - _EDGE, len(text))
+
+
+def _between(text: str, start: int, end: int) -> Iterable[Any]:
+    return _CREDIT.finditer(text, start, end) if _MENTION.search(text, start, end) else ()

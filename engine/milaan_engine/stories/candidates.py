@@ -1,7 +1,9 @@
 """For each story of an archive, the few earlier ones that it may reuse. No sentence is compared."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import product
+from operator import call
 
 import numpy as np
 
@@ -15,6 +17,8 @@ _FIRST = 2
 _LATEST = 10
 _BY_RUNS = 4
 _LEAST_RUNS = 2
+# Stories of unlike lengths can only share a part, which has about twice as many.
+_LEAST_RUNS_OF_A_PART = 4
 # Of the shorter story's runs. Partial reuse has more than twice as many.
 _LEAST_RUN_SHARE = 0.07
 _BY_STEMS = 3
@@ -27,6 +31,12 @@ _LEAST_TRANSLATED_COSINE = 0.3
 _LEAD = 0.04
 # From here on, neither that nor a like length is asked for.
 _CLOSE = 0.6
+_CLOSE_TRANSLATED = 0.4
+# Longer texts are nearer by chance, and a rewrite is nearer still. Each doubling of a story beyond
+# this many words adds so much to the least cosine, and so much to what is close.
+_SHORT = 300
+_LEAST_RISES = 0.15
+_CLOSE_RISES = 0.06
 # A free rewrite or a translation is looked for among this many earlier stories of each language.
 REACH = 50_000
 _BLOCK = 250
@@ -36,16 +46,20 @@ Pairs = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 def find_candidates(
-    sketches: Sequence[Sketch], boilerplate: Sequence[np.ndarray]
+    sketches: Sequence[Sketch], boilerplate: Sequence[np.ndarray], threads: int = 1
 ) -> list[list[int]]:
     """Stories are known by their place, the earliest first. The likeliest candidate is first."""
     stories = list(zip(sketches, boilerplate, strict=True))
+    words = np.array([sketch.outline.lengths[~marks].sum() for sketch, marks in stories])
+    searches = (
+        lambda: _by_runs([sketch.own_runs(marks) for sketch, marks in stories], words),
+        lambda: _by_stems([sketch.own_stems(marks) for sketch, marks in stories]),
+        lambda: _by_vector(sketches),
+    )
+    with ThreadPoolExecutor(threads) as pool:
+        results = list(pool.map(call, searches))
     found: list[dict[int, None]] = [{} for _ in stories]
-    for later, earlier, _ in (
-        _by_runs([sketch.own_runs(marks) for sketch, marks in stories]),
-        _by_stems([sketch.own_stems(marks) for sketch, marks in stories]),
-        _by_vector(sketches),
-    ):
+    for later, earlier, _ in results:
         for story, candidate in zip(later.tolist(), earlier.tolist(), strict=True):
             found[story][candidate] = None
     return [list(candidates) for candidates in found]
@@ -55,13 +69,15 @@ def _flat(hashes: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(hashes), np.repeat(np.arange(len(hashes)), list(map(len, hashes)))
 
 
-def _by_runs(runs: list[np.ndarray]) -> Pairs:
+def _by_runs(runs: list[np.ndarray], words: np.ndarray) -> Pairs:
     hashes, owners = _flat(runs)
     filed = postings.build(hashes, owners)
     later, earlier, votes = _votes(filed, hashes, owners, np.ones(len(hashes)), _BY_RUNS)
     counts = np.array(list(map(len, runs)))
     least = _LEAST_RUN_SHARE * np.minimum(counts[later], counts[earlier])
-    return _best((later, earlier, votes), least.clip(_LEAST_RUNS))
+    may_be_whole = are_of_a_length(words[later], words[earlier])
+    least = least.clip(np.where(may_be_whole, _LEAST_RUNS, _LEAST_RUNS_OF_A_PART))
+    return _best((later, earlier, votes), least)
 
 
 def _by_stems(stems: list[np.ndarray]) -> Pairs:
@@ -120,13 +136,21 @@ def _by_vector(sketches: Sequence[Sketch]) -> Pairs:
         enough = (words >= PARTIAL_WORDS) | (ours != theirs)
         stories = (np.flatnonzero((languages == own) & enough) for own in (ours, theirs))
         for later, earlier, cosines, rest in _nearest(sketches, *stories):
-            if ours == theirs:
-                least = (rest + _LEAD).clip(_LEAST_COSINE, _CLOSE)
-                least[~are_of_a_length(words[later], words[earlier])] = _CLOSE
-            else:
-                least = (rest + _LEAD).clip(_LEAST_TRANSLATED_COSINE, _LEAST_COSINE)
+            least = _least_cosines(words[later], words[earlier], rest, translated=ours != theirs)
             parts.append(_best((later, earlier, cosines), least))
     return _joined(parts)
+
+
+def _least_cosines(
+    words: np.ndarray, other_words: np.ndarray, rest: np.ndarray, *, translated: bool
+) -> np.ndarray:
+    shorter, longer = np.log2(np.sort([words, other_words], axis=0).clip(_SHORT) / _SHORT)
+    close = (_CLOSE_TRANSLATED if translated else _CLOSE) + _CLOSE_RISES * longer
+    if translated:
+        least = (rest + _LEAD).clip(_LEAST_TRANSLATED_COSINE, _LEAST_COSINE)
+    else:
+        least = (rest + _LEAD).clip(_LEAST_COSINE + _LEAST_RISES * shorter, close)
+    return np.where(are_of_a_length(words, other_words), least, close)
 
 
 def _nearest(

@@ -10,16 +10,21 @@ from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.words import split_words
 
 _LETTER = r"[\p{L}\p{M}]"
+# A paper is named with these or without.
+_OPTIONAL = r"(?:(?:the|dainik|daily|द|दैनिक)\s+)?"
+# A feed's title adds a slogan or a section: Kosi Samachar | Latest News.
+_NAME = regex.compile(rf"(?is){_OPTIONAL}(.*?)(?:\s*[|:»]|\s[-–—]\s|$)")
 # An outlet's name may be an everyday word, so it is a credit only next to one of these.
 _BEFORE = regex.compile(
     rf"(?i)(?<!{_LETTER})(?:साभार|सौजन्य|स्रोत|सोर्स|क्रेडिट|courtesy(?: of)?|source|credits?"
-    r"|via|according to|reported by|permission (?:of|from)|inputs from"
+    r"|via|according to|as per|citing|reported by|permission (?:of|from)|inputs from"
     r"|(?:(?:re)?published|reprinted|appeared|reported) (?:in|on|by|from|at)|report (?:in|by))"
-    r"[\s:–—'‘\"“(-]*(?:the\s+)?(?:https?://)?(?:www\.)?$"
+    rf"[\s:–—'‘\"“(-]*{_OPTIONAL}(?:https?://)?(?:www\.)?$"
 )
 _AFTER = regex.compile(
     r"(?i)[\s'’\"”),]*(?:(?:अख़?बार|वेबसाइट|newspaper)\s+)?(?:(?:से|द्वारा)\s+साभार|के\s+(?:सौजन्य|अनुसार"
     r"|मुताबिक़?|हवाले)|की\s+(?:एक\s+)?(?:रिपोर्ट|ख़?बर)|(?:में|पर)\s+(?:प्रकाशित|छपी|छपे)|की\s+अनुमति"
+    r"|ने\s+(?:सबसे पहले\s+)?(?:यह\s+)?(?:ख़?बर\s+(?:दी|छापी)|रिपोर्ट\s+(?:की|किया))"
     r"|(?:has\s+|first\s+)?report(?:ed|s)\b)"
 )
 _PICTURE = regex.compile(r"(?i)(?:फ़?ोटो|तस्वीर|चित्र|इमेज|photo|image|picture|video|वीडियो)\W*$")
@@ -56,7 +61,7 @@ def _site(url: str) -> str:
 
 
 def _places_of(name: str, text: str) -> list[tuple[int, int]]:
-    wanted = [word.fold for word in split_words(regex.sub(r"(?i)^the\s+", "", name))]
+    wanted = [word.fold for word in split_words(_NAME.findall(name)[0])]
     if not wanted:
         return []
     is_distinct = sum(len(sound_key(word)) for word in wanted) >= _LEAST_CONSONANTS

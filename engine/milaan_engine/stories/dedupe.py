@@ -2,12 +2,12 @@
 
 import signal
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import repeat
+from itertools import islice, repeat
 from multiprocessing import get_context
 from typing import Any, NamedTuple
 
@@ -59,18 +59,27 @@ Cluster = list[Member]
 
 
 def dedupe(
-    stories: Sequence[Story], progress: Progress = lambda *_: None, processes: int = 1
+    stories: Iterable[Story], progress: Progress = lambda *_: None, processes: int = 1
 ) -> list[Cluster]:
     """The clusters of two or more. Stories without a time come after the others, as given.
 
     The number of processes changes nothing but the time.
     """
-    if not stories:
+    unread = iter(stories)
+    given = list(islice(unread, processes * _WORTH_A_PROCESS))
+    if not given:
         return []
-    order = sorted(range(len(stories)), key=lambda n: _when(stories[n]))
-    processes = min(processes, len(stories) // _WORTH_A_PROCESS)
+    processes = max(1, len(given) // _WORTH_A_PROCESS)
     with _mapper(processes) as each:
-        archive = _Archive(_entries([stories[n] for n in order], progress, each))
+        sketches: list[Sketch] = []
+        for some in each(_sketch, _batches(given, unread)):
+            sketches += some
+            progress("Analysing", len(sketches))
+        progress("Finding candidates", 0)
+        order = sorted(range(len(given)), key=lambda n: _when(given[n]))
+        sketches = [sketches[n] for n in order]
+        archive = _Archive(_entries([given[n] for n in order], sketches, processes))
+        del sketches
         # Which story gives way to which is settled in order, but most comparisons need not wait.
         parts = [range(at, len(order))[:_PART] for at in range(0, len(order), _PART)]
         ahead = each(_compare, map(archive.excerpt, parts)) if processes > 1 else repeat({})
@@ -117,15 +126,19 @@ class _Entry(NamedTuple):
     candidates: list[int]
 
 
-def _entries(stories: list[Story], progress: Progress, each: Callable) -> dict[int, _Entry]:
-    sketches: list[Sketch] = []
-    batches = ([s.text for s in stories[at : at + _BATCH]] for at in range(0, len(stories), _BATCH))
-    for some in each(_sketch, batches):
-        sketches += some
-        progress("Analysing", len(sketches))
-    progress("Finding candidates", 0)
+def _batches(given: list[Story], unread: Iterator[Story]) -> Iterator[list[str]]:
+    """Adds the unread stories to those given, while other processes analyse the first."""
+    at = 0
+    while batch := given[at : at + _BATCH]:
+        yield [story.text for story in batch]
+        at += len(batch)
+        given += islice(unread, _BATCH)
+
+
+def _entries(stories: list[Story], sketches: list[Sketch], threads: int) -> dict[int, _Entry]:
     boilerplate = _boilerplate(stories, sketches)
-    found = zip(stories, sketches, boilerplate, find_candidates(sketches, boilerplate), strict=True)
+    likeliest = find_candidates(sketches, boilerplate, threads)
+    found = zip(stories, sketches, boilerplate, likeliest, strict=True)
     first: dict[bytes, int] = {}
     entries = {}
     for number, (story, sketch, marks, candidates) in enumerate(found):
@@ -156,6 +169,7 @@ class _Archive:
         self.compared: dict[Pair, Relation | None] = {}
         self.dropped_for: dict[int, int] = {}
         self._document = lru_cache(_CACHED_DOCUMENTS)(self._read)
+        self._stems = lru_cache(_CACHED_DOCUMENTS)(self._own_stems)
 
     def excerpt(self, part: range) -> tuple[list[int], dict[int, _Entry]]:
         """Those of these stories that have candidates, and all that it takes to settle them."""
@@ -164,16 +178,16 @@ class _Archive:
         return stories, {story: self._entries[story] for story in named}
 
     def settle(self, later: int) -> None:
-        """Relate a story to its candidates, until it proves to be redundant."""
+        """Relate a story to its candidates, the closest first, until it proves to be redundant."""
         if not self._entries[later].candidates:
             return
         to_beat, stems = float("inf"), self._stems(later)
-        for earlier in self._to_compare(later):
+        for earlier in sorted(self._to_compare(later), key=lambda n: len(stems - self._stems(n))):
             # After a duplicate, or a story in the same form, only a closer one can tell more.
             theirs = self._stems(earlier)
             lacking = len(stems - theirs)
             if lacking >= max(1, to_beat):
-                continue
+                break
             if (earlier, later) not in self.compared:
                 self.compared[earlier, later] = self._relate(earlier, later)
             relation = self.compared[earlier, later]
@@ -222,7 +236,7 @@ class _Archive:
             same_outlet=first.story.outlet == second.story.outlet,
         )
 
-    def _stems(self, story: int) -> set[int]:
+    def _own_stems(self, story: int) -> set[int]:
         own, marks = self._entries[story].outline, self._entries[story].boilerplate
         return set(own.stems[~marks.repeat(own.stem_counts)].tolist())
 

@@ -10,7 +10,8 @@ from milaan_engine.judge.passages import LENIENCY, load_passage_judge
 from milaan_engine.results import Span
 from milaan_engine.stories import kinds
 from milaan_engine.stories.differences import changed_in, says_more
-from milaan_engine.stories.kinds import Kind, Relation, kind_of
+from milaan_engine.stories.figures import changed_numbers
+from milaan_engine.stories.kinds import ChangedFact, Kind, Relation, kind_of
 from milaan_engine.stories.matching import (
     Counterparts,
     Place,
@@ -40,6 +41,7 @@ _NEAR_TRANSLATED = 0.17
 _NEAR_PART = 0.28
 # Two sentences state the same facts only if this share of their words is linked.
 _COMPARABLE = 0.4
+_CLOSE = 0.75
 # With this many changed sentences, and fewer unchanged, two stories fill in one form with other
 # facts, as two days' market reports do.
 _FORM_LINES = 4
@@ -69,15 +71,32 @@ def relate(
     places |= {(there, j) for passage in passages for j, there in passage.pairs()}
     pairs = counterparts(a, b, places)
     compared = _one_to_one(a, b, pairs)
-    changed = [fact for pair in compared if (fact := changed_in(earlier, later, pair))]
+    changed = {pair: fact for pair in compared if (fact := changed_in(earlier, later, pair))}
     unchanged = len(compared) - len(changed) + int(b.twinned.sum())
     lines = _TALLY_LINES if kind == "partial" and same_outlet else _FORM_LINES
     if kind != "duplicate" and unchanged < len(changed) >= min(lines, len(b.body)):
         return None
+    facts = list(changed.values()) if kind == "duplicate" else _retold_facts(a, b, kind, changed)
     adds = kind != "duplicate" or says_more(a, b, pairs, same_outlet=same_outlet)
     coverage = a.coverage(), b.coverage()
     spans = a.shared_spans(), b.shared_spans()
-    return Relation(kind, *coverage, changed, adds, *spans, _aligned(a, b, places))
+    return Relation(kind, *coverage, facts, adds, *spans, _aligned(a, b, places))
+
+
+def _retold_facts(
+    a: Side, b: Side, kind: Kind, changed: dict[Counterparts, ChangedFact]
+) -> list[ChangedFact]:
+    """A loose pair of sentences says less about its numbers than the whole stories do."""
+    facts = {
+        fact.later: fact
+        for pair, fact in changed.items()
+        if pair.likeness >= _CLOSE or fact.changes != ["number"]
+    }
+    for fact in changed_numbers(a, b, is_whole=kind != "partial"):
+        known = facts.setdefault(fact.later, fact)
+        if "number" not in known.changes:
+            known.changes.insert(0, "number")
+    return [facts[sentence] for sentence in sorted(facts)]
 
 
 def _aligned(a: Side, b: Side, places: set[Place]) -> list[tuple[Span, Span]]:

@@ -109,18 +109,28 @@ def _pairs(desk: Desk, question: Question, story_ids: Any) -> Select[*tuple[Any,
     def is_ours(story: Any) -> ColumnElement[bool]:
         return func.lower(story.outlet).in_([func.lower(name) for name in desk.outlets])
 
+    def is_draft(story: Any) -> ColumnElement[bool]:
+        return story.not_before.is_(None) & story.url.is_(None)
+
+    def is_ours_or_unsigned(story: Any) -> ColumnElement[bool]:
+        return is_ours(story) | (is_draft(story) & (story.outlet == ""))
+
     def is_subscribed(story: Any) -> ColumnElement[bool]:
         return or_(false(), *(story.agency_tags.contains(f",{tag},") for tag in desk.agencies))
 
     is_agency_copy = is_subscribed(_source) | is_subscribed(_head)
-    # Ours that has no time is a draft, and comes after all that was there when it arrived.
     is_later = _source.published_at < _story.not_before
     if question == "lifted":
-        sides = is_ours(_source) & is_ours(_head) & ~is_ours(_story)
+        # Another outlet's version makes the text theirs only if it came first for certain.
+        may_be_first = _source.not_before.is_(None) | (_source.not_before <= _head.published_at)
+        sides = is_ours(_source) & ~is_ours(_story) & (is_ours_or_unsigned(_head) | may_be_first)
+        is_later &= is_ours_or_unsigned(_head)
     else:
-        sides = ~is_ours(_source) & ~is_ours(_head) & is_ours(_story)
+        sides = ~is_ours_or_unsigned(_source) & ~is_ours_or_unsigned(_head)
+        sides &= is_ours_or_unsigned(_story)
         is_agency_copy |= is_subscribed(_story) & (StoryPair.kind == "duplicate")
-        is_later |= _story.not_before.is_(None)
+        # A draft comes after all that was there when it arrived.
+        is_later |= is_draft(_story)
     family = StoryPair.later_id, _head.id
     is_credited = func.max(case((StoryPair.credited, 1), else_=0)).over(partition_by=family) == 1
     terms = case(

@@ -11,6 +11,7 @@ from milaan_engine.errors import MilaanError
 from milaan_engine.report.marking import mark_up
 from milaan_engine.stories.agencies import AGENCIES
 from milaan_engine.stories.records import field_of
+from milaan_engine.stories.times import time_as_written
 from milaan_store import settings
 from milaan_store.corpus.collections import create_collection, document_counts
 from milaan_store.corpus.documents import remove_documents
@@ -133,6 +134,7 @@ def edit(story_id: int, problem: str | None = None) -> str:
     found = operations.get_story(db(), me(), story_id)
     newsroom = operations.get_newsroom(db(), me(), found.collection_id, to_change=True)
     stored = {name: field_of(found.document.details, name) or "" for name in STORY_FIELDS[1:]}
+    stored["published"] = time_as_written(found.document.details) or ""
     return render_template(
         "newsroom/edit.html",
         newsroom=newsroom,
