@@ -74,8 +74,8 @@ def test_the_newsrooms_job(editor, site):
     page.get_by_role("link", name="Say which outlets are yours").click()
     page.get_by_label("Kosi Samachar").check()
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#lifted .wire > li")).to_have_count(5)
-    rewrite = page.locator("#lifted .wire > li", has_text="Rewrite")
+    expect(page.locator("#lifted .theirs")).to_have_count(5)
+    rewrite = page.locator("#lifted .theirs", has_text="Rewrite")
     expect(rewrite).to_contain_text("5 hours later")
     with page.expect_download() as download:
         rewrite.get_by_role("button", name="Evidence as PDF").click()

@@ -62,7 +62,7 @@ def test_the_first_page_sets_credit_and_agency_copy_apart(desk, api, client):
 
 
 @on_both_databases
-def test_a_draft_needs_no_outlet_and_is_not_the_source_of_its_own_story(desk, api):
+def test_a_draft_needs_no_outlet_and_is_not_the_source_of_its_own_story(desk, api, client):
     api.patch(desk.address, json={"outlets": [OURS]})
     desk.add(
         s.record("their feature", s.LIBRARY, "Sandhya Times", "2024-03-08 09:00"),
@@ -70,9 +70,13 @@ def test_a_draft_needs_no_outlet_and_is_not_the_source_of_its_own_story(desk, ap
         {"id": "draft", "text": s.BODY},
         EXCLUSIVE | {"published": "2124-03-09 10:00"},
         THEFT | {"published": "2124-03-09 10:45"},
+        s.record("more", s.BODY, "Gaon Varta", "2124-03-09 13:00"),
     )
     assert answers(desk, "leaning") == {("their feature", "borrowed"): "uncredited"}
-    assert answers(desk, "lifted") == {("exclusive", "theft"): "uncredited"}
+    assert answers(desk, "lifted") == {("exclusive", n): "uncredited" for n in ("theft", "more")}
+    assert client.get(f"/newsrooms/{desk.id}").text.count("Bridge falls") == 1
+    draft = desk.stories()["borrowed"]["id"]
+    assert "Order not known" not in client.get(f"/stories/{draft}").text
 
 
 @pytest.mark.parametrize("time", [{}, {"updated": "2024-03-09T15:00+05:30"}])

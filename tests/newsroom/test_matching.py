@@ -160,4 +160,5 @@ def test_a_changed_number_is_named_wherever_the_rewrite_has_moved_it(told, retol
     assert (relation.kind, relation.changes) == ("rewrite", ["number"] * is_changed)
     for fact in (fact.quote(source, rewrite) for fact in relation.changed):
         assert fact.source_text[slice(*fact.source_words[0])] in told
-        assert fact.text[slice(*fact.words[0])] in retold
+        assert [fact.text[slice(*word)] for word in fact.words] == retold.split()[-2:-1]
+    assert {(fact.earlier, fact.later) for fact in relation.changed} <= set(relation.aligned)

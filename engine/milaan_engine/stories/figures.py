@@ -4,7 +4,8 @@ Sentences pair off too loosely for that. But a faithful rewrite has no number th
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from milaan_engine.align.words import above_chance, word_similarities
 from milaan_engine.document import Document
 from milaan_engine.facts.numbers import Figure, figures_of, is_year, may_be_retold
 from milaan_engine.facts.sides import Side as Wording
+from milaan_engine.model.lexicon import Entries
 from milaan_engine.results import Span
 from milaan_engine.stories.kinds import ChangedFact
 from milaan_engine.stories.sides import Side
@@ -29,7 +31,8 @@ _SAME_THING = 0.5
 _MOST = 200
 
 
-class _Told(NamedTuple):
+@dataclass(eq=False)
+class _Told:
     story: Document
     number: int
     sentence: Wording
@@ -46,13 +49,34 @@ class _Told(NamedTuple):
         first = self.story.bounds[self.number]
         return range(first + self.figure.first, first + self.figure.last + 1)
 
+    @cached_property
+    def surroundings(self) -> tuple[Entries, np.ndarray]:
+        """The content words near it, and how much each counts."""
+        story, first, last = self.story, self.words[0], self.words[-1]
+        places = np.arange(max(0, first - _REACH), min(len(story.words), last + 1 + _REACH))
+        distances = np.maximum(first - places, places - last)
+        chosen = (distances > 0) & ~story.traits["stop"][places]
+        return story.entries[places[chosen]], _FADING ** (distances[chosen] - 1)
+
     @property
     def is_in_digits(self) -> bool:
         return self.sentence.folds[self.figure.first][0].isdigit()
 
 
-def changed_numbers(earlier: Side, later: Side, *, is_whole: bool) -> Iterator[ChangedFact]:
-    """In partial reuse, only shared sentences can change one another's numbers."""
+def changed_numbers(earlier: Side, later: Side, *, is_whole: bool) -> list[ChangedFact]:
+    """One for each sentence. In partial reuse, only those that are shared can change a number."""
+    facts: dict[Span, ChangedFact] = {}
+    for x, y in _replacements(earlier, later, is_whole):
+        here, there = later.story.spans[x.number], earlier.story.spans[y.number]
+        fact = facts.setdefault(here, ChangedFact(["number"], there, here, [], []))
+        if fact.earlier == there:
+            fact.earlier_words.append(y.span)
+            fact.later_words.append(x.span)
+    return list(facts.values())
+
+
+def _replacements(earlier: Side, later: Side, is_whole: bool) -> Iterator[tuple[_Told, _Told]]:
+    """The later story's new numbers, each with the earlier's that it stands for."""
     read = later.counted if is_whole else later.shared
     ours = _figures(later.story, read & ~later.verbatim)
     theirs = _figures(earlier.story, earlier.counted) if ours else []
@@ -74,15 +98,13 @@ def changed_numbers(earlier: Side, later: Side, *, is_whole: bool) -> Iterator[C
             if _are_comparable(x, y, y.figure.value in kept)
         }
         if leads and max(leads) >= 0:
-            y = leads[max(leads)]
-            sentences = earlier.story.spans[y.number], later.story.spans[x.number]
-            yield ChangedFact(["number"], *sentences, [y.span], [x.span])
+            yield x, leads[max(leads)]
 
 
 def _figures(story: Document, words: np.ndarray) -> list[_Told]:
     """Those of the sentences that have one of these words."""
     found = []
-    for number in np.flatnonzero(story.per_sentence(words)):
+    for number in np.flatnonzero(story.per_sentence(words)).tolist():
         if story.sentence(number).has_numbers:
             sentence = Wording(story.sentence(number).text)
             found += [_Told(story, number, sentence, figure) for figure in figures_of(sentence)]
@@ -101,15 +123,6 @@ def _are_comparable(x: _Told, y: _Told, is_kept: bool) -> bool:
 
 
 def _likeness(x: _Told, y: _Told) -> float:
-    (ours, pulls), (theirs, their_pulls) = _around(x), _around(y)
-    alike = above_chance(word_similarities(x.story.entries[ours], y.story.entries[theirs]))
+    (ours, pulls), (theirs, their_pulls) = x.surroundings, y.surroundings
+    alike = above_chance(word_similarities(ours, theirs))
     return float(pulls @ (alike * their_pulls).max(axis=1, initial=0))
-
-
-def _around(told: _Told) -> tuple[np.ndarray, np.ndarray]:
-    """The content words near a number, and how much each counts."""
-    story, first, last = told.story, told.words[0], told.words[-1]
-    places = np.arange(max(0, first - _REACH), min(len(story.words), last + 1 + _REACH))
-    distances = np.maximum(first - places, places - last)
-    chosen = (distances > 0) & ~story.traits["stop"][places]
-    return places[chosen], _FADING ** (distances[chosen] - 1)

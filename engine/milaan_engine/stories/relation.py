@@ -80,7 +80,7 @@ def relate(
     adds = kind != "duplicate" or says_more(a, b, pairs, same_outlet=same_outlet)
     coverage = a.coverage(), b.coverage()
     spans = a.shared_spans(), b.shared_spans()
-    return Relation(kind, *coverage, facts, adds, *spans, _aligned(a, b, places))
+    return Relation(kind, *coverage, facts, adds, *spans, _aligned(a, b, places, facts))
 
 
 def _retold_facts(
@@ -93,17 +93,24 @@ def _retold_facts(
         if pair.likeness >= _CLOSE or fact.changes != ["number"]
     }
     for fact in changed_numbers(a, b, is_whole=kind != "partial"):
-        known = facts.setdefault(fact.later, fact)
-        if "number" not in known.changes:
+        known = facts.get(fact.later)
+        if known is None or known.changes == ["number"]:
+            # It marks the numbers alone, and not every word that was reworded.
+            facts[fact.later] = fact
+        elif "number" not in known.changes:
             known.changes.insert(0, "number")
     return [facts[sentence] for sentence in sorted(facts)]
 
 
-def _aligned(a: Side, b: Side, places: set[Place]) -> list[tuple[Span, Span]]:
-    """Of a sentence's counterparts, the longest stands for all."""
+def _aligned(
+    a: Side, b: Side, places: set[Place], facts: list[ChangedFact]
+) -> list[tuple[Span, Span]]:
+    """Of a sentence's counterparts, that of a changed fact stands for all, or else the longest."""
     shortest_first = sorted(places, key=lambda place: (place[1], len(place[0]), place[0].start))
     found = {j: i for i, j in shortest_first if not b.boilerplate[j]}
-    return [(a.story.span(i.start, i.stop), b.story.spans[j]) for j, i in found.items()]
+    spans = {b.story.spans[j]: a.story.span(i.start, i.stop) for j, i in found.items()}
+    spans |= {fact.later: fact.earlier for fact in facts}
+    return [(spans[later], later) for later in sorted(spans)]
 
 
 def _either(story: Document, other: Document, ours: np.ndarray, theirs: np.ndarray) -> np.ndarray:

@@ -109,11 +109,8 @@ def _pairs(desk: Desk, question: Question, story_ids: Any) -> Select[*tuple[Any,
     def is_ours(story: Any) -> ColumnElement[bool]:
         return func.lower(story.outlet).in_([func.lower(name) for name in desk.outlets])
 
-    def is_draft(story: Any) -> ColumnElement[bool]:
-        return story.not_before.is_(None) & story.url.is_(None)
-
     def is_ours_or_unsigned(story: Any) -> ColumnElement[bool]:
-        return is_ours(story) | (is_draft(story) & (story.outlet == ""))
+        return is_ours(story) | (story.is_draft & (story.outlet == ""))
 
     def is_subscribed(story: Any) -> ColumnElement[bool]:
         return or_(false(), *(story.agency_tags.contains(f",{tag},") for tag in desk.agencies))
@@ -130,7 +127,7 @@ def _pairs(desk: Desk, question: Question, story_ids: Any) -> Select[*tuple[Any,
         sides &= is_ours_or_unsigned(_story)
         is_agency_copy |= is_subscribed(_story) & (StoryPair.kind == "duplicate")
         # A draft comes after all that was there when it arrived.
-        is_later |= is_draft(_story)
+        is_later |= _story.is_draft
     family = StoryPair.later_id, _head.id
     is_credited = func.max(case((StoryPair.credited, 1), else_=0)).over(partition_by=family) == 1
     terms = case(

@@ -3,7 +3,7 @@ from enum import StrEnum
 from typing import Any, ClassVar
 
 from sqlalchemy import BigInteger, ForeignKey, Index, UniqueConstraint
-from sqlalchemy.orm import Mapped, mapped_column, relationship
+from sqlalchemy.orm import Mapped, column_property, mapped_column, relationship
 
 from milaan_engine.stories.times import IST, Published
 from milaan_store.base import NEVER_REUSE_IDS, Base, now
@@ -70,10 +70,10 @@ class Story(Base):
     # Empty if it names none.
     outlet: Mapped[str]
     author: Mapped[str | None]
-    url: Mapped[str | None]
+    url: Mapped[str | None] = mapped_column()
     # It came out between these two, which are equal if its time is known. Without even a day,
     # the first is None and the second is when it was first seen.
-    not_before: Mapped[datetime | None]
+    not_before: Mapped[datetime | None] = mapped_column()
     published_at: Mapped[datetime]
     utc_offset_seconds: Mapped[int | None]
     # Orders stories of one moment by what they are, not by their arrival, alike in every database.
@@ -105,6 +105,7 @@ class Story(Base):
     # Whether it credits an earlier story that it reuses.
     credited: Mapped[bool] = mapped_column(default=False)
 
+    is_draft: Mapped[bool] = column_property(not_before.is_(None) & url.is_(None))
     document: Mapped[Document] = relationship(viewonly=True)
     check: Mapped[Check | None] = relationship(viewonly=True)
     source: Mapped["Story | None"] = relationship(remote_side="Story.id", viewonly=True)
@@ -122,9 +123,9 @@ class Story(Base):
         return self.not_before is not None and other.published_at < self.not_before
 
     def follows(self, other: "Story") -> bool:
-        """For certain, or as a draft follows all that was there when it came."""
-        is_draft = self.not_before is None and UPDATED not in self.document.details
-        return self.is_after(other) or (is_draft and other.rank < self.rank)
+        """For certain, or as one with no time at all follows what was there when it came."""
+        has_no_time = self.not_before is None and UPDATED not in self.document.details
+        return self.is_after(other) or (has_no_time and other.rank < self.rank)
 
     @property
     def agencies(self) -> list[str]:
