@@ -20,7 +20,7 @@ def test_a_newsroom_is_made_and_a_story_taken_off_its_wire_again(api):
 
 def test_the_desk_asks_who_lifted_what(api, client, desk):
     theirs = record("feature", LIBRARY, "Nagar Patrika", "2024-03-08 09:00")
-    desk.add(EXCLUSIVE, THEFT, REPRINT, theirs, record("draft", LIBRARY, OURS, None))
+    desk.add(EXCLUSIVE, THEFT, REPRINT, theirs, record("draft", LIBRARY, OURS, None, url=None))
     talk = Talk(api)
     assert "does not know yet" in talk.say(request="lifted")["answer"]
     talk.mean("our-outlets", "हमारा अख़बार कोसी समाचार है, और हम पीटीआई लेते हैं")
