@@ -118,7 +118,9 @@
   )
 }
 
-#if report.document != () { heading(report.headings.document) }
+// Typst sets the stretches between page breaks on several cores.
+#let part-a-long-report = if report.evidence.len() > 50 { pagebreak(weak: true) }
+#if report.document != () { part-a-long-report; heading(report.headings.document) }
 #let words-of(pieces) = for (words, kind, group, opening) in pieces {
   if opening != none { pill(..opening) + sym.space.nobreak }
   if kind in kinds.keys() { marked(kind, words, group: group) } else if kind == none { words } else if kind == "lone" {
@@ -166,6 +168,6 @@
 
 #for (title, counted) in ((report.headings.evidence, true), (report.headings.lone, false)) {
   let items = report.evidence.filter(item => (item.number != none) == counted)
-  if items != () { heading(title) }
+  if items != () { part-a-long-report; heading(title) }
   for item in items { evidence(item) }
 }

@@ -8,7 +8,8 @@ own, which draws the same shape and stands for its share of the letters.
 import io
 import re
 import struct
-from collections.abc import Iterator
+import zlib
+from dataclasses import dataclass, field
 from functools import lru_cache, reduce
 from itertools import islice
 from typing import Any, NamedTuple
@@ -25,15 +26,11 @@ from pypdf.generic import (
 # Brackets that pair up within a string are not escaped.
 _LITERAL = reduce(lambda inner, _: rb"\((?:[^\\()]++|\\.|%b)*+\)" % inner, range(16), rb"\(\)")
 _STRING = re.compile(_LITERAL + rb"|<[0-9A-Fa-f]*>", re.DOTALL)
-_TEXT = re.compile(rb"\nBT(.*?)\nET(?=\n)", re.DOTALL)
-_FONT = re.compile(rb"(/\w+) [\d.]+ Tf")
+_FONT = re.compile(rb" \d Tr(/\w+) [\d.]+ Tf")
+# A string cannot hold the operator: no glyph's code is that high.
 _SHOWN = re.compile(
-    rb"(?:ActualText<FEFF(\w+)>[^\n]*?)? Tm(\[?(?:%b|[-\d. ])*\]?)T[jJ]" % _STRING.pattern,
-    re.DOTALL,
+    rb"(?:<FEFF(\w+)>>>BDC)? \d Tr/\w+ [\d.]+ Tf([-\d. ]+Tm)(.+?[\])>]T[jJ])", re.DOTALL
 )
-_TAG = re.compile(rb"/\w+ ?(?:<<[^\n]*?>>BDC|BMC)|(?<![\w<])EMC")
-_ACTUAL_TEXT = re.compile(rb"/Span<</ActualText<\w+>>>BDC|\nEMC")
-_PLACE = re.compile(rb"([-\d.]+) ([-\d.]+) cm")
 _NEAR_POINTS = 4
 _MEANING = re.compile(rb"<(\w{4})> <(\w+)>")
 _DEVANAGARI = re.compile("[ऀ-ॿ]")
@@ -46,6 +43,15 @@ _ENTRIES_A_BLOCK = 100
 class _Syllable(NamedTuple):
     letters: str
     glyphs: tuple[int, ...]
+
+
+class _Shown(NamedTuple):
+    """An operator that shows glyphs. Of several that part a syllable, the first has the letters."""
+
+    written: bytes
+    syllables: tuple[_Syllable, ...]
+    letters: str
+    recoded: bytes
 
 
 class _Font:
@@ -61,14 +67,35 @@ class _Font:
         (table,) = struct.unpack_from(">I", shapes, shapes.index(b"maxp") + 8)
         (self.first,) = struct.unpack_from(">H", shapes, table + 4)
         self.codes: dict[tuple[int, str], int] = {}
-        self.syllables_in = lru_cache(None)(self._syllables_in)
+        # A thesis has a million operators, and few different ones.
+        self.shown = lru_cache(None)(self._shown)
         self.codes_of = lru_cache(None)(self._codes_of)
 
-    def _syllables_in(self, text: bytes, shown: bytes) -> list[_Syllable]:
-        glyphs = [glyph for string in _STRING.findall(shown) for glyph in _glyphs(string)]
-        if text:
-            return [_Syllable(_letters(text), tuple(glyphs))]
-        return [_Syllable(self.meanings.get(glyph, _NOTHING), (glyph,)) for glyph in glyphs]
+    def _shown(self, text: bytes, operator: bytes) -> _Shown:
+        glyphs = [glyph for string in _STRING.findall(operator) for glyph in _glyphs(string)]
+        alone = (_Syllable(self.meanings.get(glyph, _NOTHING), (glyph,)) for glyph in glyphs)
+        syllables = (_Syllable(_letters(text), tuple(glyphs)),) if text else tuple(alone)
+        return self._coded([operator], syllables)[0]
+
+    def rejoin(self, operators: list[tuple[list[_Shown], int]]) -> None:
+        """The last of these begins with the rest of the syllable before it."""
+        *earlier, rest = (shown[at] for shown, at in operators)
+        *whole, begun = (syllable for one in earlier for syllable in one.syllables)
+        joined = _Syllable(begun.letters, begun.glyphs + rest.syllables[0].glyphs)
+        written = [one.written for one in (*earlier, rest)]
+        coded = self._coded(written, (*whole, joined, *rest.syllables[1:]))
+        for (shown, at), one in zip(operators, coded, strict=True):
+            shown[at] = one
+
+    def _coded(self, operators: list[bytes], syllables: tuple[_Syllable, ...]) -> list[_Shown]:
+        codes = (code for syllable in syllables for code in self.codes_of(syllable))
+
+        def recoded(string: re.Match[bytes]) -> bytes:
+            return b"<%b>" % b"".join(islice(codes, len(_glyphs(string[0]))))
+
+        first, *others = (_Shown(one, (), "", _STRING.sub(recoded, one)) for one in operators)
+        letters = "".join(syllable.letters for syllable in syllables)
+        return [first._replace(syllables=syllables, letters=letters), *others]
 
     def _codes_of(self, syllable: _Syllable) -> list[bytes]:
         letters, glyphs = syllable
@@ -125,7 +152,9 @@ def with_true_text(pdf: bytes) -> bytes:
                     fonts[reference.idnum] = _Font(reference.get_object())
                 own[name.encode()] = fonts[reference.idnum]
         contents: Any = page["/Contents"]
-        contents.set_data(_recoded(contents.get_data(), own))
+        # `set_data` would compress it thoroughly, which takes as long as all the rest.
+        contents._data = zlib.compress(_recoded(contents.get_data(), own), 3)
+        contents.decoded_self = None
     for font in fonts.values():
         if font.codes:
             font.save(writer)
@@ -140,38 +169,74 @@ def _is_true_type(font: Any) -> bool:
     )
 
 
+@dataclass(slots=True)
+class _Text:
+    """A text object, with what is drawn after it. The lists have an item for each operator."""
+
+    written: bytes
+    after: bytes
+    font: _Font | None = None
+    setting: bytes = b""
+    places: list[bytes] = field(default_factory=list)
+    shown: list[_Shown] = field(default_factory=list)
+
+    @classmethod
+    def of(cls, drawn: bytes, fonts: dict[bytes, _Font]) -> "_Text":
+        written, _, after = drawn.partition(b"\nET")
+        named = _FONT.search(written)
+        if not (named and (font := fonts.get(named[1]))):
+            return cls(written, after)
+        found = _SHOWN.findall(written)
+        shown = [font.shown(text, operator) for text, _, operator in found]
+        return cls(written, after, font, named[0], [place for _, place, _ in found], shown)
+
+    def recode(self) -> None:
+        operators = (
+            place + one.recoded for place, one in zip(self.places, self.shown, strict=True)
+        )
+        self.written = self.setting + b" ".join(operators)
+
+
 def _recoded(page: bytes, fonts: dict[bytes, _Font]) -> bytes:
-    """Text objects stand at the odd places. Those that part a syllable are taken together."""
-    parts = _TEXT.split(page)
-    runs: list[tuple[_Font, list[int], list[_Syllable]]] = []
-    for at in range(1, len(parts), 2):
-        named = _FONT.search(parts[at])
-        if font := fonts.get(named[1] if named else b""):
-            found = [
-                one for shown in _SHOWN.findall(parts[at]) for one in font.syllables_in(*shown)
-            ]
-            if not found:
-                continue
-            is_beside = runs and runs[-1][0] is font and runs[-1][1][-1] == at - 2
-            if is_beside and _goes_on(runs[-1][2][-1], found[0]):
-                found[0] = _Syllable(found[0].letters, runs[-1][2].pop().glyphs + found[0].glyphs)
-            elif not (is_beside and _is_on_the_spot(parts[at - 3], parts[at - 1])):
-                runs.append((font, [], []))
-            runs[-1][1].append(at)
-            runs[-1][2].extend(found)
-    parts = [
-        b"\nBT%b\nET" % part if at % 2 else _TAG.sub(b"\n", part) for at, part in enumerate(parts)
-    ]
-    for font, places, syllables in runs:
-        if _DEVANAGARI.search(letters := "".join(syllable.letters for syllable in syllables)):
-            codes = (code for syllable in syllables for code in font.codes_of(syllable))
-            for at in places:
-                parts[at] = _with_codes(parts[at], codes)
+    head, *objects = page.split(b"\nBT")
+    texts = [_Text.of(drawn, fonts) for drawn in objects]
+    before, after = [b""] * len(texts), [b""] * len(texts)
+    for run in _runs(head, texts):
+        letters = "".join([one.letters for at in run for one in texts[at].shown])
+        if _DEVANAGARI.search(letters):
+            for at in run:
+                texts[at].recode()
             # Viewers that guess spaces and order from places take this instead.
-            text = letters.encode("utf-16-be").hex().encode()
-            parts[places[0]] = b"\n/Span<</ActualText<FEFF%b>>>BDC%b" % (text, parts[places[0]])
-            parts[places[-1]] += b"\nEMC"
-    return b"".join(parts)
+            spelt = letters.encode("utf-16-be").hex().encode()
+            before[run[0]], after[run[-1]] = b"\n/Span<</ActualText<FEFF%b>>>BDC" % spelt, b"\nEMC"
+    parts = zip(before, texts, after, strict=True)
+    return head + b"".join(b"%b\nBT%b\nET%b%b" % (a, t.written, b, t.after) for a, t, b in parts)
+
+
+def _runs(head: bytes, texts: list[_Text]) -> list[list[int]]:
+    """The places of the text objects. Those that part a syllable or a word are taken together."""
+    leads = [head, *(text.after for text in texts)]
+    runs: list[list[int]] = []
+    # The operators that show the last syllable.
+    last: list[tuple[list[_Shown], int]] = []
+    for at, text in enumerate(texts):
+        if not (text.font and text.shown):
+            continue
+        is_beside = bool(runs) and runs[-1][-1] == at - 1 and texts[at - 1].font is text.font
+        is_parted = is_beside and _goes_on(_last_syllable(last), text.shown[0].syllables[0])
+        if is_parted:
+            last.append((text.shown, 0))
+            text.font.rejoin(last)
+        elif not (is_beside and _is_on_the_spot(leads[at - 1], leads[at])):
+            runs.append([])
+        runs[-1].append(at)
+        if not is_parted or len(text.shown) > 1:
+            last = [(text.shown, -1)]
+    return runs
+
+
+def _last_syllable(operators: list[tuple[list[_Shown], int]]) -> _Syllable:
+    return [syllable for shown, at in operators for syllable in shown[at].syllables][-1]
 
 
 def _goes_on(before: _Syllable, after: _Syllable) -> bool:
@@ -185,13 +250,6 @@ def _goes_on(before: _Syllable, after: _Syllable) -> bool:
 
 def _is_on_the_spot(*leads: bytes) -> bool:
     """After a raised or lowered sign, which has no width, the word goes on from where it was."""
-    one, other = (_PLACE.findall(lead)[-1:] for lead in leads)
-    pairs = zip(one[0], other[0], strict=True) if one and other else None
+    one, other = (lead.rpartition(b" cm")[0].rsplit(b" ", 2)[1:] for lead in leads)
+    pairs = zip(one, other, strict=True) if one and other else None
     return pairs is not None and all(abs(float(a) - float(b)) < _NEAR_POINTS for a, b in pairs)
-
-
-def _with_codes(text: bytes, codes: Iterator[bytes]) -> bytes:
-    bare = _ACTUAL_TEXT.sub(b"\n", text)
-    return _STRING.sub(
-        lambda string: b"<%b>" % b"".join(islice(codes, len(_glyphs(string[0])))), bare
-    )
