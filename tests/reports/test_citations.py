@@ -65,6 +65,7 @@ CASES = {
         "{hi} (दैनिक भास्कर, 3 मई 2019)।",
         "{hi}।4 अगली बात।\n\n4 रामविलास शर्मा, परंपरा का मूल्यांकन",
         "बकौल अनुपम मिश्र, {hi}।",
+        "पहली बात।? {hi}।*\n\n1 यह सब जानते हैं।\n\n2 वही, पृ. 14",
     ],
     "quoted": [
         "“{hi}।”",
@@ -97,6 +98,8 @@ CASES = {
         "According to need, {en}.",
         "The result shows that {en}.",
         "The Government argues that {en}.",
+        "{hi}।* अगली बात।?\n\n1 यह सब जानते हैं।\n\n2 वही, पृ. 14",
+        "{hi}।* अगली बात।\n\n1 यह सब जानते हैं।\n\n2 वही, पृ. 14",
         "Section 5 of the Irrigation Act failed, and {en}.",
         "Okafor (2011) surveyed the tanks and found that all were dry. It seems {en}.",
         "It seems {en}.3 Next.\n\n3 The Trust was wound up in 1933.",

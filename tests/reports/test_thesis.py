@@ -121,6 +121,9 @@ def test_a_pdfs_indented_paragraph_is_a_quotation_but_no_first_line_list_or_entr
     (block,) = [reading.text[one.start : one.end] for one in reading.outline]
     assert block.startswith("Quoted") and block.count("Quoted") == block.count("tanks") == 3
     assert block.endswith("them.") and "\ufdd5" not in reading.text
+    overleaf = page(("Own", 72, 72), ("Quoted", 108, 108)), page(("Further", 108, 108, 108))
+    for pages, blocks in ((overleaf, 2), ((first, overleaf[1]), 1)):
+        assert len(read("a.pdf", pdf(*pages)).outline) == blocks
 
 
 def test_a_very_long_cited_quotation_is_left_out_of_the_level_but_named(api, client):

@@ -22,6 +22,41 @@ class Printed(NamedTuple):
     size: float
 
 
+class Shape(NamedTuple):
+    """Where a paragraph stands."""
+
+    left: float
+    right: float
+    size: float
+    is_set_off: bool
+
+
+def carried_over(before: Sequence[Shape], page: Sequence[Shape]) -> list[Shape]:
+    """A block may fill a page, which then shows no margin but that of the page before."""
+    block = next((one for one in reversed(before) if one.is_set_off), None)
+    if block is None:
+        return list(page)
+    near = _WANDERING * block.size
+
+    def is_alike(one: Shape) -> bool:
+        return abs(one.size - block.size) < 0.05 * block.size
+
+    def goes_on(one: Shape) -> bool:
+        return is_alike(one) and abs(one.left - block.left) < near
+
+    # A page's number is narrow, and its footnotes are smaller.
+    above, below = ([s for s in some if is_alike(s) and _is_wide(s)] for some in (before, page))
+    # The facing pages of a bound book have both edges moved.
+    edge = max(one.right for one in before) + near
+    if not (above and above[-1].is_set_off and all(goes_on(s) and s.right < edge for s in below)):
+        return list(page)
+    return [one._replace(is_set_off=one.is_set_off or goes_on(one)) for one in page]
+
+
+def _is_wide(shape: Shape) -> bool:
+    return shape.right - shape.left > _MOST * shape.size
+
+
 def is_stepped(lefts: Sequence[float], words: str, following: float, size: float) -> bool:
     """Whether the next line's edge parts it from these lines, which end in these words.
 

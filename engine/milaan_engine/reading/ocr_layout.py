@@ -4,6 +4,7 @@ Tesseract takes a wide space in a justified line for a gutter, and gives the lin
 later. A true gutter runs on through the rows above or below.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
@@ -12,6 +13,7 @@ from statistics import median
 from milaan_engine.reading.tesseract import Word
 
 _GUTTER_ROWS, _COLUMN_WORDS = 2, 4
+_NOTE_NUMBER = re.compile(r"\d{1,3}[.)]?")
 _SENTENCE_ENDS = ("।", "॥", ".", "?", "!", "|", ":")
 
 
@@ -49,6 +51,8 @@ def paragraphs_of(words: Iterable[Word]) -> Iterator[list[Line]]:
     for above, below in pairwise(lines):
         is_next = 0 < below.middle - above.middle < 1.25 * leading
         runs_on = is_next and not above.words[-1].text.endswith(_SENTENCE_ENDS)
+        # A page's footnotes may follow an unfinished sentence.
+        runs_on = runs_on and not _NOTE_NUMBER.fullmatch(below.words[0].text)
         is_long = above.right - above.left > 0.8 * (below.right - below.left)
         if above.words[0].paragraph != below.words[0].paragraph and not (runs_on and is_long):
             yield paragraph

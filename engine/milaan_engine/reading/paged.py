@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from multiprocessing.pool import ThreadPool
 from typing import Any, TypeVar
 
@@ -9,7 +10,7 @@ from milaan_engine import settings
 from milaan_engine.errors import MilaanError
 from milaan_engine.reading import image, isolation, pdf
 from milaan_engine.reading.bookmarks import with_bookmarks
-from milaan_engine.reading.indents import SET_OFF
+from milaan_engine.reading.indents import SET_OFF, carried_over
 from milaan_engine.reading.pages import PARTLY_READ, PageText, join_pages, ocr_result
 from milaan_engine.reading.results import Reading
 from milaan_engine.reading.text_layer import Layer, distrust_siblings
@@ -51,6 +52,11 @@ def judged_layers(data: bytes) -> list[Layer]:
     extracted = shared_out(pdf.read_layers, numbers, _PAGES_WORTH_A_PROCESS, data)
     layers = [extracted.get(number) or Layer() for number in numbers]
     distrust_siblings(layers)
+    for before, layer in pairwise(layers):
+        layer.shapes = carried_over(before.shapes, layer.shapes)
+    # One that begins at a page's top shows itself only where it ends.
+    for after, layer in pairwise(reversed(layers)):
+        layer.shapes = carried_over(after.shapes[::-1], layer.shapes)
     return layers
 
 
@@ -83,7 +89,8 @@ def shared_out(
 def _better(layer: Layer, recognised: str | MilaanError | None) -> PageText:
     if layer.damaged:
         return PageText(MilaanError("It is damaged.", "damaged"))
-    paragraphs = [SET_OFF * (at in layer.set_off) + one for at, one in enumerate(layer.paragraphs)]
+    shaped = zip(layer.paragraphs, layer.shapes, strict=True)
+    paragraphs = [SET_OFF * shape.is_set_off + text for text, shape in shaped]
     hidden = tuple(layer.hidden)
     is_incomplete = is_ocr = False
     if isinstance(recognised, MilaanError):

@@ -124,7 +124,7 @@ def _inspect(extracted: Any, rendered: Any, index: int) -> tuple[Layer, "Rest"]:
     is_suspect = is_suspect or is_shuffled(survey, spans)
     layer = judge([paragraph.text for paragraph in paragraphs], is_suspect, survey.picture_share)
     layer.notes, layer.hidden = notes.texts, hidden.texts + notes.hidden
-    layer.set_off = {at for at, paragraph in enumerate(paragraphs) if paragraph.is_set_off}
+    layer.shapes = [paragraph.shape for paragraph in paragraphs]
     rest = Rest(survey, spans, hidden.outlined, notes.are_drawn)
     if layer.verdict == "good" and (y := rest.top_of_writing()) is not None:
         layer.has_more = True

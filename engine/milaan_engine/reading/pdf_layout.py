@@ -12,7 +12,7 @@ from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
 
-from milaan_engine.reading.indents import Printed, is_stepped, set_off
+from milaan_engine.reading.indents import Printed, Shape, is_stepped, set_off
 
 # The extractor takes the width of a vowel sign for a gap.
 _SPACE_AFTER_SIGN = re.compile(r"(?<=[ँ-ःा-्]) (?=[,.?!;:)]|-[ऀ-ॿ])")
@@ -39,7 +39,7 @@ class _Line:
 class Paragraph(NamedTuple):
     text: str
     y: float
-    is_set_off: bool
+    shape: Shape
 
 
 def lay_out(spans: Sequence[tuple[Any, bool]]) -> list[Paragraph]:
@@ -68,7 +68,10 @@ def lay_out(spans: Sequence[tuple[Any, bool]]) -> list[Paragraph]:
         for group in groups
     ]
     found = zip(page, groups, set_off(page), strict=True)
-    return [Paragraph(one.text, group[0].y, is_block) for one, group, is_block in found]
+    return [
+        Paragraph(text, group[0].y, Shape(min(lefts), max(x.right for x in group), size, is_block))
+        for (text, lefts, size), group, is_block in found
+    ]
 
 
 def _close_false_gaps(lines: list[_Line]) -> None:

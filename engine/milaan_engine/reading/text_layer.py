@@ -6,6 +6,7 @@ from typing import Literal
 
 from milaan_engine.reading.garbling import impossible_share, odd_latin_share, unmapped_share
 from milaan_engine.reading.gibberish import gibberish_in, is_misspelt_hindi
+from milaan_engine.reading.indents import Shape
 from milaan_engine.text.language import english_share, is_legacy
 
 # good: used as it is. unusable: OCR or nothing. doubtful: OCR, with the layer to fall back on.
@@ -30,8 +31,8 @@ class Layer:
     # Whether the page shows writing that the layer lacks, and before which paragraph.
     has_more: bool = False
     more_at: int = 0
-    # Which paragraphs are block quotations.
-    set_off: set[int] = field(default_factory=set)
+    # One for each paragraph.
+    shapes: list[Shape] = field(default_factory=list)
     # Form fields and annotations.
     notes: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)

@@ -12,6 +12,7 @@ from unicodedata import normalize
 
 import regex
 
+from milaan_engine.report.quotations import find_quotations
 from milaan_engine.report.sections import MAX_ENTRY_WORDS, is_entry, names_a_work
 from milaan_engine.results import Span
 from milaan_engine.text.outline import Element
@@ -48,6 +49,8 @@ _MARK = regex.compile(
     r"|(?<=[।.] )(?P<number>\d{1,3})(?=\n|$)))"
     rf"|(?=[ivxlc])(?<=\w\w[.,]|\S[”’\"]|[।॥]|[\u0904-\u0963])(?P<number>{_ROMAN})(?=[.।]?(?:\s|$))"
 )
+_MISREAD = regex.compile(r"(?:(?<=[।॥]|\w\w\.)[*?°®%^']|(?<=[”’\"])[*°®%^])[*°]?(?=\s)")
+_PAGE_CHARACTERS = 3500
 # As in "he left in 1967", which dates an event and not a work.
 _DATED = regex.compile(
     r"(?i)\b(?:in|since|by|until|till|from|of|after|before|to|on|around) (?:\d\d? )?(?:\w+ )?\d{4}"
@@ -117,8 +120,33 @@ def _typed_notes(text: str) -> Iterator[Note]:
         at = bisect_left(same, mark.end(), key=lambda note: note.span.start)
         if at < len(same):
             same[at].marks.append(Span(*mark.span()))
-    for same in notes.values():
-        yield from same
+    numbered = [(number, note) for number, same in notes.items() for note in same]
+    numbered.sort(key=lambda one: one[1].span)
+    _add_misread_marks(text, numbered)
+    yield from (note for _, note in numbered)
+
+
+def _add_misread_marks(text: str, numbered: list[tuple[int, Note]]) -> None:
+    """OCR takes a raised number for a sign. A page's signs go to its notes in order."""
+    pages: list[list[Note]] = []
+    for at, (number, note) in enumerate(numbered):
+        earlier, above = numbered[at - 1]
+        if not at or number != earlier + 1 or text[above.span.end : note.span.start].strip():
+            pages.append([])
+        pages[-1].append(note)
+    reached = 0
+    for page in pages:
+        end = page[0].span.start
+        start, reached = max(reached, end - _PAGE_CHARACTERS), page[-1].span.end
+        signs = [Span(*one.span()) for one in _MISREAD.finditer(text, start, end)]
+        if signs and (unmarked := [note for note in page if not note.marks]):
+            closing = {start + one.end for one in find_quotations(text[start:end])}
+            signs = [sign for sign in signs if sign.end not in closing]
+            # Where some were lost, it matters which is which only if not all notes cite.
+            is_alike = all(note.cites for note in unmarked) and len(signs) < len(unmarked)
+            if is_alike or len(signs) == len(unmarked):
+                for note, sign in zip(unmarked, signs, strict=False):
+                    note.marks.append(sign)
 
 
 def _notes_in(text: str, line: regex.Match[str]) -> Iterator[tuple[int, Span]]:

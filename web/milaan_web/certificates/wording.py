@@ -8,7 +8,7 @@ from milaan_store.certificates.models import Certificate
 from milaan_store.certificates.operations import written
 from milaan_store.reports.building import Report
 from milaan_store.reports.exclusions import exclusions_of
-from milaan_web.reports import findings, wording
+from milaan_web.reports import findings, web_lines, wording
 from milaan_web.translations import format_date, format_decimal, gettext, lazy_gettext, speaking
 
 LABELS = {
@@ -67,10 +67,7 @@ def printout(
             "excluded": _excluded(report) or [[gettext("No source and no passage.")]],
             "overleaf": gettext("Listed overleaf."),
             "statement": f"{gettext('UGC regulations, 2018:')} {wording.ugc_basis(report)} "
-            + gettext(
-                "Only the documents named above were searched, not the internet. "
-                "A match is evidence, not a verdict."
-            ),
+            + _reach(report),
             "signatures": [
                 str(LABELS["scholar"]),
                 str(LABELS["supervisor"]),
@@ -89,6 +86,18 @@ def printout(
         }
 
 
+def _reach(report: Report) -> str:
+    if report.web:
+        return gettext(
+            "A web search reads only the pages that its queries find. "
+            "A match is evidence, not a verdict."
+        )
+    return gettext(
+        "Only the documents named above were searched, not the internet. "
+        "A match is evidence, not a verdict."
+    )
+
+
 def _details(report: Report) -> list[tuple[str, str]]:
     groups = wording.parts_of(report.result.similarity, report.grouping.shares)
     shares = "; ".join(f"{wording.GROUPS[group]} {share}" for group, share in groups.items())
@@ -96,6 +105,8 @@ def _details(report: Report) -> list[tuple[str, str]]:
         (gettext("In the report"), f"{wording.percent(report.result.similarity)}: {shares}"),
         (gettext("Searched"), wording.searched(report)),
     ]
+    if report.web:
+        rows.append((gettext("Web search"), web_lines.summary(report.web)))
     chapters = zip(report.layout.chapters, report.chapters, strict=True)
     own = [one.ugc_similarity for chapter, one in chapters if chapter.is_main]
     if own:

@@ -116,7 +116,10 @@ def _figures(report: Report) -> dict[str, Any]:
         "lines": [wording.count(report), wording.searched(report)],
         "web": [gettext("Web search"), web_lines.all_lines(report.web)],
         "ugc": [wording.ugc_level(report), wording.ugc_basis(report) * report.is_academic],
-        "cautions": [[caution.title, caution.detail] for caution in findings.cautions(report)],
+        "cautions": [
+            [caution.title, caution.detail]
+            for caution in findings.cautions(report) + findings.missing_reasons(report)
+        ],
         "left_out": wording.left_out(report),
         "verdict": [line for line in (verdict, review and review.note) if line],
         "disclaimer": wording.disclaimer(),

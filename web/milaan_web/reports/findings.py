@@ -92,12 +92,13 @@ def alarms(report: Report) -> list[wording.Caution]:
 
 
 def cautions(report: Report) -> list[wording.Caution]:
-    found = alarms(report) + wording.cautions(report)
+    return alarms(report) + wording.cautions(report)
+
+
+def missing_reasons(report: Report) -> list[wording.Caution]:
     lacking = [] if report.is_shared else [o for o in exclusions_of(report) if o.lacks_reason]
-    if lacking:
-        named = "; ".join(excluded(report, one) for one in lacking[:3])
-        found.append(wording.Caution(gettext("Left out with no reason given"), named))
-    return found
+    named = "; ".join(excluded(report, one) for one in lacking[:3])
+    return [wording.Caution(gettext("Left out with no reason given"), named)] if named else []
 
 
 def exclusion_line(report: Report, one: Exclusion) -> Line:
