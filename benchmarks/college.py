@@ -30,6 +30,7 @@ from benchmarks.scale import (
 from sqlalchemy import event, func, insert, select
 from sqlalchemy.orm import Session
 from tests.installation import Installation
+from tests.servers import wait_until
 
 from milaan_engine.document import read_documents
 from milaan_engine.search.analysis import analyses_of
@@ -39,7 +40,7 @@ from milaan_store.base import now
 from milaan_store.checks.models import Check
 from milaan_store.classes.assignments import create_assignment
 from milaan_store.classes.class_list import Listed
-from milaan_store.classes.models import Assignment, Basis, Submission
+from milaan_store.classes.models import Assignment, Basis, HandIn, Submission
 from milaan_store.corpus.documents import NewDocument, add_documents
 from milaan_store.hand_in import links, sending
 from milaan_store.hand_in.models import ClassLink
@@ -52,6 +53,8 @@ from milaan_worker.tasks.checks import AFTER_CHECK
 
 REAL_ESSAYS = 2000
 TEACHERS = 200
+# Seconds for which a student waits for her receipt.
+PATIENCE = 60
 
 
 @click.group()
@@ -80,10 +83,15 @@ def work_in(folder: Path) -> None:
 def hand_in(data: Path, students: int, seconds: int) -> None:
     """Each opens the form, sends her essay and polls her receipt. Every tenth sends twice."""
     essays, times, waits = list(essays_of(data, students).items()), [], []
+    errors: list[int] = []
     with serving() as teacher:
         url = teacher.new_class("class")
         link = teacher.call("PUT", f"{url}/hand-in", json={}).json()["url"]
         started, processor = time.monotonic(), teacher.cpu_seconds()
+
+        def is_reading() -> bool:
+            with teacher.installation.session() as session:
+                return bool(session.scalar(select(HandIn.id).filter_by(finished_at=None).limit(1)))
 
         def student(number: int) -> None:
             time.sleep(max(0, started + number * seconds / students - time.monotonic()))
@@ -98,11 +106,11 @@ def hand_in(data: Path, students: int, seconds: int) -> None:
                     sent = phone.post(link, form, files={"files": ("essay.txt", essay)})
                     pages += [*sent.history, sent]
                 arrived, pause = time.monotonic(), 1.0
-                while 'id="reading"' in pages[-1].text:
+                while 'id="reading"' in pages[-1].text and time.monotonic() < arrived + PATIENCE:
                     time.sleep(pause)
                     pages.append(phone.get(sent.url))
                     pause = min(1.3 * pause, 10)
-            assert all(page.ok for page in pages) and "notice success" in pages[-1].text
+            errors.extend(page.status_code for page in pages if not page.ok)
             waits.append(time.monotonic() - arrived)
             times.extend(page.elapsed.total_seconds() for page in pages)
 
@@ -114,9 +122,11 @@ def hand_in(data: Path, students: int, seconds: int) -> None:
         for title, values in ((f"{len(times)} pages", times), ("until it was read", waits)):
             median, slow = statistics.median(values), statistics.quantiles(values, n=20)[-1]
             click.echo(f"{title}: median {median:.3f} s, 95th percentile {slow:.3f} s")
+        wait_until(lambda: not is_reading(), 600)
         rows = list(teacher.listed(f"{url}/submissions"))
         files = Counter(row["student"] for row in rows)
         click.echo(f"lost: {students - len(files)}, doubled: {files.total() - len(files)}")
+        click.echo(f"error pages: {Counter(errors) or 0}")
         click.echo(f"checked by then: {sum(row['status'] == 'done' for row in rows)}")
         processor = teacher.cpu_seconds() - processor
         click.echo(f"{processor:.0f} s of CPU (load {os.getloadavg()[0]:.0f})")

@@ -17,6 +17,7 @@ from milaan_store.classes import waiting
 from milaan_store.classes.models import HandIn
 from milaan_store.hand_in import sending
 from milaan_store.hand_in.models import ClassLink
+from milaan_store.jobs.lanes import heads
 from milaan_worker.tasks.classes import wake_classes
 
 
@@ -30,10 +31,11 @@ def phone(client_for):
     return client_for()
 
 
-def test_drafts_are_one_students_and_her_name_opens_nothing(room, phone, client):
+def test_drafts_are_one_students_and_her_name_opens_nothing(room, phone, client, session):
     link = open_link(room, attempts=2, shows_reports=True)
     asha = send(phone, link, "Asha Verma", f"{OWN[0]} Zebracorn is my secret.", number="7").location
     assert "is being read" in phone.get(asha).text
+    assert ("hand_ins", "interactive") in {(one.kind, one.lane) for one in heads(session)}
     assert send(phone, asha, text=OWN[2]).status_code == 409
     room.settle()
     assert send(phone, asha, "Another Name", f"{OWN[0]} {OWN[1]}").status_code == 303

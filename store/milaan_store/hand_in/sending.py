@@ -23,12 +23,15 @@ from milaan_store.classes.restarts import Namesakes, restarts_in
 from milaan_store.classes.signatures import file_of
 from milaan_store.classes.students import valid_student
 from milaan_store.hand_in.models import ClassLink, Sender
-from milaan_store.jobs.models import Status
+from milaan_store.jobs.models import Priority, Status
 from milaan_store.reports.building import Report
 from milaan_store.reports.sharing import report_for_outsider
+from milaan_store.uploads.models import Upload
 from milaan_store.users.operations import digest_of
 
 MAX_BYTES = 50 * 2**20
+# She waits to hear whether it can be read, so no class's checks go before so small a hand-in.
+URGENT_BYTES = 2**20
 MAX_NUMBER_LENGTH = 40
 # What could not be read or checked costs no attempt, up to this many times.
 SPARE_TRIES = 10
@@ -241,4 +244,6 @@ def _deliver(
         # Its message tells of the teacher's account.
         raise MilaanError("There is no room for it. Tell your teacher.", error.code) from None
     hand_in.sender_id, hand_in.identity, hand_in.digest = sender.id, sender.identity, digest
+    if session.get_one(Upload, hand_in.upload_id).size <= URGENT_BYTES:
+        hand_in.priority = Priority.INTERACTIVE
     hand_in.number = " ".join(student.number.split())[:MAX_NUMBER_LENGTH]

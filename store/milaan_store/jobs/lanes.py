@@ -66,9 +66,12 @@ def priority_of_batch(priority: int, count: int) -> Priority:
 
 
 def lane_of(kind: type[Job]) -> ColumnElement[str]:
-    if lane := ROUTES.get(kind.__tablename__):
+    lane = ROUTES.get(kind.__tablename__)
+    if lane == Lane.NETWORK:
         return literal(lane.value)
-    return case((kind.priority < Priority.LONG, Lane.INTERACTIVE.value), else_=Lane.BULK.value)
+    # Someone may be waiting for one of a kind that is otherwise bulk.
+    is_urgent = kind.priority < (Priority.NORMAL if lane else Priority.LONG)
+    return case((is_urgent, Lane.INTERACTIVE.value), else_=Lane.BULK.value)
 
 
 @cache
