@@ -11,6 +11,7 @@ import socket
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle, islice
 from pathlib import Path
 
 import numpy as np
@@ -106,7 +107,7 @@ def main() -> None:
         start_import_and_feed(milaan, options.data / "corpora/wikipedia-hi.jsonl.xz", feed)
         teacher = Teacher(milaan)
         background.submit(teacher.hand_in, teacher.new_class("class"), essays)
-        early = list(essays.values())[:MOST_WHILE_READ]
+        early = list(islice(cycle(essays.values()), MOST_WHILE_READ))
         chat_beside(milaan, visitor, early, thousand_word_texts(planted, options.chats))
         print(f"Memory of all processes, at work: {megabytes(milaan):,} MB")
 
