@@ -112,6 +112,14 @@ def test_two_notices_in_one_form_are_unrelated():
     assert related(first, form.format(3371, "मरुधर", "जोधपुर", 9, "आगरा", 10, 13)) is None
 
 
+def test_another_days_tally_in_like_words_is_no_rewrite():
+    tally = "अब तक {} घर डूबे, {} पशु बहे, {} सड़कें टूटीं और {} शिविर खुले हैं।"
+    first = f"{s.BODY.replace('12', 'बारह')} {tally.format(310, 42, 17, 9)}"
+    second = FREE_REWRITE + " कुल {} मकान जलमग्न, {} मवेशी लापता, {} मार्ग बंद और {} कैंप चालू हैं।"
+    assert related(first, second.format(310, 42, 17, 9)).kind == "rewrite"
+    assert related(first, second.format(870, 65, 28, 14)) is None
+
+
 def test_sentences_keep_the_prints_under_which_boilerplate_is_stored():
     text = (
         "पुल सोमवार को ढह गया। The bridge fell on Monday. "

@@ -29,6 +29,9 @@ _ALIKE_IF_KEPT = 1.0
 _SAME_THING = 0.5
 # A table's rows have more, and are compared as sentences are.
 _MOST = 200
+# Of each story's numbers in digits, how many and which share the other lacks, in two days' tallies.
+_TALLY = 3
+_TALLY_SHARE = 0.75
 
 
 @dataclass(eq=False)
@@ -61,6 +64,13 @@ class _Told:
     @property
     def is_in_digits(self) -> bool:
         return self.sentence.folds[self.figure.first][0].isdigit()
+
+
+def have_other_numbers(one: Document, other: Document) -> bool:
+    """Like wording around other numbers is another day's tally. A retelling keeps the numbers."""
+    both = [set(story.typed[story.traits["number"]].tolist()) for story in (one, other)]
+    shared = len(both[0] & both[1])
+    return all(len(own) - shared >= max(_TALLY, _TALLY_SHARE * len(own)) for own in both)
 
 
 def changed_numbers(earlier: Side, later: Side, *, is_whole: bool) -> list[ChangedFact]:

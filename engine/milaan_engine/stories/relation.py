@@ -10,7 +10,7 @@ from milaan_engine.judge.passages import LENIENCY, load_passage_judge
 from milaan_engine.results import Span
 from milaan_engine.stories import kinds
 from milaan_engine.stories.differences import changed_in, says_more
-from milaan_engine.stories.figures import changed_numbers
+from milaan_engine.stories.figures import changed_numbers, have_other_numbers
 from milaan_engine.stories.kinds import ChangedFact, Kind, Relation, kind_of
 from milaan_engine.stories.matching import (
     Counterparts,
@@ -130,6 +130,8 @@ def _kind(a: Side, b: Side) -> tuple[Kind | None, list[Passage]]:
     if kind == "duplicate":
         touched = b.story.per_sentence(b.copied).astype(bool) | b.twinned | b.boilerplate
         return kind, [] if touched.all() else [whole(Grid(r)) for r in regions_of(a, b, ~touched)]
+    if kind is None and not translated and have_other_numbers(a.story, b.story):
+        return None, []
     grids = list(map(Grid, _worth_aligning(a, b, translated)))
     if not grids:
         return kind, []
