@@ -11,9 +11,9 @@ from milaan_engine.queries.terms import Terms
 
 GUESSES_A_SENTENCE = 25
 LEAST_GUESSES = 300
-COPIED_SHARE = 0.3
+COPIED_SHARE = 0.4
 # A passage's usual words, and the spread of their logarithm.
-COPIED_WORDS, REWRITTEN_WORDS, SPREAD = 60, 120, 0.45
+COPIED_WORDS, REWRITTEN_WORDS, SPREAD = 50, 120, 0.45
 # How often a passage ends where a paragraph does, if one ends near.
 AT_PARAGRAPH = 0.6
 # In log odds: rewriters differ in how much they keep.
@@ -24,10 +24,11 @@ SOURCE_LENGTH = 3
 
 @dataclass(frozen=True)
 class Guesses:
-    """A seeded sample. Each array has a row for each guess, and a column for each term."""
+    """A seeded sample. Each array has a row for each guess; a table has a column for each term."""
 
     in_passage: np.ndarray
     in_source: np.ndarray
+    is_copied: np.ndarray
 
     @classmethod
     def of(cls, sentences: Sequence[Sentence], terms: Terms) -> "Guesses":
@@ -44,7 +45,7 @@ class Guesses:
         kept = expit(terms.kept + style[:, None])
         chances = np.where(in_passage, kept, by_chance(terms, SOURCE_LENGTH))
         in_source = chance.random(chances.shape, np.float32) < chances
-        return cls(in_passage.astype(np.float32), in_source.astype(np.float32))
+        return cls(in_passage.astype(np.float32), in_source.astype(np.float32), is_copied)
 
 
 def by_chance(terms: Terms, length: float) -> np.ndarray:

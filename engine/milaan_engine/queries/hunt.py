@@ -21,15 +21,15 @@ MOST_WORDS, MOST_STRICT_WORDS = 12, 6
 # So many first words are tried for a strict query.
 SEEDS = 12
 # In a lenient query: what a word gains as its repeats double, and loses once it has been sent.
-REPEAT_BITS, USED_FACTOR = 3.0, 0.7
+REPEAT_BITS, USED_FACTOR = 5.0, 0.7
 # No query is sent for less than this share of all weight.
 LEAST_GAIN = 0.001
 
 # The share of a passage's rare words, beyond chance, at which a page as likely as not explains it.
-ENOUGH_COVER, COVER_SPREAD = 0.4, 0.07
+COPY_COVER, REWRITE_COVER, COVER_SPREAD = 0.55, 0.4, 0.07
 USUAL_PAGE_STEMS = 130
 
-SNIPPET_ODDS_A_BIT, MOST_SNIPPET_BITS = 0.18, 60
+SNIPPET_ODDS_A_BIT, MOST_SNIPPET_BITS = 0.14, 60
 # A passage is more often taken from a long article than from a stub.
 USUAL_SIZE, LONG_SIZE = 10_000, 40_000
 # For a hit whose title the text names, and for that article in the other language.
@@ -98,7 +98,8 @@ class Hunt:
         bits, in_passage = self._terms.bits, self._guesses.in_passage
         beyond = in_passage @ (bits * (self._among(stems) - chance))
         cover = beyond / (in_passage @ (bits * (1 - chance)) + 1e-6)
-        left = expit((ENOUGH_COVER - cover) / COVER_SPREAD)
+        enough = np.where(self._guesses.is_copied, COPY_COVER, REWRITE_COVER).astype(np.float32)
+        left = expit((enough - cover) / COVER_SPREAD)
         self._unexplained = np.minimum(self._unexplained, left)
 
     def _strict(self, weights: np.ndarray, service: Service) -> list[int]:

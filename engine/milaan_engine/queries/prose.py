@@ -22,8 +22,9 @@ SAMPLE_WORDS = 125
 
 _FINISHED = regex.compile(r"[.?!।॥|]\W*$")
 _ADDRESS = regex.compile(r"\S*(?:@|://|www\.)\S*")
-# No longer number: it may be a roll number or a telephone's.
-_SEARCHABLE = regex.compile(r"[\p{L}\p{M}]{3,24}|\d{4}")
+# No longer number: it may be a roll number or a telephone's. No longer word: Wikipedia takes
+# 300 characters.
+_SEARCHABLE = regex.compile(r"[\p{L}\p{M}]{3,20}|\d{4}")
 
 
 @dataclass(frozen=True, slots=True)
