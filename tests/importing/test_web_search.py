@@ -311,7 +311,8 @@ def test_a_long_text_is_sampled_from_end_to_end():
 
 def test_the_chat_searches_when_told_and_not_when_asked(api, web):
     talk = Talk(api)
-    assert "Search the internet" in talk.say(SOURCE)["answer"]
+    answer = talk.say(SOURCE)["answer"]
+    assert "Search the internet" in answer and "cannot give a score" not in answer
     talk.say("did you search the internet?")
     assert web.connections == 0
     assert "100%" in talk.say("internet par bhi check karo")["answer"]
