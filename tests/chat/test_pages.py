@@ -143,3 +143,4 @@ def test_a_question_waits_for_its_class_and_knows_the_late_files(api):
     room.hand_in(Bela=CHESS)
     assert "Bela" in talk.say(request="most")["answer"]
     assert "Bela" in Talk(api).say("who copied most in Class 9?")["answer"]
+    assert "This is about Bela" in Talk(api).say("why was Bela flagged?")["answer"]

@@ -1,5 +1,5 @@
 from tests.chat.talk import Talk
-from tests.newsroom.stories import LIBRARY, MANGOES, record
+from tests.newsroom.stories import HOCKEY, LIBRARY, MANGOES, record
 from tests.newsroom.test_desk import EXCLUSIVE, OURS, REPRINT, THEFT
 
 
@@ -13,24 +13,30 @@ def test_a_newsroom_is_made_and_a_story_taken_off_its_wire_again(api):
     talk.say('make a new newsroom "Kosi"')
     talk.say(MANGOES)
     talk.say("put this on the wire")
-    assert "1 story in Kosi" in talk.say("show the stories")["answer"]
+    assert "1 story in Kosi" in talk.say(request="stories")["answer"]
     talk.say("undo")
-    assert "0 stories in Kosi" in talk.say("show the stories")["answer"]
+    assert "0 stories in Kosi" in talk.say(request="stories")["answer"]
 
 
 def test_the_desk_asks_who_lifted_what(api, client, desk):
     theirs = record("feature", LIBRARY, "Nagar Patrika", "2024-03-08 09:00")
-    desk.add(EXCLUSIVE, THEFT, REPRINT, theirs, record("draft", LIBRARY, OURS, None, url=None))
+    agency = record("agency", HOCKEY, "PTI", "2024-03-08 09:00")
+    draft = record("draft", LIBRARY, OURS, None, url=None)
+    desk.add(EXCLUSIVE, THEFT, REPRINT, theirs, agency, draft)
     talk = Talk(api)
     assert "does not know yet" in talk.say(request="lifted")["answer"]
-    talk.mean("our-outlets", "हमारा अख़बार कोसी समाचार है, और हम पीटीआई लेते हैं")
+    talk.mean("our-outlets", "हमारा अख़बार कोसी समाचार है, और हम PTI लेते हैं")
     talk.press(client, "/desk")
     saved = api.get(desk.address).json
     assert (saved["outlets"], saved["agencies"]) == ([OURS], ["PTI"])
     lifted = talk.say(request="lifted")["answer"]
     for told in ("1 story reuses", "Sandhya Times", "45 min later", "as PDF", "Credited: 1"):
         assert told in lifted
-    assert "0 stories reuse" in talk.mean("lifted", "did Nagar Patrika lift ours")["answer"]
+    credited = talk.mean("lifted", "did Nagar Patrika lift ours")["answer"]
+    assert "0 stories reuse" in credited and "Reused by Nagar Patrika" in credited
+    assert talk.say("download the report")["request"] == "lifted"
+    today = talk.mean("stories", "show today's stories")["answer"]
+    assert "1 story in desk. That is only for" in today
     assert "Leans on Nagar Patrika" in talk.say(request="leaning")["answer"]
     assert "1 story in desk" in talk.mean("stories", "edit the bridge story")["answer"]
     talk.say(request="help")

@@ -4,9 +4,12 @@ from collections.abc import Sequence
 
 from milaan_store.classes import assignments
 from milaan_store.classes.models import Assignment
+from milaan_store.classes.roster import shown_name, submissions_of
 from milaan_web.chat.registry import Asked
-from milaan_web.chat.understanding.naming import named_in
+from milaan_web.chat.understanding.naming import mentions, named_in, unusual_words
 from milaan_web.context import db, me
+
+CLASSES_SEARCHED = 12
 
 
 def readable_classes() -> list[Assignment]:
@@ -33,6 +36,16 @@ def class_called(words: str) -> Assignment | None:
     own = own_classes() if words else []
     at = named_in(words, [one.name for one in own], in_full=True)
     return None if at is None else own[at]
+
+
+def class_of_student(words: str) -> Assignment | None:
+    """Of the user's latest classes, the only one with a student whom the words name."""
+    fitting = [
+        one
+        for one in (own_classes()[:CLASSES_SEARCHED] if unusual_words(words) else [])
+        if mentions(words, [shown_name(one, file) for file in submissions_of(db(), one)])
+    ]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def class_in_hand(asked: Asked, among: Sequence[Assignment]) -> Assignment | None:

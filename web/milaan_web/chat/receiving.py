@@ -11,19 +11,23 @@ from milaan_engine.errors import MilaanError
 from milaan_store.chat import operations
 from milaan_store.chat.models import Conversation, Subject, Turn
 from milaan_store.corpus.access import get_collection, readable_collections
+from milaan_store.newsroom.operations import newsrooms_of
 from milaan_web.chat.acting import carry_out
-from milaan_web.chat.choosing import class_called
+from milaan_web.chat.choosing import class_called, class_of_student
 from milaan_web.chat.registry import Asked, all_requests
 from milaan_web.chat.subjects import documents_of, inherit, names_of
 from milaan_web.chat.submitting import submit
 from milaan_web.chat.understanding.listening import UNSURE, Heard, Listener
 from milaan_web.chat.understanding.message import understand
+from milaan_web.chat.understanding.naming import split_reason
 from milaan_web.chat.understanding.recogniser import TEXT, recogniser
 from milaan_web.context import db, me
 from milaan_web.language import answering_in
 
 # What a button may say besides its request.
 CHOICES = ("collection_id", "turn_id", "check_id", "source", "number")
+# A request, and the arguments of its turn.
+Step = tuple[Heard, dict[str, Any]]
 _VISIBLE = regex.compile(r"[^\s\p{Cf}]")
 _BLANK_LINE = regex.compile(r"\n\s*\n")
 
@@ -114,14 +118,14 @@ def _read(conversation: Conversation, message: str, files: Sequence[FileStorage]
         note = next((heard.words for heard in asked if heard.request == "check"), None)
         _check(conversation, note, texts, files, noted)
         steps = [step for step in steps if step[0].request != "check"]
-    elif opening := _class_to_open(conversation, steps[0][0]):
-        steps.insert(0, (replace(steps[0][0], request="class"), noted | opening))
+    else:
+        steps = _set_in_context(conversation, steps)
     for at, (heard, arguments) in enumerate(steps):
         same_words = {"same_words": True} if at and heard.words == steps[0][0].words else {}
         _ask(conversation, heard.request, heard.words, arguments | same_words)
 
 
-def _step(heard: Heard, noted: dict[str, Any], is_new: bool) -> tuple[Heard, dict[str, Any]]:
+def _step(heard: Heard, noted: dict[str, Any], is_new: bool) -> Step:
     request = all_requests()[heard.request]
     if is_new and request.is_personal:
         # The words may be the student's own: "Mark this as fine."
@@ -132,12 +136,23 @@ def _step(heard: Heard, noted: dict[str, Any], is_new: bool) -> tuple[Heard, dic
     return heard, noted | ({"readings": heard.readings} if offers else {})
 
 
-def _class_to_open(conversation: Conversation, heard: Heard) -> dict[str, int] | None:
-    """For "who copied most in Class 9?" in a chat that has not seen that class."""
-    named = all_requests()[heard.request].may_be_of_a_class and class_called(heard.words)
-    if not named or any(c.collection_id == named.collection_id for c in documents_of(conversation)):
-        return None
-    return {"collection_id": named.collection_id}
+def _set_in_context(conversation: Conversation, steps: list[Step]) -> list[Step]:
+    """A request may be of a class or a story that the chat has no report of."""
+    heard, noted = steps[0]
+    request = all_requests()[heard.request]
+    if not request.may_be_of_a_class:
+        return steps
+    documents, named = documents_of(conversation), class_called(heard.words)
+    if not documents and not named:
+        spoken = {turn.arguments.get("collection_id") for turn in conversation.turns}
+        if not request.changes and any(n.id in spoken for n in db().scalars(newsrooms_of(me()))):
+            instead = "lifted" if request.family == "download" else "stories"
+            return [(replace(heard, request=instead), noted), *steps[1:]]
+        named = class_of_student(split_reason(heard.words)[0])
+    if not named or any(check.collection_id == named.collection_id for check in documents):
+        return steps
+    opening = replace(heard, request="class"), noted | {"collection_id": named.collection_id}
+    return [opening, *steps]
 
 
 def _check(

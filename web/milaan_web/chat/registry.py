@@ -95,6 +95,11 @@ class Asked:
     def unfinished(self) -> list[Check]:
         return [check for check in self.checks if not check.is_finished]
 
+    @property
+    def is_one_of_several(self) -> bool:
+        known = {one.check_id for turn in self.earlier for one in turn.subjects}
+        return bool(self.noted("named") or known - {check.id for check in self.checks})
+
     def free(self, checks: Sequence[Check]) -> list[Check]:
         """Those that the chat may stop, run again or copy: not another's, and not a class's."""
         return [check for check in checks if check.owner_id == me().id and not check.collection_id]

@@ -116,11 +116,13 @@ def follow_references(asked: Asked, request: Request) -> bool:
 
 def _widen(asked: Asked, request: Request) -> None:
     """To the class that the message names, or to "all the files"."""
+    # In "restore all of them", they are sources.
+    is_of_documents = request.points_at == "document" or request.name == "exclude-source"
     if request.may_be_of_a_class and (named := class_called(asked.words)):
         documents = documents_of(asked.conversation)
         if own := [check for check in documents if check.collection_id == named.collection_id]:
             asked.turn_to(own)
-    elif request.about == "latest" and means_everyone(asked.words) and len(asked.checks) == 1:
+    elif len(asked.checks) == 1 and is_of_documents and means_everyone(asked.words):
         documents = documents_of(asked.conversation)
         asked.turn_to([c for c in documents if c.collection_id == asked.checks[0].collection_id])
 

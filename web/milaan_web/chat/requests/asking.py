@@ -183,7 +183,7 @@ REQUESTS = [
         "download",
         lazy_gettext("Download the report"),
         "chat/answers/download.html",
-        show=lambda asked: {"assignment": class_of(asked) if len(asked.checks) > 1 else None},
+        show=lambda asked: {"assignment": class_of(asked)},
         offered=always,
         order=80,
         in_help=True,

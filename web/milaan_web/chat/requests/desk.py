@@ -27,12 +27,12 @@ _DENIAL = regex.compile(r"(?i)\b(?:not?|remove|nahi|mat|hata\w*|नहीं|म
 
 
 def _takings(question: desk.Question, asked: Asked, newsroom: Collection) -> dict[str, Any]:
-    """The uncredited ones; of the outlet and the story that the message names, if any."""
+    """The uncredited ones. Of an outlet or a story that the message names, the others too."""
     context = desk_form(newsroom)
     own, is_last = context["desk"], asked.turn is asked.conversation.turns[-1]
     if not own.outlets:
         return context
-    found = list(map(desk.Taking._make, db().execute(desk.takings(own, question, desk.UNCREDITED))))
+    found = list(map(desk.Taking._make, db().execute(desk.takings(own, question))))
     sides = [(t.source, t.story) if question == "lifted" else (t.story, t.source) for t in found]
     ours = {name.lower() for name in own.outlets}
     outlets = [name for name in context["outlets"] if name.lower() not in ours]
@@ -43,13 +43,15 @@ def _takings(question: desk.Question, asked: Asked, newsroom: Collection) -> dic
     fits = mentions(without(words, *limited_to, *ours), headlines)
     if named := [headlines[at] for fit in fits for at in fit]:
         kept = [n for n in kept if sides[n][0].headline in named]
+    uncredited = [n for n in kept if found[n].terms == desk.UNCREDITED]
+    shown = dict.fromkeys([*uncredited, *(kept if limited_to or named else ())])
     return context | {
         "pending": is_last and browsing.is_busy(db(), newsroom),
-        "takings": [found[n] for n in kept[:TAKINGS_SHOWN]],
-        "total": len(kept),
+        "takings": [found[n] for n in shown][:TAKINGS_SHOWN],
+        "total": len(uncredited),
         "limited_to": [*limited_to, *named[:TAKINGS_SHOWN]],
-        "by_outlet": Counter(sides[n][1].outlet for n in kept).most_common(TAKINGS_SHOWN),
-        "counts": desk.count_by_terms(db(), own, question),
+        "by_outlet": Counter(sides[n][1].outlet for n in uncredited).most_common(TAKINGS_SHOWN),
+        "counts": Counter(found[n].terms for n in kept),
     }
 
 
@@ -63,8 +65,10 @@ def _outlets(asked: Asked, newsroom: Collection) -> dict[str, Any]:
     if not named and (given := given_words(words)):
         outlets.append(given)
         named = [given]
-    proposed = {*named, *tags} - {*own.outlets, *own.agencies, "Agencies"}
-    return context | {"proposed": proposed}
+    return context | {
+        "new_outlets": {*named} - {*own.outlets},
+        "new_agencies": {*tags} - {*own.agencies, "Agencies"},
+    }
 
 
 def _may_see(newsroom: Collection) -> bool:

@@ -1,6 +1,7 @@
 """Putting stories on a newsroom's wire, and asking what reuses what."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 from flask import url_for
@@ -9,6 +10,7 @@ from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
 
 from milaan_engine.reading import Reading
+from milaan_engine.stories.times import IST
 from milaan_store.accounts.members import require_administrator
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.collections import create_collection
@@ -29,6 +31,7 @@ from milaan_web.chat.understanding.naming import (
     unusual_words,
     without,
 )
+from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
 from milaan_web.paging import paginate
 
@@ -36,6 +39,11 @@ TEMPLATE = "newsroom/chat.html"
 STORIES_PER_CLUSTER = 5
 SHOWN = 3
 HEADLINES_SEARCHED = 1000
+_DAYS = [set(folds("today today's aaj आज")), set(folds("yesterday yesterday's kal कल"))]
+_KINDS = {
+    "rewrite": set(folds("rewrite rewrites rewritten पुनर्लेखन")),
+    "translation": set(folds("translation translations translated anuvad अनुवाद अनूदित")),
+}
 FOLLOW_UPS = ("lifted", "clusters", "changed-facts", "agency-copy")
 
 
@@ -101,11 +109,17 @@ def newsroom_shown(asked: Asked) -> tuple[Collection | None, list[Collection]]:
 
 
 def _filter(asked: Asked, newsroom: Collection) -> dict[str, Any]:
-    outlets = browsing.outlets_of(db(), newsroom)
+    outlets, said = browsing.outlets_of(db(), newsroom), set(folds(asked.words))
     at = named_in(asked.words, outlets)
+    today = asked.turn.created_at.astimezone(IST).date()
+    days = [today - timedelta(back) for back, words in enumerate(_DAYS) if said & words]
+    kinds = [kind for kind, words in _KINDS.items() if said & words]
     return {
         "agency": ANY_AGENCY if asked.turn.request == "agency-copy" else None,
         "outlet": None if at is None else outlets[at],
+        "kind": kinds[0] if len(kinds) == 1 else None,
+        "since": min(days, default=None),
+        "until": max(days, default=None),
     }
 
 
@@ -163,24 +177,25 @@ def _show(asked: Asked) -> dict[str, Any]:
 
 
 def _found(asked: Asked, newsroom: Collection) -> dict[str, Any]:
-    request, place = asked.turn.request, {"collection_id": newsroom.id}
+    request, chosen = asked.turn.request, _filter(asked, newsroom)
     if request in ("agency-copy", "stories"):
-        chosen = _filter(asked, newsroom)
         page = paginate(browsing.stories_of(newsroom, Filter(**chosen)), 1, 2 * SHOWN)
+        stories = stories_found(asked) if asked.noted("found") else page.items
+        total = len(stories) if asked.noted("found") else page.total
         address = url_for("newsroom.stories", newsroom_id=newsroom.id, **chosen)
-        if asked.noted("found"):
-            found = stories_found(asked)
-            return {"stories": found, "total": len(found), "address": address}
-        return {"stories": page.items, "total": page.total, "address": address}
-    changed = request == "changed-facts"
-    address = url_for("newsroom.clusters", newsroom_id=newsroom.id, changed=int(changed) or None)
-    if sent := asked.turn.arguments.get("stories"):
-        own = select(Story.cluster_id).filter_by(**place).where(Story.id.in_(sent)).distinct()
-        clusters = browsing.clusters(db(), db().scalars(own).all(), STORIES_PER_CLUSTER)
+        return {"stories": stories, "total": total, "address": address, "chosen": chosen}
+    # What came with new stories speaks of those.
+    chosen = {} if asked.noted("stories") or asked.noted("imports") else chosen
+    chosen["changed"] = 1 if request == "changed-facts" else None
+    address = url_for("newsroom.clusters", newsroom_id=newsroom.id, **chosen)
+    if sent := asked.noted("stories"):
+        own = select(Story.cluster_id).filter_by(collection_id=newsroom.id)
+        ids = db().scalars(own.where(Story.id.in_(sent)).distinct()).all()
+        clusters = browsing.clusters(db(), ids, STORIES_PER_CLUSTER)
         return {"sent": True, "clusters": clusters, "address": address}
-    page = paginate(browsing.cluster_ids(newsroom, Filter(changed=changed)), 1, SHOWN)
+    page = paginate(browsing.cluster_ids(newsroom, Filter(**chosen)), 1, SHOWN)
     clusters = browsing.clusters(db(), page.items, STORIES_PER_CLUSTER)
-    return {"clusters": clusters, "total": page.total, "address": address}
+    return {"clusters": clusters, "total": page.total, "address": address, "chosen": chosen}
 
 
 def _show_webhooks(_asked: Asked) -> dict[str, Any]:
