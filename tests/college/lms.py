@@ -25,6 +25,7 @@ _ROLE = "http://purl.imsglobal.org/vocab/lis/v2"
 TEACHER, STUDENT = [f"{_ROLE}/membership#Instructor"], [f"{_ROLE}/membership#Learner"]
 ASSISTANT = [*TEACHER, f"{_ROLE}/membership/Instructor#TeachingAssistant"]
 OBSERVER = [f"{_ROLE}/membership#Mentor", f"{_ROLE}/institution/person#Instructor"]
+TEST_STUDENT = [*STUDENT, "http://purl.imsglobal.org/vocab/lti/system/person#TestUser"]
 OWN_FORM = {"Origin": "http://localhost"}
 _POSTING = """<form method="post" action="{{ launch_url }}">
 <input type="hidden" name="id_token" value="{{ id_token }}">
@@ -88,7 +89,7 @@ class _Roster(NamesRoleProvisioningService):
 
 class Lms:
     def __init__(self, tool):
-        self.tool, self.url, self.next_site = tool, None, None
+        self.tool, self.url, self.next_site, self.key = tool, None, None, "own"
         self.asked, self.members, self.items, self.scopes = [], [], [], set()
         self.app = Flask(__name__)
         self.app.add_url_rule("/keys", "keys", lambda: self.settings().get_jwks())
@@ -104,14 +105,14 @@ class Lms:
         typed = {"name": "Moodle", "issuer": self.url, "client_id": "milaan", "deployments": "1"}
         return typed | {name: f"{self.url}/{path}" for name, path in addresses.items()} | changed
 
-    def settings(self, key="own"):
+    def settings(self, key=None):
         known = Registration().set_iss(self.url).set_client_id("milaan").set_deployment_id("1")
         known.set_oidc_login_url(f"{self.tool}/lti/login")
         known.set_launch_url(f"{self.tool}/lti/launch")
         known.set_deeplink_launch_url(f"{self.tool}/lti/launch")
         known.set_tool_key_set_url(f"{self.tool}/lti/keys")
-        known.set_platform_public_key(key_named("own").as_pem(False).decode())
-        known.set_platform_private_key(key_named(key).as_pem(True).decode())
+        known.set_platform_public_key(key_named(self.key).as_pem(False).decode())
+        known.set_platform_private_key(key_named(key or self.key).as_pem(True).decode())
         return _Settings(registration=known)
 
     def start(self, person, roles, **options):
@@ -142,7 +143,7 @@ class Lms:
     def _authorise(self):
         return self._sign(**self.asked[int(request.args["lti_message_hint"])])
 
-    def _sign(self, person, roles, course="hindi", link="essay", key="own", life=300, **options):
+    def _sign(self, person, roles, course="hindi", link="essay", key=None, life=300, **options):
         launch = _Launch(SimpleNamespace(get_data=request.args.to_dict()), self.settings(key))
         # Two people whose ids differ only after the slash are namesakes.
         launch.set_user_data(person, roles, person.partition("/")[0], "same@college.example")

@@ -2,10 +2,19 @@ import time
 from datetime import timedelta
 from io import BytesIO
 
+import jwt
 import pytest
 from sqlalchemy import select, update
 from tests.classes.room import OWN, attached
-from tests.college.lms import ASSISTANT, OBSERVER, OWN_FORM, STUDENT, TEACHER, value_in
+from tests.college.lms import (
+    ASSISTANT,
+    OBSERVER,
+    OWN_FORM,
+    STUDENT,
+    TEACHER,
+    TEST_STUDENT,
+    value_in,
+)
 from tests.operations.commands import run
 from tests.servers import on_both_databases
 
@@ -14,7 +23,9 @@ from milaan_store.backup.restoring import restore_backup
 from milaan_store.base import all_tables, now
 from milaan_store.classes.models import Assignment, HandIn, Submission
 from milaan_store.corpus.models import Collection
-from milaan_store.lti.launches import LTI
+from milaan_store.hand_in.models import ClassLink
+from milaan_store.lti import protocol, visits
+from milaan_store.lti.launches import LTI, Role, role_among
 from milaan_store.lti.models import Activity, LinkedAccount, Platform, Visit
 from milaan_store.users.models import User
 from milaan_worker.runner import run_waiting
@@ -62,6 +73,7 @@ def test_a_deep_link_a_roster_and_students_who_are_known_for_certain(
         {"user_id": id_, "name": id_[:4], "roles": roles, "lis_person_sourcedid": id_[5:]}
         for id_, roles in people.items()
     ] + [{"user_id": "Left", "roles": STUDENT, "status": "Inactive"}]
+    lms.members.append({"user_id": "Test Student", "roles": TEST_STUDENT})
     answer = set_up(lms, frame, link=None)
     lms.app.test_client().post("/return", data={"JWT": value_in(answer, "JWT")})
     (item,) = lms.items
@@ -98,7 +110,7 @@ def test_wrong_expired_replayed_and_someone_elses_tokens(lms, frame, session, cl
 
     for wrong in (
         {"key": "a stranger's"},
-        {"life": -5},
+        {"life": -200},
         {"claims": {"iss": "http://other.invalid"}},
         {"claims": {"aud": "another tool"}},
         {"claims": {"aud": ["milaan", "another tool"], "azp": "another tool"}},
@@ -139,6 +151,77 @@ def test_wrong_expired_replayed_and_someone_elses_tokens(lms, frame, session, cl
         assert frame.post(f"/lti/{what}", data={"visit": "x"}, headers=OWN_FORM).status_code == 410
     client.post("/members/platforms/1", data=lms.registration(deployments="2"))
     assert press(frame, page, "join").status_code == 410
+
+
+@pytest.mark.parametrize(
+    ("roles", "expected"),
+    [
+        ("membership/Instructor#Lecturer", Role.TEACHER),
+        ("membership/Learner#NonCreditLearner", Role.STUDENT),
+        ("membership/Learner#Instructor institution/person#Instructor", Role.STUDENT),
+        ("membership#Instructor membership/Instructor#TeachingAssistantSection", Role.ASSISTANT),
+        ("membership/Instructor#Grader", Role.ASSISTANT),
+        ("membership/Mentor#Tutor membership#ContentDeveloper", Role.OTHER),
+        ("institution/person#Administrator institution/person#Learner", Role.OTHER),
+    ],
+)
+def test_roles_and_subroles(roles, expected):
+    uris = [f"http://purl.imsglobal.org/vocab/lis/v2/{role}" for role in roles.split()]
+    assert role_among(uris) == expected
+
+
+def test_other_clocks_keys_audiences_and_names(lms, frame, monkeypatch):
+    answer = value_in(set_up(lms, frame, link=None), "JWT")
+    claims = jwt.decode(answer, options={"verify_signature": False})
+    # Moodle refuses a token from a clock that is a second ahead.
+    assert claims["iat"] < time.time() - 60 and None not in claims.values()
+    set_up(lms, frame, "Second")
+    for usual in (
+        {"life": -5},
+        {"claims": {"nbf": time.time() + 100}},
+        {"claims": {"aud": ["another tool", "milaan"], "azp": "milaan"}},
+        {"claims": {"name": None, "given_name": "Asha", "family_name": None}},
+    ):
+        assert "You hand in as Asha." in lms.launch(frame, "Asha", STUDENT, **usual).text, usual
+    monkeypatch.setattr(protocol, "NEW_KEYS_SECONDS", 0.001)
+    lms.key = "a stranger's"
+    assert "shares no names" not in lms.launch(frame, "Meera", TEACHER).text
+    assert "shares no names" in lms.launch(frame, "Meera", TEACHER, claims={"name": ""}).text
+    assert "Send no real essay" in lms.launch(frame, "Test Student", TEST_STUDENT).text
+    assert "does not list you" in lms.launch(frame, "Parent", OBSERVER, link=None).text
+
+
+def test_an_open_page_takes_no_work_once_the_platform_has_locked_it(lms, frame, monkeypatch):
+    def opened(person, roles, locks_at):
+        return lms.launch(frame, person, roles, custom={"milaan_locks_at": locks_at})
+
+    set_up(lms, frame)
+    start, hour = now(), timedelta(hours=1)
+    locked = opened("Asha", STUDENT, f"{start + hour:%Y-%m-%dT%H:%M:%SZ}")
+    assert press(frame, locked, "visit").status_code == 200
+    others = [
+        opened("Meera", TEACHER, (start + hour).isoformat()),
+        opened("Given longer", STUDENT, (start - hour).isoformat()),
+        opened("Ravi", STUDENT, "$ResourceLink.available.endDateTime"),
+    ]
+    monkeypatch.setattr(visits, "now", lambda: start + 2 * hour)
+    assert press(frame, locked, "hand-in", text=OWN[0]).status_code == 410
+    assert {press(frame, page, "visit").status_code for page in others} == {200}
+
+
+@on_both_databases
+def test_a_student_who_also_uses_the_class_link(lms, frame, session, api_for):
+    set_up(lms, frame)
+    (link,) = all_of(session, ClassLink)
+    frame.post(f"/hand-in/{link.secret}", data={"student": "Asha", "text": OWN[0]})
+    hand_in(lms, frame, "Asha/1", OWN[0])
+    hand_in(lms, frame, "Asha/2", OWN[1])
+    api = api_for(link.assignment.collection.owner)
+    url = f"/api/v1/assignments/{link.assignment_id}"
+    rows = sorted(api.get(f"{url}/submissions").json["items"], key=lambda row: row["id"])
+    assert [row["perhaps_own"] > 0.9 for row in rows] == [True, True, False]
+    assert "through another link too" in lms.launch(frame, "Asha/1", STUDENT).text
+    assert "through another link too" not in lms.launch(frame, "Asha/2", STUDENT).text
 
 
 def test_a_copy_and_another_deployment_never_lead_to_the_original(lms, frame, session, client):
@@ -228,8 +311,8 @@ def test_what_a_platform_told_is_erased_in_time(lms, frame, session, api_for):
     session.execute(update(HandIn).values(finished_at=long_ago))
     session.execute(update(Activity).values(listed_at=long_ago))
     session.commit()
-    late = press(frame, page, "hand-in", text="A late essay")
-    assert late.status_code == 410 and "A late essay" in late.text
+    late = press(frame, page, "hand-in", text="A late essay", language="hi")
+    assert late.status_code == 410 and "A late essay" in late.text and 'lang="hi"' in late.text
     erase_what_platforms_told()
     assert not all_of(session, Visit) and all_of(session, HandIn)[0].identity == identity
     address = f"/api/v1/assignments/{assignment.id}/submissions/{submission.id}"
@@ -267,6 +350,7 @@ def test_registering_and_a_lone_teacher(lms, frame, client, session, monkeypatch
         {"origins": "https://*.example.org"},
         {"origins": "https://a.example;script-src"},
         {"deployments": " "},
+        {"issuer": "https://canvas.instructure.com"},
     ):
         typed = lms.registration(name="Typed", client_id="second") | wrong
         refused = client.post("/members/platforms", data=typed)

@@ -8,12 +8,14 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from milaan_store.classes.models import Answer, Basis, Submission
+from milaan_store.classes.models import LAUNCHED, Answer, Basis, Submission
 from milaan_store.classes.students import are_same_name, may_be_same_name, name_sounds, number_key
+
+_BY_HERSELF = (Submission.basis == Basis.LINK) | Submission.identity.startswith(LAUNCHED)
 
 
 class Sent(NamedTuple):
-    """A readable submission that came through a private link."""
+    """A readable submission that came through a private link or a learning platform."""
 
     id: int
     code: int
@@ -43,10 +45,10 @@ class Namesakes:
 
 
 def restarts_in(session: Session, assignment_id: int) -> dict[int, Namesakes]:
-    """By submission, wherever one name has come through several private links."""
+    """By submission, wherever one name has come through a private link and another way."""
     own = select(*(getattr(Submission, name) for name in Sent._fields)).where(
         Submission.assignment_id == assignment_id,
-        Submission.basis == Basis.LINK,
+        _BY_HERSELF,
         Submission.document_id.is_not(None),
     )
     students = defaultdict(list)
@@ -55,10 +57,12 @@ def restarts_in(session: Session, assignment_id: int) -> dict[int, Namesakes]:
     others = _said_to_differ(session, assignment_id)
     near: dict[object, list[Namesakes]] = defaultdict(list)
     found = {}
-    for code, files in students.items():
+    # A platform's students are told apart for certain, so each begins a group of her own.
+    for code, files in sorted(students.items(), key=lambda item: not _is_launched(item[1])):
         name, numbers = files[0].student, {number_key(one.number) for one in files} - {""}
         signs = (*numbers, name_sounds(name))
-        alike = (one for sign in signs for one in near[sign] if _fit(one, name, numbers))
+        sought = () if _is_launched(files) else signs
+        alike = (one for sign in sought for one in near[sign] if _fit(one, name, numbers))
         apart = others[code]
         group = next((g for g in alike if apart.isdisjoint(f.code for f in g.files)), Namesakes())
         group.files += files
@@ -68,6 +72,10 @@ def restarts_in(session: Session, assignment_id: int) -> dict[int, Namesakes]:
         found[code] = group
     several = [g for g in set(found.values()) if len({one.identity for one in g.files}) > 1]
     return {one.id: group for group in several for one in group.files}
+
+
+def _is_launched(files: list[Sent]) -> bool:
+    return any(one.identity.startswith(LAUNCHED) for one in files)
 
 
 def _fit(group: Namesakes, name: str, numbers: set[str]) -> bool:
@@ -92,7 +100,7 @@ def _said_to_differ(session: Session, assignment_id: int) -> dict[int, set[int]]
 
 def doubtful_documents(session: Session, check_id: int) -> set[int]:
     """What came under its student's name by another link. A case may be older than a join."""
-    one = session.scalar(select(Submission).filter_by(check_id=check_id, basis=Basis.LINK))
+    one = session.scalar(select(Submission).filter_by(check_id=check_id).where(_BY_HERSELF))
     if one and (group := restarts_in(session, one.assignment_id).get(one.id)):
         return {file.document_id for file in group.files if file.identity != one.identity}
     return set()

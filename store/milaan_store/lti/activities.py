@@ -92,6 +92,10 @@ def set_up(session: Session, visitor: Visitor, owner: User, name: str, **terms: 
 
 def _student_at(session: Session, visitor: Visitor) -> tuple[ClassLink, Listed]:
     launch = visitor.launch
+    if launch.role == Role.OTHER:
+        raise MilaanError(
+            "The platform does not list you as a teacher or a student of this course.", "forbidden"
+        )
     if launch.role != Role.STUDENT or launch.deep_linking:
         raise MilaanError("Only the course's students can hand in here.", "forbidden")
     activity = activity_for(session, visitor)

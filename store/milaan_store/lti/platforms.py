@@ -1,5 +1,6 @@
 """The administrator's side: registering a platform."""
 
+import logging
 import re
 from collections.abc import Mapping
 
@@ -12,10 +13,13 @@ from milaan_store.audit.recording import record
 from milaan_store.fetching import MAX_ADDRESS_LENGTH, parse_address
 from milaan_store.lti.models import Platform
 
+log = logging.getLogger(__name__)
+
 MAX_NAME_LENGTH = 100
 MAX_LISTED = 200
 # It goes into a Content-Security-Policy, where * and ; have a meaning.
 _HOST = re.compile(r"[a-z0-9.-]+")
+_CANVAS = re.compile(r"https://canvas\.(?:beta\.|test\.)?instructure\.com/?")
 
 
 def all_platforms() -> Select[Platform]:
@@ -49,6 +53,8 @@ def register(
     deployments, sites = _listed(typed["deployments"]), _listed(given.get("origins", ""))
     if not (typed["name"] and typed["client_id"] and deployments):
         raise MilaanError("Give a name, the client ID and a deployment ID.", "invalid")
+    if not sites and _CANVAS.fullmatch(issuer):
+        raise MilaanError("For Canvas, give the address at which people open it.", "invalid")
     longest = max(map(len, [typed["client_id"], *deployments]))
     if longest > MAX_ADDRESS_LENGTH or max(len(deployments), len(sites)) > MAX_LISTED:
         raise MilaanError("An ID or a list is too long.", "invalid")
@@ -78,6 +84,9 @@ def platform_for(session: Session, issuer: str, client_id: str | None) -> Platfo
     query = select(Platform).filter_by(issuer=issuer)
     found = session.scalars(query.filter_by(client_id=client_id) if client_id else query).all()
     if len(found) != 1:
+        log.warning(
+            "No one platform has the issuer %.200r and the client %.200r.", issuer, client_id
+        )
         raise MilaanError(
             "This platform is not registered in Milaan. Ask an administrator.", "forbidden"
         )

@@ -12,7 +12,7 @@ from joserfc.jwk import RSAKey
 from pydantic import ValidationError
 from pylti1p3.deep_link import DeepLink
 from pylti1p3.deep_link_resource import DeepLinkResource
-from pylti1p3.exception import LtiException
+from pylti1p3.exception import LtiException, LtiKeyException
 from pylti1p3.message_launch import MessageLaunch
 from pylti1p3.registration import Registration
 from pylti1p3.service_connector import ServiceConnector
@@ -23,7 +23,7 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError
 from milaan_store.accounts.tickets import signing_key
 from milaan_store.fetching import fetch
-from milaan_store.lti.launches import ACTIVITY, LTI, Launch, Member
+from milaan_store.lti.launches import ACTIVITY, LOCKS_AT, LTI, Launch, Member
 from milaan_store.lti.models import Platform
 from milaan_store.lti.platforms import origin_of
 
@@ -31,7 +31,11 @@ log = logging.getLogger(__name__)
 
 # How far a token's time of issue may lie from ours, whatever expiry it claims.
 FRESH_SECONDS = 600
+# How far the clocks may differ. Moodle's tokens last a minute, and it allows ours no leeway.
+SKEW_SECONDS = 120
 KEYS_SECONDS = 60
+# After a key was not found, as when the platform has just changed it.
+NEW_KEYS_SECONDS = 2
 MAX_PAGES = 200
 # The only scope that Milaan asks for. It cannot write a mark.
 _ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembership.readonly"
@@ -79,17 +83,42 @@ class _Message(MessageLaunch):
         unused: Any = object()
         config = ToolConfDict({platform.issuer: [known]})
         super().__init__(unused, config, session_service=unused, cookie_service=unused)
-        self.token = token
+        self.token, self.client_id, self.keys_seconds = token, platform.client_id, KEYS_SECONDS
         self.set_auto_validation(False)
-        # PyJWT would refuse a platform whose clock is a second ahead.
-        options: Any = {"verify_aud": False, "verify_iat": False, "require": ["exp", "iat"]}
+        # The library gives PyJWT no leeway, so `verified` checks the times.
+        options: Any = {f"verify_{claim}": False for claim in ("aud", "iat", "nbf", "exp")}
         self.set_jwt_verify_options(options)
 
     def _get_request_param(self, key: str) -> str:
         return self.token
 
+    def get_client_id(self) -> str:
+        """The library reads only the first of several audiences."""
+        claims: Any = self.get_launch_data()
+        is_among = isinstance(claims["aud"], list) and self.client_id in claims["aud"]
+        return self.client_id if is_among and "azp" in claims else super().get_client_id()
+
     def fetch_public_key(self, key_set_url: str) -> Any:
-        return _keys(key_set_url, time.time() // KEYS_SECONDS)
+        return _keys(key_set_url, time.time() // self.keys_seconds)
+
+    def get_public_key(self) -> tuple[str, str]:
+        try:
+            return super().get_public_key()
+        except LtiKeyException:
+            self.keys_seconds = NEW_KEYS_SECONDS
+            self.validate_registration()
+            return super().get_public_key()
+
+
+def _is_timely(claims: dict[str, Any]) -> bool:
+    at = time.time()
+    is_valid = claims.get("nbf", 0) - SKEW_SECONDS <= at < claims["exp"] + SKEW_SECONDS
+    return bool(is_valid and abs(at - claims["iat"]) <= FRESH_SECONDS)
+
+
+def _widened(claims: dict[str, Any]) -> dict[str, Any]:
+    """Milaan's own token, for a platform whose clock differs."""
+    return claims | {"iat": claims["iat"] - SKEW_SECONDS, "exp": claims["exp"] + SKEW_SECONDS}
 
 
 def verified(platform: Platform, token: str, nonce: str) -> Launch:
@@ -99,8 +128,8 @@ def verified(platform: Platform, token: str, nonce: str) -> Launch:
         claims: Any = message.validate_message().get_launch_data()
         if claims["nonce"] != nonce or claims.get("azp", platform.client_id) != platform.client_id:
             raise LtiException("another nonce or authorised party")
-        if abs(time.time() - claims["iat"]) > FRESH_SECONDS:
-            raise LtiException("not issued just now: compare the clocks")
+        if not _is_timely(claims):
+            raise LtiException("expired, or not issued just now: compare the clocks")
     except MilaanError:
         raise
     # The library raises a bare Exception for another issuer.
@@ -125,10 +154,13 @@ def deep_link(
     session: Session, platform: Platform, launch: Launch, url: str, title: str, key: str
 ) -> str:
     """The signed answer. It has no line item, and so asks for no column of marks."""
-    resource = DeepLinkResource().set_url(url).set_title(title).set_custom_params({ACTIVITY: key})
+    custom = {ACTIVITY: key, LOCKS_AT: "$ResourceLink.available.endDateTime"}
+    resource = DeepLinkResource().set_url(url).set_title(title).set_custom_params(custom)
     settings: Any = launch.deep_linking
     link = DeepLink(registration_of(session, platform), launch.deployment, settings)
-    return link.get_response_jwt([resource])
+    # `data` goes back only if it came.
+    claims = {k: v for k, v in link.get_message_jwt([resource]).items() if v is not None}
+    return str(link.encode_jwt(_widened(claims)))
 
 
 class _Guarded(HTTPAdapter):
@@ -154,6 +186,9 @@ class _Service(ServiceConnector):
             client.mount(scheme, _Guarded())
         super().__init__(registration, client)
         self.token: str | None = None
+
+    def encode_jwt(self, message: dict[str, Any], private_key: str, headers: dict[str, str]) -> str:
+        return super().encode_jwt(_widened(message), private_key, headers)
 
     def _get_cached_access_token(self, scope_key: str) -> str | None:
         return self.token

@@ -25,7 +25,7 @@ _LAST_TRY = timedelta(days=1)
 def students_among(members: Iterable[Member]) -> list[Member]:
     students = {}
     for one in members:
-        if one.role == Role.STUDENT and one.status in (None, "Active"):
+        if one.role == Role.STUDENT and one.status in (None, "Active") and not one.is_test_user:
             students[one.subject] = one
         if len(students) > MAX_DOCUMENTS:
             raise too_long()

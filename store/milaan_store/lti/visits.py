@@ -98,6 +98,8 @@ def find_visitor(session: Session, secret: str) -> Visitor | None:
     if visit is None or visit.launch["deployment"] not in visit.platform.deployments:
         return None
     launch = Launch.model_validate(visit.launch, by_alias=False, by_name=True)
+    if launch.locks_between(visit.expires_at - LIFETIME, now()):
+        return None
     return Visitor(secret, visit.platform, launch)
 
 

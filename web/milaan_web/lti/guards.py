@@ -28,15 +28,20 @@ def require_own_form() -> None:
         raise MilaanError("This launch did not begin here. Open the activity again.", "forbidden")
 
 
+def _speak(*wishes: str | None) -> None:
+    g.language = next((wish for wish in wishes if wish in LANGUAGES), None)
+
+
 def welcome(visitor: visits.Visitor) -> visits.Visitor:
     g.platform, g.visitor = visitor.platform, visitor
-    wishes = request.form.get("language"), visitor.launch.locale[:2].lower()
-    g.language = next((wish for wish in wishes if wish in LANGUAGES), None)
+    _speak(request.form.get("language"), visitor.launch.locale[:2].lower())
     act_for(None)
     return visitor
 
 
 def this_visitor() -> visits.Visitor:
+    # Also the refusal of a visit that has ended is in her language.
+    _speak(request.form.get("language"))
     require_own_form()
     return welcome(visits.visitor_with(db(), request.form.get("visit", "")))
 
