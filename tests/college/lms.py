@@ -53,6 +53,13 @@ def value_in(page, name):
     return found and html.unescape(found[1])
 
 
+class _Known(Registration):
+    """Takes its private key ready: parsing one for each token is most of a launch's time."""
+
+    def get_kid(self):
+        return self.get_jwks()[0]["kid"]
+
+
 class _Settings(LTI1P3PlatformConfAbstract):
     def init_platform_config(self, registration):
         self._registration = registration
@@ -106,13 +113,13 @@ class Lms:
         return typed | {name: f"{self.url}/{path}" for name, path in addresses.items()} | changed
 
     def settings(self, key=None):
-        known = Registration().set_iss(self.url).set_client_id("milaan").set_deployment_id("1")
+        known = _Known().set_iss(self.url).set_client_id("milaan").set_deployment_id("1")
         known.set_oidc_login_url(f"{self.tool}/lti/login")
         known.set_launch_url(f"{self.tool}/lti/launch")
         known.set_deeplink_launch_url(f"{self.tool}/lti/launch")
         known.set_tool_key_set_url(f"{self.tool}/lti/keys")
         known.set_platform_public_key(key_named(self.key).as_pem(False).decode())
-        known.set_platform_private_key(key_named(key or self.key).as_pem(True).decode())
+        known.set_platform_private_key(key_named(key or self.key).private_key)
         return _Settings(registration=known)
 
     def start(self, person, roles, **options):

@@ -42,9 +42,13 @@ _ROSTER_SCOPE = "https://purl.imsglobal.org/spec/lti-nrps/scope/contextmembershi
 _ROSTER_TYPE = "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
 
 
+# Checking a private key is slow, and anyone may ask for the public one.
+_imported = lru_cache(maxsize=1)(RSAKey.import_key)
+
+
 def _own_key(session: Session) -> RSAKey:
     pem = signing_key(session, "lti", lambda: RSAKey.generate_key(2048).as_pem(True).decode())
-    return RSAKey.import_key(pem)
+    return _imported(pem)
 
 
 def public_keys(session: Session) -> dict[str, Any]:
