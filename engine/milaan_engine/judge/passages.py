@@ -89,9 +89,10 @@ class PassageJudge:
         return passages
 
     def settle(self, proposal: Passage) -> list[Passage]:
-        found = [proposal.firm_part(_FIRM_END)]
         if is_doubtful(proposal):
             found = self.in_context.judge(closer_look(proposal), 0, proposal)
+        else:
+            found = [proposal.firm_part(_FIRM_END)]
         return [part for passage in filter(_is_accepted, found) for part in passage.parts()]
 
 
