@@ -66,6 +66,8 @@ def test_the_recogniser_was_fitted_on_the_present_messages_and_requests():
         ('jo " " me hai usko chhod do', ["ignore-quotations"]),
         ("संदर्भ हटाकर पीडीएफ दे दो", ["ignore-references", "download"]),
         ("quotes hata ke kitna bachega", ["what-if"]),
+        ("how much do Meera and Tenzin have in common", ["compare"]),
+        ("are galti ho gayi undo karo", ["undo"]),
         ("?", ["help"]),
         ("भारत एक विशाल देश है", ["unsure"]),
     ],
@@ -88,6 +90,45 @@ def test_no_change_is_made_or_offered_for_all_but_one(message):
     assert [(one.request, one.readings) for one in understood(message).asked] == [("unsure", [])]
 
 
+@pytest.mark.parametrize(
+    "message",
+    [
+        "she says it is plagiarism",
+        "maine quotes hata diye the",
+        "कल इसे संग्रह में जोड़ूँगी",
+        "ok fine",
+        "I sent her the link yesterday",
+    ],
+)
+def test_a_remark_changes_nothing(message):
+    assert not changes(message)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Milk is a good source of calcium for growing children.",
+        "The soldiers searched everywhere for the missing prince.",
+        "Note that the angles of a triangle add up to 180 degrees.",
+        "मेरे दादाजी के पास पुराने सिक्कों का बड़ा संग्रह है।",
+        "Dosto ke sath tiffin share karna mujhe pasand hai.",
+    ],
+)
+def test_a_sentence_with_a_requests_words_is_checked(sentence):
+    assert (asked(sentence), understood(sentence).text) == ([], sentence)
+
+
+@pytest.mark.parametrize("what", ["उद्धरण", "references", "समीकरण", "दूसरा स्रोत", "उसके अपने लेख"])
+def test_no_form_of_a_verb_is_taken_for_its_opposite(what):
+    def sides(verbs):
+        return {name.partition("-")[0] for verb in verbs for name in asked(f"{what} {verb}")}
+
+    out = ["nikalo", "हटाना", "छोड़ दें", "mat ginna", "न गिनें", "count na karein"]
+    back = ["ginna", "गिनें", "count karein", "mat nikalo", "न हटाएँ", "को अनदेखा न करें"]
+    assert sides(out).isdisjoint({"count", "restore"})
+    assert sides(back).isdisjoint({"ignore", "exclude"})
+
+
 @pytest.mark.parametrize("what", ["quotations", "references"])
 def test_a_denial_turns_a_request_into_its_opposite(what):
     hindi = {"quotations": "उद्धरण", "references": "संदर्भ सूची"}[what]
@@ -95,6 +136,11 @@ def test_a_denial_turns_a_request_into_its_opposite(what):
     count = [f"count the {what}", f"don't ignore {what}", f"{hindi} भी गिनो", f"{what} mat hatao"]
     assert [asked(message) for message in leave_out] == [[f"ignore-{what}"]] * 4
     assert [asked(message) for message in count] == [[f"count-{what}"]] * 4
+
+
+def test_a_correction_never_changes_what_it_rules_out():
+    assert "ignore-quotations" not in asked("quotes nahi references hatao")
+    assert "ignore-references" not in asked("not the references, ignore the quotes")
 
 
 def test_no_request_changes_anything_once_it_is_put_as_a_question():

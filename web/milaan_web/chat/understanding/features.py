@@ -1,17 +1,18 @@
-"""What the recogniser sees of a message: hashes of its letters, words and neighbouring words."""
+"""What the recogniser sees of a message: hashes of its letters, words, word classes and shape."""
 
 from functools import lru_cache
 from itertools import pairwise
-from zlib import crc32
 
 import regex
 
 from milaan_engine.text.sounds import sound_key
 from milaan_web.chat.understanding.questions import is_question
 from milaan_web.chat.understanding.spelling import folds, skeleton
+from milaan_web.chat.understanding.vocabulary import Vocabulary, hashed
 
 # Stands for a name of the user's own, which may hold any words.
 NAME = "xname"
+FULL_STOPS = (".", "।")
 GRAM_LENGTHS = (3, 4, 5)
 # A denial turns the words near it into their opposites, in whichever order they stand.
 DENIALS = set(folds("not no never stop mat nahi nahin nhi nai na मत नहीं न ना"))
@@ -30,10 +31,6 @@ _CONTRACTED = regex.compile(
     r"|\b(can)not\b"
 )
 _NUMBER = regex.compile(r"\d+")
-
-
-def hashed(feature: str) -> int:
-    return crc32(feature.encode())
 
 
 @lru_cache(maxsize=1 << 16)
@@ -62,7 +59,20 @@ def _denied(words: list[str]) -> set[int]:
     return found
 
 
-def features(message: str, attached: bool) -> list[int]:
+def _shape(words: list[str], heads: list[str], vocabulary: Vocabulary) -> list[str]:
+    """How many words no request has, and where: "the ? of ?" is a text's, "? vs ?" a request's."""
+    strange = [not vocabulary.is_ordinary(word) and word not in (NAME, "0") for word in words]
+    shape = [
+        "?" if is_strange else head
+        for is_strange, head in zip([0, *strange, 0], heads, strict=True)
+    ]
+    runs = (shape[at : at + n] for n in (2, 3) for at in range(len(shape) - n + 1))
+    found = [f"shape {' '.join(run)}" for run in runs if "?" in run]
+    found += [f"strange {n} {copy}" for n in range(min(6, sum(strange))) for copy in range(3)]
+    return found + [f"tenths {n}" for n in range(10 * sum(strange) // max(1, len(words)))]
+
+
+def features(message: str, attached: bool, vocabulary: Vocabulary) -> list[int]:
     words = [_NUMBER.sub("0", word) for word in plain_words(message)]
     denied = _denied(words)
     heads = ["<", *("!" * (at in denied) + skeleton(w)[:5] for at, w in enumerate(words)), ">"]
@@ -76,5 +86,10 @@ def features(message: str, attached: bool) -> list[int]:
     others += [f"question {copy}" for copy in range(8 * is_question(message))]
     others += [f"denial {copy}" for copy in range(6 * (not DENIALS.isdisjoint(words)))]
     others += [f"mark {mark}" for mark in "?:" if mark in message]
+    others += [f"full stop {copy}" for copy in range(4 * message.rstrip().endswith(FULL_STOPS))]
+    for at, word in enumerate(words):
+        classes = enumerate(vocabulary.classes(word))
+        others += [f"class {at in denied} {level} {one}" for level, one in classes]
+    others += _shape(words, heads, vocabulary)
     of_words = (one for at, word in enumerate(words) for one in _of_word(word, at in denied))
     return sorted({*map(hashed, others), *of_words})

@@ -16,26 +16,29 @@ from milaan_web.chat.understanding.naming import (
     unusual_words,
 )
 from milaan_web.chat.understanding.questions import is_question
-from milaan_web.chat.understanding.recogniser import OPPOSITES, TEXT, Recogniser, recogniser
+from milaan_web.chat.understanding.recogniser import TEXT, Recogniser, recogniser
 from milaan_web.chat.understanding.spelling import folds
 
 UNSURE = "unsure"
 # The odds that it takes to answer, to change something, and to take a part of a message alone.
-TO_ANSWER, TO_CHANGE, TO_SPLIT = 0.45, 0.75, 0.8
-# Half a message may be a mere fragment, which looks like anything.
-TO_CHANGE_BY_HALF = 0.9
+TO_ANSWER, TO_CHANGE, TO_SPLIT = 0.45, 0.85, 0.8
+# Half a message that no "and" sets apart may be a mere fragment, which looks like anything.
+TO_CHANGE_BY_HALF = 0.99
 # With higher odds of being a text, a message is no request. The second is for a change, and for
 # a message with several words that no request has.
-MOST_TEXT_ODDS, MOST_TEXT_ODDS_IF_WARY = 0.25, 0.1
+MOST_TEXT_ODDS, MOST_TEXT_ODDS_IF_WARY = 0.12, 0.05
+# A denial that was heard divides the doubt of its request by this much at least.
+DENIAL_WEIGHT = 3
+# The odds at which words are taken for a text, or for a note that covers one.
+TO_CHECK = 0.75
 READINGS, LEAST_READING_ODDS = 3, 0.02
 # These ask for nothing, or only speak of a request.
 PLEASANTRIES = ("thanks", "help", "leave")
 _ABOUT_A_REQUEST = ("what-if", "how-to")
 # These bring the report up to date themselves, so "check again" beside one adds nothing.
-_RESCORING = {
-    *OPPOSITES, *OPPOSITES.values(), "ignore-cited-quotations", "exclude-own-work", "ugc", "reset",
-    "only", "everywhere",
-}  # fmt: skip
+_RESCORING = (
+    "ignore-", "count-", "exclude-", "restore-", "min-words", "reset", "only", "everywhere", "web",
+)  # fmt: skip
 # Quotation marks around nothing stand for themselves.
 _BARE_MARKS = regex.compile(r"""(?<!\S)["“'‘][\s.…_]*["”'’](?!\w)""")
 _PRONOUNS = set(folds("it that those them ye wo use usko unko उसे उन्हें वह यह"))
@@ -50,10 +53,17 @@ _JOINT = regex.compile(
     r"|(?<!\b(?:baar|ek|बार|एक))\s+(?:(?:and|then|but|aur|phir|और|फिर|तथा|लेकिन)\s+)+(?!se\b|से\b)",
     regex.IGNORECASE,
 )
+# Not "फिर", which is also "again".
+_AND = regex.compile(r"(?i)and|then|but|aur|और|तथा|लेकिन")
 # Hindi also joins two orders with a participle: "संदर्भ हटाकर पीडीएफ़ दो".
 _AFTER_A_PARTICIPLE = regex.compile(
-    r"(?i)(?<=\b(?:हटा|छो(?:ड़|\u095c|ड)|निकाल|लगा|hata|chh?od|nikaa?l|laga) ?(?:कर|के|ka?r|ke))\s+"
+    r"(?i)(?<=\b(?:हटा|छो(?:ड़|\u095c|ड)|निकाल|लगा|hata|chh?od|nikaa?l|laga|कर|kar)"
+    r" ?(?:कर|के|ka?r|ke))\s+"
 )
+
+
+def _rescores(request: str) -> bool:
+    return request == "ugc" or request.startswith(_RESCORING)
 
 
 class Known(Protocol):
@@ -129,11 +139,15 @@ class Listener:
         return Heard(words, label if sure >= needed else UNSURE, sure, readings)
 
     def _misses_a_denial(self, words: str, label: str) -> bool:
-        """A clause that would ask for the same without its "not" may well ask for the opposite."""
+        """A clause that asks for the same as surely without its "not" may ask for the opposite."""
         for clause in map(plain_words, _CLAUSE_END.split(self.masked(words))):
             plain = [word for word in clause[:-1] if word not in NEGATORS] + clause[-1:]
-            if len(plain) < len(clause) and self.model.odds(" ".join(plain))[label] > TO_CHANGE:
-                return True
+            if len(plain) < len(clause):
+                doubt, plain_doubt = (
+                    1 - self.model.odds(" ".join(one))[label] for one in (clause, plain)
+                )
+                if plain_doubt <= min(1 - TO_CHANGE, DENIAL_WEIGHT * max(doubt, 1e-6)):
+                    return True
         return False
 
     def requests_in(self, words: str) -> list[Heard]:
@@ -157,26 +171,32 @@ class Listener:
         given = GIVEN.search(words)
         joints = list(_JOINT.finditer(words))
         # In a question, the participle only supposes.
-        if whole.request in _RESCORING:
+        if whole.request not in _ABOUT_A_REQUEST and not is_question(words):
             joints += _AFTER_A_PARTICIPLE.finditer(words)
         for joint in joints:
             if given and given.start() < joint.start() < given.end():
                 continue
             one, other = words[: joint.start()], words[joint.end() :]
-            if found := self._halves(whole, one, other, is_joined=bool(joint[0].strip())):
+            if self._is_name(one.split()[-1:]) and self._is_name(other.split()[:1]):
+                continue
+            if found := self._halves(whole, one, other, is_joined=bool(_AND.search(joint[0]))):
                 return found
         return [whole]
+
+    def _is_name(self, words: list[str]) -> bool:
+        return any(unusual_words(word) or NAME in self.masked(word) for word in words)
 
     def _halves(self, whole: Heard, one: str, other: str, is_joined: bool) -> list[Heard] | None:
         if min(len(folds(one)), len(folds(other))) < 2:
             return None
         halves = first, second = self.hear(one), self.hear(other)
         names = {first.request, second.request}
-        if min(first.odds, second.odds) < TO_SPLIT or len(names & self.requests.keys()) < 2:
+        if min(first.odds, second.odds) < TO_SPLIT or len(names - {TEXT, UNSURE}) < 2:
             return None
-        if any(self.requests[h.request].changes and h.odds < TO_CHANGE_BY_HALF for h in halves):
+        needed = TO_CHANGE if is_joined else TO_CHANGE_BY_HALF
+        if any(self.requests[h.request].changes and h.odds < needed for h in halves):
             return None
-        if whole.odds >= TO_SPLIT and whole.request not in (*names, *PLEASANTRIES):
+        if whole.odds >= TO_CHANGE and whole.request not in (*names, *PLEASANTRIES, UNSURE):
             return None
         # In "I sent that link to the wrong person, kill it", the first half is only the reason.
         is_short = len(folds(other)) <= 4 and whole.odds >= TO_SPLIT
@@ -192,7 +212,7 @@ class Listener:
             return None
         # Without a file or a text, "check it" only leads up to the other request.
         idle = {*PLEASANTRIES} if self.attached else {*PLEASANTRIES, "check"}
-        if names & _RESCORING:
+        if any(map(_rescores, names)):
             idle.add("retry")
         asking = [half for half in halves if half.request not in idle]
         if len(asking) == 1:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from milaan_engine.text.words import count_words
 from milaan_web.chat.understanding.listening import (
     PLEASANTRIES,
-    TO_CHANGE,
+    TO_CHECK,
     UNSURE,
     Heard,
     Listener,
@@ -60,7 +60,7 @@ def understand(message: str, listener: Listener) -> Understood:
 
 
 def _is_a_text(words: str, listener: Listener) -> bool:
-    return count_words(words) >= MIN_TEXT_WORDS and listener.odds(words)[TEXT] >= TO_CHANGE
+    return count_words(words) >= MIN_TEXT_WORDS and listener.odds(words)[TEXT] >= TO_CHECK
 
 
 def _is_an_aside(words: str, message: str) -> bool:

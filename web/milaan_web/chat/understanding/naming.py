@@ -124,7 +124,7 @@ def without(message: str, *names: str) -> str:
 
 
 def _is_telling(word: str) -> bool:
-    return not word.isdigit() and not recogniser().is_ordinary(word)
+    return not word.isdigit() and not recogniser().vocabulary.is_ordinary(word)
 
 
 def unusual_words(message: str) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import takewhile
 import regex
 
 from milaan_engine.text.words import count_words
-from milaan_web.chat.understanding.listening import TO_ANSWER, TO_CHANGE, Listener
+from milaan_web.chat.understanding.listening import TO_ANSWER, TO_CHECK, Listener
 from milaan_web.chat.understanding.naming import unusual_words
 from milaan_web.chat.understanding.spelling import folds
 
@@ -23,7 +23,7 @@ BREAK = regex.compile(
 # requests: "Assignment 2", "Why does it matter?"
 _OF_A_TEXT = (
     "check", "report", "is-copied", "sources", "compare", "download", "keep", "wire", "only",
-    "everywhere", "ugc", "min-words", "ignore-", "verdict-", "share", "cannot",
+    "everywhere", "ugc", "min-words", "ignore-", "verdict-", "share", "cannot", "web",
 )  # fmt: skip
 _POINTERS = set(
     folds("this these it below following above ye yeh ise isko iski यह ये इसे इसको इसकी इस नीचे")
@@ -42,7 +42,7 @@ def _is_note(words: str, listener: Listener) -> bool:
     odds = replace(listener, attached=False).odds(words.strip().rstrip(":"))
     asked = _OF_A_TEXT if count_words(words) > 1 else ("check", "compare")
     shares = [share for name, share in odds.items() if name.startswith(asked)]
-    return sum(shares) >= TO_CHANGE and max(shares) >= TO_ANSWER
+    return sum(shares) >= TO_CHECK and max(shares) >= TO_ANSWER
 
 
 def end_of_opening(message: str, listener: Listener) -> int:

@@ -6,9 +6,9 @@ from milaan_web.chat.understanding.spelling import folds
 
 _OPENS_A_QUESTION = regex.compile(
     r"(?:(?:so|and|but|ok|okay|also|now|then|hi|sir) )*"
-    r"(?:wh(?:at|y|o|ich|ere|en|ose)(?:'?s)?|how|are|was|were|does|did|has|should|shall|suppose"
-    # In romanised Hindi, "is" is "this".
-    r"|is(?!.* (?:k[aeio]|mei?n|pe|se|hai|wal[aei]|ka?ro?|(?<!(?:to|for|by|from) )me)\b)"
+    r"(?:wh(?:at|y|o|ich|ere|en|ose)(?:'?s)?|how|was|were|does|did|has|should|shall|suppose"
+    # In romanised Hindi, "is" is "this" and "are" is "oh".
+    r"|(?:is|are)(?!.* (?:k[aeio]|mei?n|pe|se|hai|wal[aei]|ka?ro?|(?<!(?:to|for|by|from) )me)\b)"
     r"|if|(?:do|have) (?:you|i|we)"
     r"|(?:can|could|will|would) (?!you\b|u\b|we\b|i (?:get|have)\b)\S+)\b"
 )

@@ -8,8 +8,9 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from milaan_web.chat.understanding.features import features, hashed
+from milaan_web.chat.understanding.features import features
 from milaan_web.chat.understanding.spelling import folds
+from milaan_web.chat.understanding.vocabulary import Vocabulary
 
 FITTED = Path(__file__).with_name("recogniser.safetensors")
 # The label of what is no request.
@@ -27,7 +28,11 @@ OPPOSITES = {
     "min-words": "count-short-matches",
     "exclude-source": "restore-source",
     "exclude-passage": "restore-passage",
+    "ignore-cited-quotations": "count-quotations",
+    "exclude-own-work": "restore-source",
 }
+# The most log odds that the networks add to the verb's.
+NETWORKS_SAY = 2.5
 
 
 @dataclass
@@ -41,13 +46,13 @@ class Recogniser:
         return self.arrays["labels"].tobytes().decode().split()
 
     @cached_property
-    def _leanings(self) -> dict[int, float]:
-        """For each word of the example messages, how much likelier it is in the Hindi ones."""
-        return dict(zip(self.arrays["words"].tolist(), self.arrays["hindi"].tolist(), strict=True))
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.arrays)
 
     def odds(self, message: str, attached: bool = False) -> dict[str, float]:
         """The likeliest first. They add up to 1."""
-        arrays, seen = self.arrays, np.array(features(message, attached), np.uint32)
+        arrays = self.arrays
+        seen = np.array(features(message, attached, self.vocabulary), np.uint32)
         rows = arrays["features"].searchsorted(seen).clip(max=len(arrays["features"]) - 1)
         rows = rows[arrays["features"][rows] == seen]
         summed = arrays["hidden"][:, rows].sum(axis=1) * arrays["scale"] / np.sqrt(len(seen))
@@ -57,20 +62,17 @@ class Recogniser:
         odds = (powers / powers.sum(axis=1, keepdims=True)).mean(axis=0)
         found = dict(zip(self.labels, odds.tolist(), strict=True))
         # The networks tell what is spoken of. Out or in hangs on one verb, and has its own model.
-        leaning = arrays["leaving_out"][rows].sum() + arrays["leaving_out_bias"][0]
-        is_out = float(1 + np.tanh(leaning / 2)) / 2
+        by_verb = arrays["leaving_out"][rows].sum() + arrays["leaving_out_bias"][0]
         for out, back in OPPOSITES.items():
             both = found[out] + found[back]
+            by_networks = NETWORKS_SAY * (found[out] - found[back]) / (both or 1)
+            is_out = float(1 + np.tanh((by_verb + by_networks) / 2)) / 2
             found[out], found[back] = both * is_out, both * (1 - is_out)
         return defaultdict(float, sorted(found.items(), key=lambda item: -item[1]))
 
-    def is_ordinary(self, fold: str) -> bool:
-        """A word that people use to ask for things, and so no sure sign of a name."""
-        return hashed(fold) in self._leanings
-
     def language_of(self, message: str) -> str | None:
         """Romanised Hindi is Hindi. Names count for neither language."""
-        leaning = sum(self._leanings.get(hashed(word), 0) for word in folds(message))
+        leaning = sum(map(self.vocabulary.leaning, folds(message)))
         return "hi" if leaning >= TO_HINDI else "en" if leaning <= TO_ENGLISH else None
 
 
