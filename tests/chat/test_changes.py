@@ -1,14 +1,18 @@
 """A question changes nothing, a change is stated, and one Undo takes back that change alone."""
 
+from datetime import timedelta
 from random import Random
 
 import pytest
+from sqlalchemy import select
 from tests.chat.talk import CHESS, FAIR, KITES, Talk
 from tests.servers import on_both_databases
 from tests.web.work import SOURCE, new_collection
 
 from milaan_store.corpus.collections import ensure_collection
 from milaan_store.corpus.documents import NewDocument, add_documents
+from milaan_store.db import transaction
+from milaan_store.reports.models import ShareLink
 from milaan_web.chat.registry import all_requests
 
 
@@ -171,3 +175,11 @@ def test_counting_quotations_also_lifts_the_presets_rule_for_cited_ones(talk):
     assert "Cited quotations are left out" in talk.say("what is being counted?")["answer"]
     talk.say("count the quotes again")
     assert not stored(talk)["exclusions"]["cited_quotations"]
+
+
+@pytest.mark.parametrize(("time", "days"), [("48 hours", 2), ("2 hours", 1), ("a year", 365)])
+def test_a_link_lasts_the_whole_days_that_cover_what_was_said(talk, time, days):
+    talk.mean("share", f"make a link for {time}")
+    with transaction() as session:
+        link = session.scalars(select(ShareLink)).one()
+        assert round((link.expires_at - link.created_at) / timedelta(days=1)) == days

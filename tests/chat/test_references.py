@@ -95,3 +95,43 @@ def test_a_first_send_that_is_repeated_starts_one_chat(client, api):
     places = {client.post("/chat", data={"text": FAIR, "once": "key"}).location for _ in range(2)}
     assert len(places) == 1
     assert api.get("/api/v1/checks").json["total"] == 1
+
+
+@pytest.mark.parametrize(
+    "message", ["ignore quotes for Suresh", "सुरेश के उद्धरण छोड़ दो", "add Suresh's essay to Archive"]
+)
+def test_a_change_for_someone_unknown_is_not_made_to_another(talk, api, message):
+    new_collection(api, "Archive")
+    talk.say(files=FILES)
+    talk.say("show Asha's report")
+    turn = talk.say(message)
+    assert not turn["changed"]
+    assert "Ravi Kumar.txt" in turn["answer"]
+
+
+def test_a_source_is_excluded_for_the_student_who_is_named(talk):
+    sent = talk.say(files=FILES)
+    talk.say("show Asha's report")
+    turn = talk.mean("exclude-source", "exclude the fair source for Ravi Singh")
+    assert (turn["changed"], turn["checks"]) == (True, sent["checks"][1:2])
+    assert talk.report(sent, 2)["similarity"] == 1
+
+
+def test_a_source_is_restored_by_the_number_that_it_had(api):
+    new_collection(api, documents={"kites": KITES, "fair": FAIR})
+    talk = Talk(api)
+    talk.say(f"{FAIR} {CHESS} {KITES}")
+    assert "kites is left out" in talk.say("exclude source 2")["answer"]
+    talk.say("exclude source 1")
+    assert "kites counts again" in talk.say("restore source 2")["answer"]
+
+
+def test_an_unknown_name_shows_every_pair(talk):
+    sent = talk.say(files=FILES)
+    talk.say("show Asha's report")
+    assert talk.mean("compare", "compare both Ravis")["checks"] == sent["checks"]
+
+
+def test_a_late_file_makes_no_first_assignment(talk, api):
+    assert talk.say("one more came late", {"Asha.txt": CHESS})["request"] == "check"
+    assert api.get("/api/v1/assignments").json["total"] == 0

@@ -33,6 +33,20 @@ def sources_meant(asked: Asked, report: Report, among: Sequence[int]) -> list[li
     return []
 
 
+def excluded_sources_meant(asked: Asked, report: Report) -> list[list[int]]:
+    """An excluded source is in no list, so its number is the one that it was excluded under."""
+    among = report.choices.sources
+    places = places_in(asked.words, "source")
+    if not places or asked.noted("source") is not None:
+        return sources_meant(asked, report, among)
+    turns = [
+        turn for turn in asked.earlier if str(report.check.id) in turn.arguments.get("made", ())
+    ]
+    had = [pair for turn in turns for pair in turn.arguments.get("numbered", ())]
+    fits = [{key for key, n in had if n == place.number and key in among} for place in places]
+    return [sorted(fit) or list(among) for fit in fits]
+
+
 def source_in_hand(asked: Asked, among: Sequence[int]) -> int | None:
     """For "that source": the last one that an answer singled out, unless another seems named."""
     if unusual_words(asked.words):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import regex
 from flask_babel import gettext
 
 from milaan_engine.errors import MilaanError
@@ -11,6 +12,7 @@ from milaan_store.checks.models import Check
 from milaan_store.classes.models import Assignment
 from milaan_store.classes.progress import progress_of
 from milaan_store.classes.roster import submissions_of
+from milaan_store.corpus.access import readable_collections
 from milaan_web.chat.choosing import class_called, own_classes
 from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.understanding.naming import (
@@ -20,11 +22,19 @@ from milaan_web.chat.understanding.naming import (
     mentions,
     places_in,
     unusual_words,
+    without,
 )
 from milaan_web.context import db, me
 from milaan_web.reports.wording import title
 
 CHOICES_SHOWN = 12
+# Whose report a request is for, and whose anything else is.
+_REPORT_OF = regex.compile(
+    r"""(?ix)\bfor\ (?P<who>\S+(?:\ \S+)?)
+    |\b(?:in|from|on)\ (?P<who>(?:\S+\ )?\S+)['’]s\b
+    |(?P<who>(?:\S+\ )?\S+)(?:['’]s\ report|\ (?:k[ei]|क[ेी])\ (?:liye|लि[एय]|report|रिपोर्ट))"""
+)
+_OWNER = regex.compile(r"(?i)(?P<who>\S+)(?:['’]s|\ (?:k[aei]|क[ाेी]))\b")
 
 
 def documents_of(conversation: Conversation) -> list[Check]:
@@ -104,6 +114,8 @@ def follow_references(asked: Asked, request: Request) -> bool:
         aside = [check for fit in _named(asked, request, asked.reason, documents) for check in fit]
         in_hand = list(dict.fromkeys([*asked.checks, *aside]))
         fits = [fitting or (documents if is_strange else in_hand)]
+    elif request.changes and not fits and _names_a_stranger(asked, request, words):
+        fits = [documents] if len(documents) > 1 else []
     if doubtful := next((fit for fit in fits if len(fit) > 1), None):
         doubtful = sorted(doubtful, key=lambda check: -(check.similarity or 0))
         asked.note(which=[check.id for check in doubtful[:CHOICES_SHOWN]])
@@ -112,6 +124,21 @@ def follow_references(asked: Asked, request: Request) -> bool:
         asked.turn_to(named)
         asked.note(named=len(named))
     return True
+
+
+def _whose(words: str, *patterns: regex.Pattern[str]) -> str:
+    return " ".join(found["who"] for pattern in patterns for found in pattern.finditer(words))
+
+
+def _names_a_stranger(asked: Asked, request: Request, words: str) -> bool:
+    """Such as "for Suresh", who has no document here. Those in hand must not stand in for his."""
+    owners = (_OWNER,) if request.points_at == "document" else ()
+    if request.name == "exclude-own-work" or not (who := _whose(words, _REPORT_OF, *owners)):
+        return False
+    known = [collection.name for collection in readable_collections(db(), me())]
+    if asked.done and request.family == "exclude-source":
+        known += [source.name for source in asked.report().sources.values()]
+    return bool({*unusual_words(who)} & {*without(who, *known).split()})
 
 
 def _widen(asked: Asked, request: Request) -> None:
@@ -133,8 +160,13 @@ def doubtful_documents(asked: Asked) -> list[Check]:
 
 
 def _named(asked: Asked, request: Request, words: str, documents: list[Check]) -> list[list[Check]]:
-    fits = [[documents[at] for at in fit] for fit in mentions(words, names_of(documents))]
-    if request.name == "exclude-source" or request.kind_of == "exclude-source":
+    def fitting(words: str) -> list[list[Check]]:
+        return [[documents[at] for at in fit] for fit in mentions(words, names_of(documents))]
+
+    fits = fitting(words)
+    if request.family == "exclude-source":
+        if owners := fitting(_whose(words, _REPORT_OF)):
+            return owners[-1:]
         # In "leave out Asha as a source", the report is still the one in hand.
         return fits[:1] if len(fits) > 1 or not _is_source(asked, fits) else []
     return fits

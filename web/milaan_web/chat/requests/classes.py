@@ -26,6 +26,7 @@ from milaan_web.chat.choosing import (
 from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.subjects import turn_to_class
 from milaan_web.chat.understanding.naming import given_words, named_in
+from milaan_web.chat.understanding.spelling import folds
 from milaan_web.classes import pictures
 from milaan_web.classes.views import files_of
 from milaan_web.context import db, me
@@ -34,6 +35,7 @@ CHOICES_SHOWN = 12
 GROUPS_SHOWN = 3
 # Two files are a comparison; more may be a class.
 LEAST_FILES = 3
+_A_CLASS = set(folds("assignment class kaksha असाइनमेंट कक्षा क्लास"))
 
 
 def require_class(asked: Asked) -> Assignment:
@@ -83,6 +85,12 @@ def _receiving(asked: Asked, paths: Sequence[str]) -> Assignment:
     if in_hand and not name and not progress_of(db(), in_hand).files:
         return in_hand
     return _new_assignment(name or _name_from(paths))
+
+
+def _checked_instead(words: str) -> tuple[str, dict[str, int]] | None:
+    """A late file is no reason to make a first assignment, which has no Undo."""
+    is_meant = own_classes() or given_words(words) or not _A_CLASS.isdisjoint(folds(words))
+    return None if is_meant else ("check", {})
 
 
 def _hand_in(asked: Asked, files: Sequence[FileStorage]) -> None:
@@ -168,6 +176,7 @@ REQUESTS = [
         about="latest",
         kind_of="class",
         act=_from_checks,
+        instead=_checked_instead,
     ),
     _handing_in(
         "class-from-these",

@@ -24,8 +24,8 @@ def _chosen(asked: Asked) -> list[Check]:
     readable = [check for check in documents_of(asked.conversation) if check.content]
     if len(chosen) > 1:
         return chosen
-    if len(readable) > 2 and asked.noted("named") == 1 and len(unusual_words(asked.words)) > 1:
-        # One of two names is unknown. All pairs are shown, and none is passed off as that one.
+    if len(readable) > 2 and len(unusual_words(asked.words)) > (asked.noted("named") or 0):
+        # A name is unknown. All pairs are shown, and none is passed off as that one.
         return readable
     return ([check for check in readable if check not in chosen] + chosen)[-2:]
 

@@ -14,7 +14,13 @@ from milaan_store.reports.choices import UGC_CHOICES, Choices, match_key
 from milaan_store.reports.exclusions import exclusions_of
 from milaan_store.reports.models import Review
 from milaan_store.reports.reviews import choose, give_reason, restore_entries
-from milaan_web.chat.pointing import listed_sources, passages_meant, source_in_hand, sources_meant
+from milaan_web.chat.pointing import (
+    excluded_sources_meant,
+    listed_sources,
+    passages_meant,
+    source_in_hand,
+    sources_meant,
+)
 from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.requests.asking import QUOTATIONS, REFERENCES, has_matches
 from milaan_web.chat.understanding.lengths import is_about_long_matches, shortest_match
@@ -88,7 +94,12 @@ def _list(name: str, keys: Sequence[Any], is_excluded: bool) -> Callable[[Change
 def _source(is_excluded: bool, asked: Asked) -> None:
     report = asked.report()
     among = listed_sources(report) if is_excluded else report.choices.sources
-    fits = sources_meant(asked, report, among) or [[source_in_hand(asked, among) or 0]]
+    fits = (
+        sources_meant(asked, report, among)
+        if is_excluded
+        else excluded_sources_meant(asked, report)
+    )
+    fits = fits or [[source_in_hand(asked, among) or 0]]
     if not all(len(fit) == 1 and fit[0] for fit in fits):
         asked.note(candidates=[key for fit in fits for key in fit if key] or among)
         return
@@ -96,7 +107,7 @@ def _source(is_excluded: bool, asked: Asked) -> None:
     # A source of the corpus is the same one for all the documents in hand.
     having = [c for c in asked.done if any(match.source in keys for match in c.matches)]
     _change(asked, having or asked.done[:1], _list("sources", keys, is_excluded))
-    asked.note(spoke_of=keys)
+    asked.note(spoke_of=keys, numbered=[[key, among.index(key) + 1] for key in keys if is_excluded])
 
 
 def _own_work(asked: Asked) -> None:

@@ -1,7 +1,9 @@
 """Share links."""
 
 import hmac
+import math
 import secrets
+from fractions import Fraction
 from typing import Any
 
 import regex
@@ -16,10 +18,12 @@ from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.understanding.naming import numbers_in
 from milaan_web.context import db, me
 
-_DAYS_IN = {
+_DAYS_IN: dict[regex.Pattern[str], Fraction | int] = {
     regex.compile(r"(?i)\b(?:days?|din|dino)\b|दिन"): 1,
     regex.compile(r"(?i)\b(?:weeks?|haft[ae])\b|हफ़?्त|सप्ताह"): 7,
     regex.compile(r"(?i)\b(?:months?|mahin[ae])\b|महीन"): 30,
+    regex.compile(r"(?i)\b(?:years?|saal|साल|वर्ष)\b"): 365,
+    regex.compile(r"(?i)\b(?:hours?|hrs|ghant[ae])\b|घंट|घण्ट"): Fraction(1, 24),
 }
 
 
@@ -35,7 +39,8 @@ def _days(asked: Asked) -> int:
     for unit, days in _DAYS_IN.items():
         if found := unit.search(asked.words):
             before = " ".join(asked.words[: found.start()].split()[-1:])
-            return days * (numbers_in(before) or [2 if before in ("two", "do", "दो") else 1])[0]
+            count = numbers_in(before) or [2 if before in ("two", "do", "दो") else 1]
+            return math.ceil(days * count[0])
     return sharing.DEFAULT_DAYS
 
 
