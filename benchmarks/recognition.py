@@ -13,7 +13,7 @@ from random import Random
 
 import click
 from benchmarks.chat import show
-from fitting.data import records
+from fitting.data import HELD_OUT_TRANSLATIONS, records
 from playwright.sync_api import sync_playwright
 from tests.web.fixtures import serving
 
@@ -58,7 +58,7 @@ def outcome(message: Labelled) -> tuple[str, list[str]]:
     understood = understand(message.text, listener)
     taken = [heard.request for heard in understood.asked]
     asked = [requests[name] for name in taken if name != UNSURE]
-    wanted = {*message.meant, *message.also}
+    wanted = {*message.meant, *message.also, *["check"] * message.attached}
     unwanted = [one for one in asked if wanted.isdisjoint((one.name, one.family))]
     if any(one.changes or (message.attached and one.keeps_files) for one in unwanted):
         return HARMFUL, taken
@@ -80,6 +80,24 @@ def share(title: str, count: int, outcomes: Counter[str]) -> None:
 
 def show_texts(title: str, outcomes: Counter[str]) -> None:
     share(f"{title} taken for a request", outcomes[HARMLESS] + outcomes[HARMFUL], outcomes)
+
+
+def public_sentences(data: Path) -> dict[str, set[str]]:
+    """Sets of which the fit has no sentence."""
+    news = [
+        row
+        for row in records(data / "pairs/parallel-hi-en.jsonl")
+        if row["from"].startswith(HELD_OUT_TRANSLATIONS)
+    ]
+    found = {f"NTREX {side}": {row[side] for row in news} for side in ("hi", "en")}
+    for name in ("stsb-en-test", "stsb-hi-test"):
+        found[name] = {
+            pair[side] for pair in records(data / f"pairs/{name}.jsonl") for side in "ab"
+        }
+    found["stsb-en-test"] -= {
+        pair[side] for pair in records(data / "pairs/stsb-en-train.jsonl") for side in "ab"
+    }
+    return found
 
 
 def time_answers(texts: list[str]) -> None:
@@ -125,8 +143,7 @@ def main(messages: Path, data: Path | None, timed: int, misses: bool) -> None:
     share("wrongly understood and stored data changed", everything[HARMFUL], everything)
     if texts:
         show_texts("pasted texts", texts)
-    for name in ("dpil-hi", "semrel-hi", "stsb-en-test") if data else ():
-        sentences = {pair[side] for pair in records(data / f"pairs/{name}.jsonl") for side in "ab"}
+    for name, sentences in public_sentences(data).items() if data else ():
         show_texts(f"sentences of {name}", Counter(outcome(Labelled(s))[0] for s in sentences))
 
     plain = [r.text for r in rows if r.meant and not r.attached and UNTIMED.isdisjoint(r.meant)]
