@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from math import log
 from random import Random
 from typing import NamedTuple
 
@@ -18,7 +17,8 @@ from milaan_web.chat.understanding.recogniser import TEXT
 from milaan_web.chat.understanding.spelling import folds
 from milaan_web.chat.understanding.vocabulary import Vocabulary, hashed, romanised_key
 
-MOST_LEANING = 3.0
+MOSTLY = 12
+HINDI, BORROWED, ENGLISH = 3.0, -0.4, -1.5
 WORDS = 40_000
 # A word of the Hindi messages that the texts have this often is English too, such as "report".
 ENGLISH_TOO = 20
@@ -26,7 +26,7 @@ CLUSTERS = (150, 700, 2500)
 
 
 class RequestWords(NamedTuple):
-    # For each word but names, the log odds that a message with it is Hindi.
+    # For each word but names, how strongly it shows a message to be Hindi.
     leanings: dict[str, float]
     # Those of several patterns. The rest stay strange, as a few words of any real message are.
     ordinary: set[str]
@@ -41,12 +41,15 @@ def request_words(patterns: Sequence[Pattern], random: Random) -> RequestWords:
             for word in {*folds(with_manners(pattern, random, names=False))} - names:
                 counts[word][pattern.language] += 1
                 holders[word].add(pattern)
-    leanings = {}
-    for word, count in sorted(counts.items()):
-        leaning = log((count["hi"] + 1) / (count["en"] + 1))
-        # Hindi speakers borrow any English word, so one of those says little.
-        leanings[word] = max(-MOST_LEANING / 2, min(MOST_LEANING, leaning))
+    leanings = {word: _leaning(count) for word, count in sorted(counts.items())}
     return RequestWords(leanings, {word for word in counts if len(holders[word]) > 1})
+
+
+def _leaning(count: Counter[str]) -> float:
+    """Hindi speakers borrow any English word, so one of those says little, and never "Hindi"."""
+    if count["hi"] > MOSTLY * count["en"]:
+        return HINDI
+    return ENGLISH if count["en"] > MOSTLY * count["hi"] else BORROWED
 
 
 def fit_vocabulary(texts: Iterable[str], asked: RequestWords) -> Vocabulary:

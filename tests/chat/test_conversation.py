@@ -141,6 +141,10 @@ def test_a_repeated_message_is_taken_once(talk, api):
     for _ in range(2):
         api.post(f"{talk.url}/messages", json={"text": FAIR}, headers={"Idempotency-Key": "one"})
     assert api.get("/api/v1/checks").json["total"] == 1
+    other = api.post(
+        f"{talk.url}/messages", json={"text": CHESS}, headers={"Idempotency-Key": "one"}
+    )
+    assert other.status_code == 409
 
 
 def test_another_user_reaches_neither_the_chat_nor_its_collections(talk, api, api_for, member):

@@ -9,7 +9,13 @@ from hypothesis import strategies as st
 from milaan_web.chat.registry import all_requests
 from milaan_web.chat.understanding.listening import Listener
 from milaan_web.chat.understanding.message import understand
-from milaan_web.chat.understanding.naming import Place, mentions, named_in, places_in
+from milaan_web.chat.understanding.naming import (
+    Place,
+    mentions,
+    named_in,
+    places_in,
+    with_another_surname,
+)
 from milaan_web.chat.understanding.recogniser import TEXT, recogniser
 
 COLLECTIONS = ["Hindi Wikipedia", "Class 10", "Class 11", "Essays"]
@@ -68,6 +74,7 @@ def test_the_recogniser_was_fitted_on_the_present_messages_and_requests():
         ("quotes hata ke kitna bachega", ["what-if"]),
         ("how much do Meera and Tenzin have in common", ["compare"]),
         ("are galti ho gayi undo karo", ["undo"]),
+        ("compare the first and the third", ["compare"]),
         ("?", ["help"]),
         ("भारत एक विशाल देश है", ["unsure"]),
     ],
@@ -171,6 +178,9 @@ def test_no_request_changes_anything_once_it_is_put_as_a_question():
         f"Hello sir, this is my student's homework. Please check it for copying.\n\n{ESSAY}",
         f"{ESSAY}\n\nis this copied? thanks",
         f"ye copy hai kya? {ESSAY}",
+        f"check this but do not add it to the corpus: {ESSAY}",
+        f"{ESSAY}\nPlease tell me if this is copied, I have to return it tomorrow. Thanks!",
+        f"{ESSAY}\n\nPlease check this.\nRegards,\nMrs Iyer",
     ],
 )
 def test_a_covering_note_is_no_part_of_the_text(message):
@@ -204,6 +214,17 @@ def test_a_name_is_found_in_either_script_and_never_guessed():
     assert mentions("report download karna hai, passage 1", files) == []
 
 
+def test_a_namesake_with_another_surname_is_somebody_else():
+    assert with_another_surname("make a link for Asha Gupta", "Asha Verma.docx")
+    assert not with_another_surname("make a link for Asha today", "Asha Verma.docx")
+    assert not with_another_surname("आशा वर्मा का लिंक", "Asha Verma.docx")
+
+
+def test_an_essay_that_is_pasted_beside_a_file_is_checked_too():
+    essay = " ".join([ESSAY] * 4)
+    assert understood(essay, attached=True).text == essay
+
+
 def test_a_place_is_read_with_its_noun():
     kinds = "passage", "source", "document", "one"
     assert places_in("तीसरा अंश", *kinds) == [Place("passage", 3)]
@@ -211,12 +232,21 @@ def test_a_place_is_read_with_its_noun():
         Place("source", 2),
         Place("one", -1),
     ]
+    assert [place.number for place in places_in("sources 1, 2 and 4", *kinds)] == [1, 2, 4]
+    assert places_in("source 1 and 10 words", *kinds) == [Place("source", 1)]
     assert places_in("ek dusre ke essay, source hata do", *kinds) == []
 
 
 @pytest.mark.parametrize(
     ("message", "language"),
-    [("show the sources", "en"), ("source dikhao", "hi"), ("स्रोत", "hi"), ("pdf", None)],
+    [
+        ("show the sources", "en"),
+        ("source dikhao", "hi"),
+        ("स्रोत", "hi"),
+        ("pdf", None),
+        ("dashboard", None),
+        ("qr code dikhao", "hi"),
+    ],
 )
 def test_the_language_of_a_message(message, language):
     assert recogniser().language_of(message) == language

@@ -1,5 +1,6 @@
 """Turns a message into turns."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -44,6 +45,14 @@ class Message:
     # From the menu under the message box: a collection's id, or 0 for all.
     against: int | None = None
 
+    def digest(self) -> str:
+        files = []
+        for file in self.files:
+            files.append((file.filename, hashlib.file_digest(file.stream, "sha256").digest()))  # type: ignore[arg-type]
+            file.stream.seek(0)
+        described = (self.text, files, self.request, sorted(self.choices.items()))
+        return hashlib.sha256(ascii(described).encode()).hexdigest()
+
 
 def receive(conversation_id: int | None, message: Message) -> Conversation:
     """Commits. A message that cannot be taken raises, and leaves nothing behind."""
@@ -53,14 +62,21 @@ def receive(conversation_id: int | None, message: Message) -> Conversation:
         conversation = operations.get_conversation(db(), me(), id_)
     else:
         conversation = operations.start_conversation(db(), me())
-    if not taken_by:
+    digest = key and message.digest()
+    if taken_by:
+        taken = next(turn for turn in conversation.turns if turn.idempotency_key == key)
+        if taken.arguments.get("digest", digest) != digest:
+            raise MilaanError("This idempotency key was used for another request.", "conflict")
+    else:
         if (only := message.against) is not None:
             conversation.collection_id = get_collection(db(), me(), only).id if only else None
         if message.request:
             _press(conversation, message.request, dict(message.choices))
         else:
             _read(conversation, message.text.replace("\r\n", "\n").strip(), message.files)
-        conversation.turns[-1].idempotency_key = key
+        if key:
+            last = conversation.turns[-1]
+            last.idempotency_key, last.arguments = key, last.arguments | {"digest": digest}
     db().commit()
     carry_out(conversation)
     return conversation

@@ -22,6 +22,7 @@ from milaan_web.chat.understanding.naming import (
     mentions,
     places_in,
     unusual_words,
+    with_another_surname,
     without,
 )
 from milaan_web.context import db, me
@@ -108,8 +109,10 @@ def follow_references(asked: Asked, request: Request) -> bool:
         fits = [*others, picked]
     elif request.is_personal:
         # A word that it does not know may be the name of another student.
-        is_strange = not fits and unusual_words(words)
+        is_strange = not fits and bool(unusual_words(words))
         fitting = [check for fit in fits for check in fit]
+        if any(with_another_surname(words, name) for name in names_of(fitting)):
+            fitting, is_strange = [], True
         # In "fine, because Ravi explained it", she may mean Ravi or the one in hand.
         aside = [check for fit in _named(asked, request, asked.reason, documents) for check in fit]
         in_hand = list(dict.fromkeys([*asked.checks, *aside]))

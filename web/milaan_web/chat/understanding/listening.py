@@ -53,6 +53,8 @@ _JOINT = regex.compile(
     r"|(?<!\b(?:baar|ek|बार|एक))\s+(?:(?:and|then|but|aur|phir|और|फिर|तथा|लेकिन)\s+)+(?!se\b|से\b)",
     regex.IGNORECASE,
 )
+# The word before a joint, and the first after it that is no article.
+_AROUND = regex.compile(r"(?i)(?<=(\S+))\s+\S+\s+(?:the\s+)?(\S+)")
 # Not "फिर", which is also "again".
 _AND = regex.compile(r"(?i)and|then|but|aur|और|तथा|लेकिन")
 # Hindi also joins two orders with a participle: "संदर्भ हटाकर पीडीएफ़ दो".
@@ -177,14 +179,20 @@ class Listener:
             if given and given.start() < joint.start() < given.end():
                 continue
             one, other = words[: joint.start()], words[joint.end() :]
-            if self._is_name(one.split()[-1:]) and self._is_name(other.split()[:1]):
+            if (around := _AROUND.match(words, joint.start())) and all(
+                map(self._is_name, around.groups())
+            ):
                 continue
             if found := self._halves(whole, one, other, is_joined=bool(_AND.search(joint[0]))):
                 return found
         return [whole]
 
-    def _is_name(self, words: list[str]) -> bool:
-        return any(unusual_words(word) or NAME in self.masked(word) for word in words)
+    def _is_name(self, words: str) -> bool:
+        """Or what stands for one: "the third", "2"."""
+        words = self.masked(words)
+        return bool(
+            unusual_words(words) or NAME in words or words.isdigit() or places_in(words, *KINDS)
+        )
 
     def _halves(self, whole: Heard, one: str, other: str, is_joined: bool) -> list[Heard] | None:
         if min(len(folds(one)), len(folds(other))) < 2:

@@ -41,7 +41,8 @@ def understand(message: str, listener: Listener) -> Understood:
     is_short = len(message) <= MAX_NOTE_CHARACTERS
     if is_short and not words:
         return Understood([Heard(message, "help" if "?" in message else UNSURE)])
-    if listener.attached and is_short and words <= MAX_NOTE_WORDS:
+    may_be_note = words <= MAX_REQUEST_WORDS or (words <= MAX_NOTE_WORDS and is_talk(message))
+    if listener.attached and is_short and may_be_note:
         return Understood(_in_note(message, listener))
     note, text = _uncover(message, listener)
     if note and words <= MAX_REQUEST_WORDS and _is_an_aside(text, message):

@@ -65,6 +65,8 @@ _KIND_OF = {word: kind for kind, words in _NOUNS.items() for word in folds(words
 _ORDINAL_OF = {word: number for number, words in _ORDINALS.items() for word in folds(words)}
 _NUMBERED = regex.compile(r"(\d{1,4})(?:th|st|nd|rd|वा|वे|वी)")
 _NUMBER_SIGNS = set(folds("number no nambar नंबर संख्या क्रमांक"))
+_AND = set(folds("and aur और"))
+_COUNTED = set(folds("word words shabd day days din शब्द शब्दों दिन"))
 _EACH_OTHER = set(folds("ek एक"))
 _EXCEPTED = regex.compile(
     r"""\b(?:except|apart\ from|other\ than|(?:all|everyone|everybody)\ but|(?<=,\ |but\ )not)
@@ -157,6 +159,19 @@ def mentions(message: str, names: Sequence[str], *, in_full: bool = False) -> li
     ]
 
 
+def with_another_surname(message: str, name: str) -> bool:
+    """Such as "Asha Gupta" where the name is "Asha Verma"."""
+    said, own = _words(message), [_keys(word) for word in _words(_EXTENSION.sub("", name))]
+    is_own = [any(keys & _keys(word) for keys in own) for word in said]
+    is_partial = sum(is_own) < len(own)
+    after = (
+        word
+        for word, was, still in zip(said[1:], is_own, is_own[1:], strict=False)
+        if was and not still
+    )
+    return is_partial and any(map(_is_telling, after))
+
+
 def named_in(message: str, names: Sequence[str], *, in_full: bool = False) -> int | None:
     """None if the message names none of them, or leaves a doubt."""
     fitting = [at for mention in mentions(message, names, in_full=in_full) for at in mention]
@@ -172,6 +187,11 @@ def numbers_in(message: str) -> list[int]:
     ]
 
 
+def _goes_on(words: list[str], at: int, last: int) -> bool:
+    before = [word for word in words[:at] if word not in _AND][-1:]
+    return numbers_in(" ".join(before)) == [last] and _COUNTED.isdisjoint(words[at + 1 : at + 2])
+
+
 def places_in(message: str, *kinds: Kind) -> list[Place]:
     """Such as "passage 3", "the second one" and "तीसरा अंश", of these kinds."""
     words, found = folds(message), []
@@ -185,6 +205,9 @@ def places_in(message: str, *kinds: Kind) -> list[Place]:
         elif number := numbers_in(word):
             if before and _KIND_OF.get(before[-1]) not in (None, "one"):
                 found.append(Place(_KIND_OF[before[-1]], number[0]))
+            # "Sources 1, 2 and 4", but not "source 1 and 10 words".
+            elif found and _goes_on(words, at, found[-1].number):
+                found.append(Place(found[-1].kind, number[0]))
             elif not _NUMBER_SIGNS.isdisjoint(words[max(0, at - 1) : at + 2]):
                 found.append(Place(following or "one", number[0]))
     return [place for place in found if place.kind in kinds]

@@ -11,8 +11,9 @@ from milaan_web.chat.understanding.naming import unusual_words
 from milaan_web.chat.understanding.spelling import folds
 
 MAX_NOTE_CHARACTERS = 500
-# An essay's last sentences are often plain talk too, so a closing note must be short.
-MAX_CLOSING_WORDS = 14
+# An essay's last sentences are often plain talk too, so a note must be short or begin a line.
+MAX_CLOSING_WORDS, MAX_WORDS_APART = 14, 40
+CLOSING_PIECES = 6
 # The least share of a text's words that no request has.
 UNUSUAL_IN_A_TEXT = 0.25
 BREAK = regex.compile(
@@ -25,6 +26,7 @@ _OF_A_TEXT = (
     "check", "report", "is-copied", "sources", "compare", "download", "keep", "wire", "only",
     "everywhere", "ugc", "min-words", "ignore-", "verdict-", "share", "cannot", "web",
 )  # fmt: skip
+_CLAUSE_END = regex.compile(r"(?i),| (?:but|lekin|लेकिन) ")
 _POINTERS = set(
     folds("this these it below following above ye yeh ise isko iski यह ये इसे इसको इसकी इस नीचे")
 )
@@ -39,7 +41,15 @@ def _is_note(words: str, listener: Listener) -> bool:
     """Stricter than a request, since the line may be the essay's title."""
     if not is_talk(words) or (unusual_words(words) and _POINTERS.isdisjoint(folds(words))):
         return False
-    odds = replace(listener, attached=False).odds(words.strip().rstrip(":"))
+    # Its first clause is enough: "Check this, but do not keep it".
+    words = words.strip().rstrip(":")
+    clause = _CLAUSE_END.split(words)[0]
+    points = not _POINTERS.isdisjoint(folds(clause))
+    return _asks_of_a_text(words, listener) or (points and _asks_of_a_text(clause, listener))
+
+
+def _asks_of_a_text(words: str, listener: Listener) -> bool:
+    odds = replace(listener, attached=False).odds(words)
     asked = _OF_A_TEXT if count_words(words) > 1 else ("check", "compare")
     shares = [share for name, share in odds.items() if name.startswith(asked)]
     return sum(shares) >= TO_CHECK and max(shares) >= TO_ANSWER
@@ -63,15 +73,26 @@ def end_of_opening(message: str, listener: Listener) -> int:
     return end
 
 
+def _may_close(piece: str) -> bool:
+    """Talk, or the name under it."""
+    return is_talk(piece) or count_words(piece) <= 3
+
+
+def _most_closing_words(before: str) -> int:
+    return MAX_WORDS_APART if before.rstrip(" ").endswith("\n") else MAX_CLOSING_WORDS
+
+
 def start_of_closing(message: str, listener: Listener) -> int:
     breaks = BREAK.finditer(message, pos=max(0, len(message) - MAX_NOTE_CHARACTERS))
     starts = [found.end() for found in breaks if found.end() < len(message)]
     pieces = list(zip(starts, [*starts[1:], len(message)], strict=False))[::-1]
-    closing = takewhile(lambda piece: is_talk(message[piece[0] : piece[1]]), pieces[:3])
+    closing = takewhile(
+        lambda piece: _may_close(message[piece[0] : piece[1]]), pieces[:CLOSING_PIECES]
+    )
     notes = [
         start
         for start, end in closing
-        if count_words(message[start:]) <= MAX_CLOSING_WORDS
+        if count_words(message[start:]) <= _most_closing_words(message[:start])
         and _is_note(message[start:end], listener)
     ]
     return notes[-1] if notes else len(message)

@@ -15,9 +15,8 @@ from milaan_web.chat.understanding.vocabulary import Vocabulary
 FITTED = Path(__file__).with_name("recogniser.safetensors")
 # The label of what is no request.
 TEXT = "text"
-# Between these leanings a message, such as "pdf", is of no one language. An English word that Hindi
-# speakers often borrow leans a little to Hindi.
-TO_ENGLISH, TO_HINDI = -1.0, 1.5
+# Between these leanings a message, such as "pdf", is of no one language.
+TO_ENGLISH, TO_HINDI = -0.7, 0.7
 # Each request that leaves something out, and the one that counts it again.
 OPPOSITES = {
     **{

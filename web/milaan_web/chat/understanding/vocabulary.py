@@ -40,7 +40,7 @@ class Vocabulary:
         return hashed(fold) in self._ordinary
 
     def leaning(self, fold: str) -> float:
-        """How much likelier it is in the Hindi example messages than in the English ones."""
+        """Above 0 for a sign of Hindi, below for one of English."""
         return self._leanings.get(hashed(fold), 0)
 
     def classes(self, fold: str) -> list[int]:
