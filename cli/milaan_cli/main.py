@@ -1,6 +1,7 @@
 """The `milaan` command. A subcommand's module is imported only when it is run."""
 
 import ast
+import gc
 import importlib
 import os
 import sys
@@ -62,6 +63,8 @@ def main() -> None:
     os.environ.setdefault("OMP_WAIT_POLICY", "passive")
     # The matrices are small: sharing one out costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # By default the collector walks the word lists so often that it takes a twelfth of a check.
+    gc.set_threshold(20_000)
     # Hindi must print, and JSON be UTF-8, whatever the locale says.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
