@@ -24,6 +24,8 @@ UNSURE = "unsure"
 TO_ANSWER, TO_CHANGE, TO_SPLIT = 0.45, 0.85, 0.8
 # Half a message that no "and" sets apart may be a mere fragment, which looks like anything.
 TO_CHANGE_BY_HALF = 0.99
+# Below this, a question that follows a change may be about that change.
+TO_ASK_AFTER = 0.95
 # With higher odds of being a text, a message is no request. The second is for a change, and for
 # a message with several words that no request has.
 MOST_TEXT_ODDS, MOST_TEXT_ODDS_IF_WARY = 0.12, 0.05
@@ -155,7 +157,7 @@ class Listener:
     def requests_in(self, words: str) -> list[Heard]:
         """One, or two where each half of the message is clearly a request of its own."""
         asked = self._split(words)
-        names = {name for heard in asked for name in (heard.request, *heard.readings[:1])}
+        names = {name for heard in asked for name in (heard.request, *heard.readings)}
         changes = any(self.requests[name].changes for name in names & self.requests.keys())
         # A change, or its button, would be made to the very one that is to be spared.
         return [Heard(words, UNSURE)] if changes and self._spares_one(words) else asked
@@ -211,11 +213,7 @@ class Listener:
         leans_back = second.request == "stop" or not _PRONOUNS.isdisjoint(folds(other))
         if is_short and leans_back and not is_joined:
             return None
-        # In "what if I ignore quotes and exclude source 2", the question runs on.
-        may_run_on = first.request in (*_ABOUT_A_REQUEST, "leave") or (
-            first.request == "why" and self.requests[second.request].changes
-        )
-        runs_on = may_run_on and one[-1] not in "?.!।,;"
+        runs_on = one[-1] not in "?.!।,;" and self._may_run_on(whole, first, second)
         if runs_on or (second.request in _ABOUT_A_REQUEST and whole.request == second.request):
             return None
         # Without a file or a text, "check it" only leads up to the other request.
@@ -226,3 +224,12 @@ class Listener:
         if len(asking) == 1:
             return [Heard(whole.words, asking[0].request, asking[0].odds, asking[0].readings)]
         return asking or None
+
+    def _may_run_on(self, whole: Heard, first: Heard, second: Heard) -> bool:
+        """As the question does in "what if I ignore quotes and exclude source 2"."""
+        if first.request in (*_ABOUT_A_REQUEST, "leave"):
+            return True
+        after_a_change = self.requests[first.request].changes and second.odds < TO_ASK_AFTER
+        return is_question(whole.words) and (
+            self.requests[second.request].changes or after_a_change
+        )

@@ -100,7 +100,9 @@ def _uncover(message: str, listener: Listener) -> tuple[str, str]:
     words = count_words(text[:MAX_NOTE_CHARACTERS])
     if words < MIN_TEXT_WORDS or (words <= MAX_REQUEST_WORDS and _asks(text, listener)):
         return "", message
-    return f"{message[:start].strip()} {message[end:].strip()}".strip().rstrip(":-–— "), text
+    note = f"{message[:start].strip()} {message[end:].strip()}".strip().rstrip(":-–— ")
+    # One clause of an essay may sound like a request, while its sentence does not.
+    return ("", message) if _is_a_text(note, listener) else (note, text)
 
 
 def _asks(words: str, listener: Listener) -> bool:

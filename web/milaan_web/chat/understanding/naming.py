@@ -161,8 +161,8 @@ def mentions(message: str, names: Sequence[str], *, in_full: bool = False) -> li
 
 def with_another_surname(message: str, name: str) -> bool:
     """Such as "Asha Gupta" where the name is "Asha Verma"."""
-    said, own = _words(message), [_keys(word) for word in _words(_EXTENSION.sub("", name))]
-    is_own = [any(keys & _keys(word) for keys in own) for word in said]
+    said, own = _words(message), {sound_key(word) for word in _words(_EXTENSION.sub("", name))}
+    is_own = [sound_key(word) in own for word in said]
     is_partial = sum(is_own) < len(own)
     after = (
         word
