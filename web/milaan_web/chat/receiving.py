@@ -1,6 +1,5 @@
 """Turns a message into turns."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -23,6 +22,7 @@ from milaan_web.chat.understanding.message import understand
 from milaan_web.chat.understanding.naming import split_reason
 from milaan_web.chat.understanding.recogniser import TEXT, recogniser
 from milaan_web.context import db, me
+from milaan_web.idempotency import request_digest, require_same_request
 from milaan_web.language import answering_in
 
 # What a button may say besides its request.
@@ -45,14 +45,6 @@ class Message:
     # From the menu under the message box: a collection's id, or 0 for all.
     against: int | None = None
 
-    def digest(self) -> str:
-        files = []
-        for file in self.files:
-            files.append((file.filename, hashlib.file_digest(file.stream, "sha256").digest()))  # type: ignore[arg-type]
-            file.stream.seek(0)
-        described = (self.text, files, self.request, sorted(self.choices.items()))
-        return hashlib.sha256(ascii(described).encode()).hexdigest()
-
 
 def receive(conversation_id: int | None, message: Message) -> Conversation:
     """Commits. A message that cannot be taken raises, and leaves nothing behind."""
@@ -62,11 +54,10 @@ def receive(conversation_id: int | None, message: Message) -> Conversation:
         conversation = operations.get_conversation(db(), me(), id_)
     else:
         conversation = operations.start_conversation(db(), me())
-    digest = key and message.digest()
+    digest = key and request_digest(vars(message) | {"files": list(message.files)})
     if taken_by:
         taken = next(turn for turn in conversation.turns if turn.idempotency_key == key)
-        if taken.arguments.get("digest", digest) != digest:
-            raise MilaanError("This idempotency key was used for another request.", "conflict")
+        require_same_request(taken.arguments.get("digest"), digest)
     else:
         if (only := message.against) is not None:
             conversation.collection_id = get_collection(db(), me(), only).id if only else None

@@ -1,13 +1,11 @@
 """Checks."""
 
-import hashlib
 from typing import Any
 
 from apiflask import Schema, fields, validators
 from flask import url_for
 from sqlalchemy import select
 
-from milaan_engine.errors import MilaanError
 from milaan_store.checks import operations
 from milaan_store.checks.models import Check
 from milaan_store.checks.search import Search
@@ -20,6 +18,7 @@ from milaan_web.api.conventions import JobSchema, PageQuery, api_blueprint, page
 from milaan_web.api.submissions import json_or_file, load_body
 from milaan_web.collections.api import REPLACE, AddedSchema
 from milaan_web.context import db, me
+from milaan_web.idempotency import request_digest, require_same_request
 from milaan_web.limits import limiter
 from milaan_web.paging import Page, paginate
 
@@ -105,7 +104,7 @@ def submit(headers_data: dict[str, str]) -> tuple[Check, dict[str, str]]:
     """
     body = load_body(TextCheckSchema, FileCheckSchema)
     key = headers_data.get("key")
-    digest = key and _digest(body)
+    digest = key and request_digest(body)
     options = operations.CheckOptions(
         Search(body.get("collection_ids"), web=body.get("web", False)),
         body.get("scorer"),
@@ -116,19 +115,10 @@ def submit(headers_data: dict[str, str]) -> tuple[Check, dict[str, str]]:
         check = operations.submit_file(db(), me(), name, body["file"].stream, options)
     else:
         check = operations.submit_text(db(), me(), body["name"], body["text"], options)
-    if check.request_digest not in (None, digest):
-        raise MilaanError("This idempotency key was used for another request.", "conflict")
+    require_same_request(check.request_digest, digest)
     check.request_digest = digest
     db().commit()
     return check, {"Location": url_for(".show", check_id=check.id)}
-
-
-def _digest(body: dict[str, Any]) -> str:
-    described = dict(body)
-    if file := described.pop("file", None):
-        described["file"] = (file.filename, hashlib.file_digest(file.stream, "sha256").digest())
-        file.stream.seek(0)
-    return hashlib.sha256(ascii(sorted(described.items())).encode()).hexdigest()
 
 
 @blueprint.get("/checks")
