@@ -66,7 +66,7 @@ class Document:
     def word_spans(self) -> np.ndarray:
         words = [word for span in self.spans for word in word_spans(self.text[slice(*span)])]
         starts = np.array(self.spans, np.int64).reshape(-1, 2)[self.owners, :1]
-        return np.array(words, np.int64).reshape(-1, 2) + starts
+        return np.fromiter(chain.from_iterable(words), np.int64).reshape(-1, 2) + starts
 
     @cached_property
     def word_starts(self) -> np.ndarray:
@@ -179,7 +179,7 @@ def read_documents(
 
 def run_hashes(folds: np.ndarray) -> np.ndarray:
     count = max(0, len(folds) - RUN_WORDS + 1)
-    mixed = np.zeros(count, np.uint64)
+    mixed, folds = np.zeros(count, np.uint64), folds.astype(np.uint64)
     for offset in range(RUN_WORDS):
         mixed = (mixed + folds[offset : offset + count]) * _MIX
     return (mixed >> 32).astype("<u4")

@@ -7,7 +7,7 @@ from math import isclose
 from typing import NamedTuple
 
 from milaan_engine.facts.sides import Side
-from milaan_engine.text.number_words import UNITS
+from milaan_engine.text.number_words import DOUBTFUL, UNITS
 from milaan_engine.text.numbers import read_numbers
 from milaan_engine.text.word_lists import folded
 
@@ -60,7 +60,7 @@ def number_changed(a: Side, b: Side) -> bool:
 
 def figures_of(side: Side) -> list[Figure]:
     numbers = list(read_numbers(side.text, side.words, doubtful=True))
-    sure = set(read_numbers(side.text, side.words)) if numbers else set()
+    sure = set(numbers if DOUBTFUL.isdisjoint(side.folds) else read_numbers(side.text, side.words))
     return [
         Figure(side.position(n.start), side.position(n.end - 1), n.value, n in sure)
         for n in numbers

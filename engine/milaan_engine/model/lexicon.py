@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 from threading import Lock
 
 import numpy as np
@@ -87,15 +88,16 @@ class Lexicon:
         self._forget(_CAPACITY)
 
     def look_up(self, words: Sequence[str]) -> Entries:
-        distinct = set(words)
         with self._lock:
-            new = [word for word in distinct if word not in self._rows]
+            rows = np.fromiter(map(self._rows.get, words, repeat(-1)), np.int32, len(words))
+            unknown = np.flatnonzero(rows < 0).tolist()
+            new = list({words[at] for at in unknown})
             if len(self._rows) + len(new) > len(self._traits):
-                self._forget(max(_CAPACITY, len(distinct)))
-                new = list(distinct)
+                unknown, new = list(range(len(words))), list(set(words))
+                self._forget(max(_CAPACITY, len(new)))
             for at in range(0, len(new), _BLOCK):
                 self._learn(new[at : at + _BLOCK])
-            rows = np.fromiter(map(self._rows.__getitem__, words), np.int32, len(words))
+            rows[unknown] = [self._rows[words[at]] for at in unknown]
             return Entries(self._traits.take(rows), rows, self._vectors)
 
     def _forget(self, capacity: int) -> None:

@@ -1,6 +1,7 @@
 """Words to the transformers' word pieces."""
 
 import json
+from functools import lru_cache
 from math import inf
 from pathlib import Path
 
@@ -17,17 +18,18 @@ class Pieces:
     def __init__(self, path: Path) -> None:
         pieces = path.read_text("utf-8").split("\n")
         self.ids = dict(zip(pieces, range(len(pieces)), strict=True))
+        # Many words end alike.
+        self._ending = lru_cache(1 << 15)(self._split)
 
     def split(self, word: str) -> list[int]:
-        ids, rest, prefix = [], word[:_LONGEST_WORD], ""
-        while rest:
-            for length in range(min(len(rest), _LONGEST_PIECE), 0, -1):
-                piece = self.ids.get(prefix + rest[:length])
-                if piece is not None:
-                    ids.append(piece)
-                    break
-            rest, prefix = rest[length:], "##"
-        return ids or [self.ids["[UNK]"]]
+        return list(self._split(word[:_LONGEST_WORD], "")) or [self.ids["[UNK]"]]
+
+    def _split(self, rest: str, prefix: str = "##") -> tuple[int, ...]:
+        for length in range(min(len(rest), _LONGEST_PIECE), 0, -1):
+            piece = self.ids.get(prefix + rest[:length])
+            if piece is not None:
+                return piece, *self._ending(rest[length:])
+        return self._ending(rest[1:]) if rest else ()
 
 
 class Unigrams:

@@ -59,8 +59,7 @@ class Sentence:
 
     @cached_property
     def language(self) -> Language:
-        counts = np.bincount(self.traits["language"], minlength=len(LANGUAGES))
-        return LANGUAGES[(counts * _VOTES).argmax()]
+        return LANGUAGES[main_language(self.traits)]
 
     @cached_property
     def parts(self) -> list[slice]:
@@ -85,6 +84,10 @@ class Sentence:
     def _position(self, offset: int) -> int:
         """Of the first word that starts at the offset or after it."""
         return bisect_left(self.spans, (offset, 0))
+
+
+def main_language(traits: np.ndarray) -> int:
+    return int((np.bincount(traits["language"], minlength=len(LANGUAGES)) * _VOTES).argmax())
 
 
 def main_languages(traits: np.ndarray, bounds: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from milaan_engine.stories.records import field_of
 AGENCIES = {
     "Bhasha": r"(?:पीटीआ[ईइ]\s?[-–]?\s?)?भाषा|(?:PTI[- ])?Bhasha",
     "PTI": r"पीटीआ[ईइ]|पी\.टी\.आ[ईइ]\.?|प्रेट्र|PTI|Press Trust of India",
-    "Varta": r"(?:यूनी\s?)?वार्ता|(?:Uni)?[vV]arta",
+    "Varta": r"(?:यूनी\s?)?वार्ता|(?:Uni)?varta|(?:Uni)?Varta",
     "UNI": r"यूएनआ[ईइ]|UNI|United News of India",
     "ANI": r"ए[ेए]?नआ[ईइ]|एएनआ[ईइ]|ANI|Asian News International",
     "IANS": r"आ[ईइ]एएनएस|IANS",
@@ -53,7 +53,8 @@ _CREDIT = regex.compile(
     regex.MULTILINE,
 )
 # Far quicker than looking for a credit, and most texts name no agency.
-_MENTION = re.compile("|".join(AGENCIES.values()))
+# Without their optional beginnings all names start with a letter, to which `re` can skip.
+_MENTION = re.compile(re.sub(r"(?<![^|])\(\?:[^()]*\)\?", "", "|".join(AGENCIES.values())))
 _BYLINE = regex.compile(rf"(?:^|[,/|(])\s*(?:(?i:by)\s)?{_NAMES}\s*(?=$|[,/|)])")
 # In characters: a credit stands at the head or the foot.
 _EDGE = 700

@@ -106,10 +106,13 @@ def _votes(
     filed: np.ndarray, hashes: np.ndarray, owners: np.ndarray, weights: np.ndarray, keep: int
 ) -> Pairs:
     """Each story's earlier stories that have the most weight of its hashes."""
-    starts, _ = postings.ranges(filed, hashes)
-    before = (
-        np.searchsorted(filed, hashes.astype(np.uint64) << 32 | owners.astype(np.uint64)) - starts
-    )
+    # Searching in order is several times quicker than at random.
+    order = hashes.argsort()
+    lowest = hashes[order].astype(np.uint64) << 32
+    starts, before = np.empty((2, len(order)), np.int64)
+    starts[order] = np.searchsorted(filed, lowest)
+    before[order] = np.searchsorted(filed, lowest | owners[order].astype(np.uint64))
+    before -= starts
     first = np.minimum(before, _FIRST)
     latest = np.minimum(before - first, _LATEST)
     parts = [_NO_PAIRS]

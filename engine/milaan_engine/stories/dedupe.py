@@ -1,5 +1,7 @@
 """Clustering an archive, and choosing the stories that it can do without."""
 
+import atexit
+import gc
 import signal
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -106,15 +108,26 @@ def _mapper(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
     if processes <= 1:
         yield map
         return
-    # An interruption is this process's to handle.
-    deaf = signal.signal, (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPoolExecutor(processes, get_context("spawn"), *deaf)
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), _start_process)
     try:
         yield pool.map
     except BrokenProcessPool:
         raise MilaanError("It needed too much memory, and was stopped.", "memory-limit") from None
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _start_process() -> None:
+    # An interruption is the main process's to handle.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    collect_seldom()
+
+
+def collect_seldom() -> None:
+    """For a process that only clusters. It makes millions of objects, and hardly a cycle."""
+    gc.set_threshold(50_000)
+    # Python would search them all once more at its exit.
+    atexit.register(gc.freeze)
 
 
 class _Entry(NamedTuple):
@@ -124,6 +137,12 @@ class _Entry(NamedTuple):
     boilerplate: np.ndarray
     # The first story with the very same words, and then the likeliest.
     candidates: list[int]
+
+    def own_stems(self) -> set[int]:
+        return set(self.outline.stems[~self.boilerplate.repeat(self.outline.stem_counts)].tolist())
+
+    def document(self) -> Document:
+        return read_documents([self.story.text], [list(map(Span._make, self.spans.tolist()))])[0]
 
 
 def _batches(given: list[Story], unread: Iterator[Story]) -> Iterator[list[str]]:
@@ -168,8 +187,9 @@ class _Archive:
         self.relations: dict[Pair, Relation] = {}
         self.compared: dict[Pair, Relation | None] = {}
         self.dropped_for: dict[int, int] = {}
-        self._document = lru_cache(_CACHED_DOCUMENTS)(self._read)
-        self._stems = lru_cache(_CACHED_DOCUMENTS)(self._own_stems)
+        # Not of methods, which would make a cycle that keeps the documents in memory.
+        self._document = lru_cache(_CACHED_DOCUMENTS)(lambda story: entries[story].document())
+        self._stems = lru_cache(_CACHED_DOCUMENTS)(lambda story: entries[story].own_stems())
 
     def excerpt(self, part: range) -> tuple[list[int], dict[int, _Entry]]:
         """Those of these stories that have candidates, and all that it takes to settle them."""
@@ -234,15 +254,8 @@ class _Archive:
             self._document(later),
             (first.boilerplate, second.boilerplate),
             same_outlet=first.story.outlet == second.story.outlet,
+            located=False,
         )
-
-    def _own_stems(self, story: int) -> set[int]:
-        own, marks = self._entries[story].outline, self._entries[story].boilerplate
-        return set(own.stems[~marks.repeat(own.stem_counts)].tolist())
-
-    def _read(self, story: int) -> Document:
-        entry = self._entries[story]
-        return read_documents([entry.story.text], [list(map(Span._make, entry.spans.tolist()))])[0]
 
 
 def _boilerplate(stories: list[Story], sketches: list[Sketch]) -> list[np.ndarray]:
@@ -252,9 +265,12 @@ def _boilerplate(stories: list[Story], sketches: list[Sketch]) -> list[np.ndarra
         by_outlet[story.outlet].append(number)
     found = {}
     for outlet, own in by_outlet.items():
+        prints = [sketches[number].outline.prints for number in own]
+        sentences, counts = np.unique(np.concatenate(prints), return_counts=True)
+        common = set(sentences[counts >= LEAST_STORIES].tolist())
         holders = defaultdict(list)
-        for number in own:
-            for sentence in set(sketches[number].outline.prints.tolist()):
+        for number, its in zip(own, prints, strict=True):
+            for sentence in common.intersection(its.tolist()):
                 holders[sentence].append(number)
         repeated = (held for held in holders.items() if len(held[1]) >= LEAST_STORIES)
         found[outlet] = find_boilerplate(repeated, lambda number: sketches[number].outline)

@@ -49,7 +49,7 @@ def _rare_word_gave_way(a: Sentence, b: Sentence) -> bool:
 
     Not so in a sentence whose everyday words were changed too: there it is another synonym.
     """
-    new = b.traits[~np.isin(b.traits["stem"], a.traits["stem"])]
+    new = b.traits[(b.traits["stem"][:, None] != a.traits["stem"]).all(axis=1)]
     if ((new["weight"] < _EVERYDAY) & ~new["stop"] & ~new["number"]).any():
         return False
 

@@ -5,7 +5,7 @@ Sentences pair off too loosely for that. But a faithful rewrite has no number th
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -116,9 +116,16 @@ def _figures(story: Document, words: np.ndarray) -> list[_Told]:
     found = []
     for number in np.flatnonzero(story.per_sentence(words)).tolist():
         if story.sentence(number).has_numbers:
-            sentence = Wording(story.sentence(number).text)
-            found += [_Told(story, number, sentence, figure) for figure in figures_of(sentence)]
+            sentence, figures = _read(story.sentence(number).text)
+            found += [_Told(story, number, sentence, figure) for figure in figures]
     return found
+
+
+@lru_cache(maxsize=1 << 10)
+def _read(text: str) -> tuple[Wording, list[Figure]]:
+    """A story is compared with several others."""
+    sentence = Wording(text)
+    return sentence, figures_of(sentence)
 
 
 def _are_comparable(x: _Told, y: _Told, is_kept: bool) -> bool:

@@ -55,8 +55,12 @@ def relate(
     boilerplate: tuple[np.ndarray, np.ndarray],
     *,
     same_outlet: bool,
+    located: bool = True,
 ) -> Relation | None:
-    """None for independent stories. `boilerplate` marks sentences of the one and the other."""
+    """None for independent stories. `boilerplate` marks sentences of the one and the other.
+
+    Unless `located`, the relation does not say where the shared text lies.
+    """
     if not (earlier.words and later.words):
         return None
     a = Side(earlier, _either(earlier, later, *boilerplate), later)
@@ -79,6 +83,8 @@ def relate(
     facts = list(changed.values()) if kind == "duplicate" else _retold_facts(a, b, kind, changed)
     adds = kind != "duplicate" or says_more(a, b, pairs, same_outlet=same_outlet)
     coverage = a.coverage(), b.coverage()
+    if not located:
+        return Relation(kind, *coverage, facts, adds)
     spans = a.shared_spans(), b.shared_spans()
     return Relation(kind, *coverage, facts, adds, *spans, _aligned(a, b, places, facts))
 

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from milaan_engine.document import Document
-from milaan_engine.model.sentence import main_languages
+from milaan_engine.model.sentence import main_language
 from milaan_engine.report.quotations import find_quotations
 from milaan_engine.results import Span
 from milaan_engine.stories.agencies import credit_spans
@@ -65,4 +65,4 @@ class Side:
 
 
 def language_of(story: Document) -> int:
-    return int(main_languages(story.traits, story.bounds[[0, -1]])[0])
+    return main_language(story.traits)

@@ -1,6 +1,7 @@
 """The little that is kept in memory of each story of an archive."""
 
-from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,7 @@ from milaan_engine.stories.sides import language_of
 RUN_SAMPLE = 3
 
 
-@dataclass(frozen=True, slots=True)
-class Outline:
+class Outline(NamedTuple):
     """A story's sentences: their prints and lengths, and their content words' stems."""
 
     prints: np.ndarray
@@ -27,8 +27,7 @@ class Outline:
         return cls(story.prints, story.lengths, story.traits["stem"][content], counts)
 
 
-@dataclass(frozen=True, slots=True)
-class Sketch:
+class Sketch(NamedTuple):
     outline: Outline
     # Of the sentences, so that the story is not split again when it is compared.
     spans: np.ndarray
@@ -43,14 +42,20 @@ class Sketch:
         sampled = np.flatnonzero(story.runs % RUN_SAMPLE == 0)
         owners = story.owners[sampled].astype(np.int32)
         vector = story.entries.vector.astype(np.float16)
-        spans = np.array(story.spans, np.int32)
+        spans = np.fromiter(chain.from_iterable(story.spans), np.int32).reshape(-1, 2)
         return cls(
             Outline.of(story), spans, story.runs[sampled], owners, vector, language_of(story)
         )
 
     def own_runs(self, boilerplate: np.ndarray) -> np.ndarray:
-        return np.unique(self.runs[~boilerplate[self.run_owners]])
+        return _distinct(self.runs[~boilerplate[self.run_owners]])
 
     def own_stems(self, boilerplate: np.ndarray) -> np.ndarray:
         outline = self.outline
-        return np.unique(outline.stems[~np.repeat(boilerplate, outline.stem_counts)])
+        return _distinct(outline.stems[~np.repeat(boilerplate, outline.stem_counts)])
+
+
+def _distinct(hashes: np.ndarray) -> np.ndarray:
+    """`np.unique` builds a hash table, which takes several times as long."""
+    hashes = np.sort(hashes)
+    return np.concatenate([hashes[:1], hashes[1:][hashes[1:] != hashes[:-1]]])

@@ -20,6 +20,7 @@ from milaan_engine.text.number_words import (
 from milaan_engine.text.words import Word
 
 _NUMERAL = regex.compile(r"(?:\d{1,3}(?:,\d{2,3})*,\d{3}|\d+)(?:\.\d+)?")
+_DIGITS = regex.compile(r"[\d.,]*")
 _DIGITS_FIRST = regex.compile(r"([\d.]+)(.*)")
 _JOINER = regex.compile(r"\s+|-")
 
@@ -50,7 +51,7 @@ def may_begin_number(word: str) -> bool:
 
 
 def _is_one_numeral(written: str) -> bool:
-    digits = regex.match(r"[\d.,]*", clean(written))
+    digits = _DIGITS.match(clean(written))
     return bool(digits and _NUMERAL.fullmatch(digits[0]))
 
 
