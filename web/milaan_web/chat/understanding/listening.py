@@ -7,7 +7,7 @@ from typing import Protocol
 
 import regex
 
-from milaan_web.chat.understanding.features import NAME, NEGATORS, plain_words
+from milaan_web.chat.understanding.features import FULL_STOPS, NAME, NEGATORS, plain_words
 from milaan_web.chat.understanding.naming import (
     GIVEN,
     KINDS,
@@ -16,7 +16,7 @@ from milaan_web.chat.understanding.naming import (
     unusual_words,
 )
 from milaan_web.chat.understanding.questions import is_question
-from milaan_web.chat.understanding.recogniser import TEXT, Recogniser, recogniser
+from milaan_web.chat.understanding.recogniser import OPPOSITES, TEXT, Recogniser, recogniser
 from milaan_web.chat.understanding.spelling import folds
 
 UNSURE = "unsure"
@@ -26,13 +26,13 @@ TO_ANSWER, TO_CHANGE, TO_SPLIT = 0.45, 0.85, 0.8
 TO_CHANGE_BY_HALF = 0.99
 # Below this, a question that follows a change may be about that change.
 TO_ASK_AFTER = 0.95
-# With higher odds of being a text, a message is no request. The second is for a change, and for
-# a message with several words that no request has.
-MOST_TEXT_ODDS, MOST_TEXT_ODDS_IF_WARY = 0.12, 0.05
-# A denial that was heard divides the doubt of its request by this much at least.
-DENIAL_WEIGHT = 3
+# With higher odds of being a text, a message is no request. The second is for a change, for
+# a message with several words that no request has, and for one that ends as prose does.
+MOST_TEXT_ODDS, MOST_TEXT_ODDS_IF_WARY = 0.3, 0.04
 # The odds at which words are taken for a text, or for a note that covers one.
 TO_CHECK = 0.75
+# A denial that was heard divides the doubt of its request by this much at least.
+DENIAL_WEIGHT = 3
 READINGS, LEAST_READING_ODDS = 3, 0.02
 # These ask for nothing, or only speak of a request.
 PLEASANTRIES = ("thanks", "help", "leave")
@@ -43,6 +43,7 @@ _RESCORING = (
 )  # fmt: skip
 # Quotation marks around nothing stand for themselves.
 _BARE_MARKS = regex.compile(r"""(?<!\S)["“'‘][\s.…_]*["”'’](?!\w)""")
+_PROSE_ENDS = (*FULL_STOPS, '"', "”", "'")
 _PRONOUNS = set(folds("it that those them ye wo use usko unko उसे उन्हें वह यह"))
 _COURTESY = regex.compile(
     r"(?is)^(?:(?:please|pls|plz|kindly|कृपया|(?:can|could) (?:you|u)),? )+(.+ .+?)\??$"
@@ -68,6 +69,13 @@ _AFTER_A_PARTICIPLE = regex.compile(
 
 def _rescores(request: str) -> bool:
     return request == "ugc" or request.startswith(_RESCORING)
+
+
+def _as_a_name(given: regex.Match[str]) -> str:
+    """In 'mark it "no concern"', the quoted words are the page's own."""
+    words = given["words"]
+    is_ours = given[0] != words and len(folds(words)) <= 3 and not unusual_words(words)
+    return f" {words if is_ours else NAME} "
 
 
 class Known(Protocol):
@@ -108,7 +116,7 @@ class Listener:
 
     def masked(self, words: str) -> str:
         words = _BARE_MARKS.sub("quotation marks", words)
-        return self._names.sub(NAME, GIVEN.sub(f" {NAME} ", words))
+        return self._names.sub(NAME, GIVEN.sub(_as_a_name, words))
 
     def odds(self, words: str) -> dict[str, float]:
         # "Dear Milaan", "could you please" and a last "na" say nothing of what is asked.
@@ -126,7 +134,11 @@ class Listener:
         if label == TEXT:
             return Heard(words, TEXT, odds[TEXT], readings)
         request = self.requests[label.partition("+")[0]]
-        is_wary = request.changes or len(unusual_words(self.masked(words))) > 2
+        is_wary = (
+            request.changes
+            or words.endswith(_PROSE_ENDS)
+            or len(unusual_words(self.masked(words))) > 2
+        )
         if odds[TEXT] > (MOST_TEXT_ODDS_IF_WARY if is_wary else MOST_TEXT_ODDS):
             return Heard(words, UNSURE, 0, readings)
         if request.changes and self._misses_a_denial(words, label):
@@ -170,6 +182,8 @@ class Listener:
 
     def _split(self, words: str) -> list[Heard]:
         whole = self.hear(words)
+        if whole.request == TEXT:
+            return [whole]
         if "+" in whole.request:
             return [Heard(words, name, whole.odds) for name in whole.request.split("+")]
         given = GIVEN.search(words)
@@ -202,6 +216,9 @@ class Listener:
         halves = first, second = self.hear(one), self.hear(other)
         names = {first.request, second.request}
         if min(first.odds, second.odds) < TO_SPLIT or len(names - {TEXT, UNSURE}) < 2:
+            return None
+        # Those are one request that was cut in two.
+        if "exclusion-reason" in names or any(names == set(pair) for pair in OPPOSITES.items()):
             return None
         needed = TO_CHANGE if is_joined else TO_CHANGE_BY_HALF
         if any(self.requests[h.request].changes and h.odds < needed for h in halves):
