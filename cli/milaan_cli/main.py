@@ -1,6 +1,7 @@
 """The `milaan` command. A subcommand's module is imported only when it is run."""
 
 import ast
+import atexit
 import gc
 import importlib
 import os
@@ -64,7 +65,9 @@ def main() -> None:
     # The matrices are small: sharing one out costs more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # By default the collector walks the word lists so often that it takes a twelfth of a check.
-    gc.set_threshold(20_000)
+    gc.set_threshold(50_000)
+    # It would walk them once more at the exit.
+    atexit.register(gc.freeze)
     # Hindi must print, and JSON be UTF-8, whatever the locale says.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]

@@ -18,7 +18,7 @@ from milaan_engine.model.setup import ensure_model
 from milaan_engine.reading import Failure, Reading
 from milaan_engine.settings import threads
 from milaan_engine.stories.agencies import agencies_in
-from milaan_engine.stories.dedupe import Cluster, Member, Story, collect_seldom, dedupe
+from milaan_engine.stories.dedupe import Cluster, Member, Story, dedupe
 from milaan_engine.stories.kinds import KINDS
 from milaan_engine.stories.records import field_of, has_id
 from milaan_engine.stories.times import Published, published_time
@@ -44,7 +44,6 @@ def command(paths: tuple[Path, ...], output: Path | None, as_json: bool) -> None
     if output:
         _require_usable(output, paths)
     ensure_model()
-    collect_seldom()
     inputs = _Inputs(paths)
     readings, stories = inputs.readings, inputs.stories
     with progress_bar() as bar:

@@ -108,7 +108,7 @@ def _mapper(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
     if processes <= 1:
         yield map
         return
-    pool = ProcessPoolExecutor(processes, get_context("spawn"), _start_process)
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), _start_process, gc.get_threshold())
     try:
         yield pool.map
     except BrokenProcessPool:
@@ -117,16 +117,11 @@ def _mapper(processes: int) -> Iterator[Callable[..., Iterator[Any]]]:
         pool.shutdown(cancel_futures=True)
 
 
-def _start_process() -> None:
+def _start_process(*collecting: int) -> None:
     # An interruption is the main process's to handle.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    collect_seldom()
-
-
-def collect_seldom() -> None:
-    """For a process that only clusters. It makes millions of objects, and hardly a cycle."""
-    gc.set_threshold(50_000)
-    # Python would search them all once more at its exit.
+    # A spawned process starts with the collector's defaults, whatever the main one has chosen.
+    gc.set_threshold(*collecting)
     atexit.register(gc.freeze)
 
 

@@ -8,7 +8,8 @@ _OPENS_A_QUESTION = regex.compile(
     r"(?:(?:so|and|but|ok|okay|also|now|then|hi|sir) )*"
     r"(?:wh(?:at|y|o|ich|ere|en|ose)(?:'?s)?|how|was|were|does|did|has|should|shall|suppose"
     # In romanised Hindi, "is" is "this" and "are" is "oh".
-    r"|(?:is|are)(?!.* (?:baa?r|k[aeio]|mei?n|pe|se|hai|wal[aei]|ka?ro?|(?<!(?:to|for|by|from) )me)\b)"
+    r"|(?:is|are)(?!.* (?:baa?r|k[aeio]|mei?n|pe|se|hai|wal[aei]|ka?ro?"
+    r"|(?<!(?:to|for|by|from) )me)\b)"
     r"|if|(?:do|have) (?:you|i|we)"
     r"|(?:can|could|will|would) (?!you\b|u\b|we\b|i (?:get|have)\b)\S+)\b"
 )
