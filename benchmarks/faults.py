@@ -183,6 +183,8 @@ def main() -> None:
                 words = path.read_text(encoding="utf-8").split(" ")[: options.words]
                 print(json.dumps({"id": path.name, "text": " ".join(words)}), file=file)
         milaan.run("corpus", "add", planted / "corpus.jsonl")
+        # The search is approximate, so every process must start from the same segments.
+        milaan.delete_indexes()
         lines = milaan.run("check", texts, "--apart", "--json").splitlines()
         expected = [json.loads(line) for line in lines]
         print(f"{sum(bool(r['matches']) for r in expected)} of {len(expected)} texts have matches")
