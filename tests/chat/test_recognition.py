@@ -10,6 +10,7 @@ from milaan_web.chat.registry import all_requests
 from milaan_web.chat.understanding.listening import Listener
 from milaan_web.chat.understanding.message import understand
 from milaan_web.chat.understanding.naming import (
+    GIVEN,
     Place,
     mentions,
     named_in,
@@ -53,6 +54,9 @@ def test_the_recogniser_was_fitted_on_the_present_messages_and_requests():
         ("check again without the quotes", ["ignore-quotations"]),
         ("उद्धरण हटाकर दोबारा जाँचो", ["ignore-quotations"]),
         ("don't ignore quotes", ["count-quotations"]),
+        ("count the preface and the equations", ["count-front-matter", "count-equations"]),
+        ("equations aur preface hatao", ["ignore-equations", "ignore-front-matter"]),
+        ("समीकरण और उद्धरण वापस गिनो", ["count-equations", "count-quotations"]),
         ("could you ignore the quotes?", ["ignore-quotations"]),
         ("यह उद्धरण क्यों गिना गया?", ["why"]),
         ("Which matches are not cited?", ["uncited"]),
@@ -165,7 +169,7 @@ def test_no_request_changes_anything_once_it_is_put_as_a_question():
         random.choice(questions[p.language]).format(spelt_out(p.text, random)) for p in orders
     ]
     # After a comma or the like, the message goes on with an order of its own, or with a note.
-    plain = [message for message in messages if not re.search("[,.:।?].| but |xname", message)]
+    plain = [m for m in messages if not (re.search("[,.:।?].| but |xname", m) or GIVEN.search(m))]
     assert len(plain) > 200
     assert list(filter(changes, plain)) == []
 

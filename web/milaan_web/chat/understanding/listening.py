@@ -33,6 +33,7 @@ MOST_TEXT_ODDS, MOST_TEXT_ODDS_IF_WARY = 0.3, 0.04
 TO_CHECK = 0.75
 # A denial that was heard divides the doubt of its request by this much at least.
 DENIAL_WEIGHT = 3
+MOST_BARE_WORDS = 4
 READINGS, LEAST_READING_ODDS = 3, 0.02
 # These ask for nothing, or only speak of a request.
 PLEASANTRIES = ("thanks", "help", "leave")
@@ -199,9 +200,21 @@ class Listener:
                 map(self._is_name, around.groups())
             ):
                 continue
-            if found := self._halves(whole, one, other, is_joined=bool(_AND.search(joint[0]))):
+            if is_joined := bool(_AND.search(joint[0])):
+                one, other = self._with_verb_of(other, one), self._with_verb_of(one, other)
+            if found := self._halves(whole, one, other, is_joined):
                 return found
         return [whole]
+
+    def _with_verb_of(self, order: str, words: str) -> str:
+        """In "count the quotes and the preface", the bare thing shares the other's verb."""
+        plain = plain_words(words)
+        is_bare = len(plain) <= MOST_BARE_WORDS and NEGATORS.isdisjoint(plain)
+        if is_bare and not is_question(words) and next(iter(self.odds(words))) == "counted":
+            for verb, kind in (("ignore", OPPOSITES.keys()), ("count", OPPOSITES.values())):
+                if all(self.hear(one).request in kind for one in (order, f"{verb} {words}")):
+                    return f"{verb} {words}"
+        return words
 
     def _is_name(self, words: str) -> bool:
         """Or what stands for one: "the third", "2"."""

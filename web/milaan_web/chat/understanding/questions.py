@@ -15,10 +15,10 @@ _OPENS_A_QUESTION = regex.compile(
 )
 _ASKING = set(folds("kyu kyun kyon kaise kaun agar क्यों कैसे कौन अगर यदि"))
 _WHETHER = set(folds("kya क्या"))
-# "Could you ignore the quotations?" is a question in form alone.
+# "Could you ignore the quotations?" is a question in form alone. "Hata doge to…" supposes.
 _POLITE = regex.compile(
     r"\b(?:(?:can|could|will|would) (?:you|u|we)|can i (?:get|have)|sa?kte|sakoge|doge|denge"
-    r"|karoge|karenge|सकते|सकेंगे|दोगे|देंगे|करोगे|करेंगे)\b"
+    r"|karoge|karenge|सकते|सकेंगे|दोगे|देंगे|करोगे|करेंगे)\b(?! (?:toh?|तो)\b)"
 )
 
 
