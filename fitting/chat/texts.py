@@ -15,7 +15,7 @@ from milaan_web.chat.understanding.spelling import folds
 LEAST_WORDS, MOST_WORDS = 4, 40
 ARTICLES = 12_000
 # From each set: so many at random, and so many of those that are most like a request.
-AT_RANDOM, NEAREST = 2500, 3000
+AT_RANDOM, NEAREST = 4000, 6000
 _TALK = regex.compile(r"(?i)\?|\b(?:you|your|me|it|this|that|please)\b")
 
 
@@ -28,6 +28,7 @@ def sentence_sets(data: Path) -> list[list[str]]:
     sets = [
         of_corpus("corpora/wikipedia-hi.jsonl.xz", 1500),
         of_corpus("corpora/books-en.jsonl.xz", 8000),
+        of_corpus("corpora/news-hi.jsonl.xz", 50_000),
         [row[side] for row in records(data / "pairs/stsb-en-train.jsonl") for side in "ab"],
         [row[side] for row in records(data / "pairs/dpil-hi.jsonl") for side in "ab"],
         [row[side] for row in pairs for side in ("hi", "en")],

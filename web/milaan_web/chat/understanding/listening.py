@@ -54,7 +54,8 @@ _SALUTATION = regex.compile(r"(?i)^(?:dear|respected|प्रिय|आदर�
 _CLAUSE_END = regex.compile(r"[,.;:!।\n]")
 _JOINT = regex.compile(
     r"(?<=[?.!।;,\n])\s+(?:(?:and|then|also|aur|phir|fir|और|फिर)\s+)*"
-    r"|(?<!\b(?:baar|ek|बार|एक))\s+(?:(?:and|then|but|aur|phir|और|फिर|तथा|लेकिन)\s+)+(?!se\b|से\b)",
+    r"|(?<!\b(?:baar|ek|बार|एक))\s+(?:(?:and|then|but|aur|phir|fir|और|फिर|तथा|लेकिन)\s+)+"
+    r"(?!se\b|से\b)",
     regex.IGNORECASE,
 )
 # The word before a joint, and the first after it that is no article.

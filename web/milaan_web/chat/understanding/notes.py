@@ -16,6 +16,8 @@ MAX_CLOSING_WORDS, MAX_WORDS_APART = 14, 40
 CLOSING_PIECES = 6
 # The least share of a text's words that no request has.
 UNUSUAL_IN_A_TEXT = 0.25
+# The odds that a note needs if it does not point at the text: it may be the text's own clause.
+TO_COVER_UNSEEN = 0.9
 BREAK = regex.compile(
     r"(?<=:)(?![/\d])\s*|\s*\n\s*|(?<=[.?!।])\s+|\s+[-–—]\s+|\s+(?=[\"“])"
     r"|(?<=^.{0,12}(?i:check this|check karo|जाँचो))\s+(?=\p{Lu}|\p{Devanagari})"
@@ -52,7 +54,8 @@ def _asks_of_a_text(words: str, listener: Listener) -> bool:
     odds = replace(listener, attached=False).odds(words)
     asked = _OF_A_TEXT if count_words(words) > 1 else ("check", "compare")
     shares = [share for name, share in odds.items() if name.startswith(asked)]
-    return sum(shares) >= TO_CHECK and max(shares) >= TO_ANSWER
+    needed = TO_COVER_UNSEEN if _POINTERS.isdisjoint(folds(words)) else TO_CHECK
+    return sum(shares) >= needed and max(shares) >= TO_ANSWER
 
 
 def end_of_opening(message: str, listener: Listener) -> int:
