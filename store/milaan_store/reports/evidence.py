@@ -33,12 +33,35 @@ class Sides(NamedTuple):
 
 
 @dataclass
+class WholeMatch:
+    """What the passages of one match share. Exclusions may cut a match into thousands."""
+
+    match: StoredMatch
+    source_text: str | None
+
+    @cached_property
+    def source_words(self) -> int | None:
+        """The length of its stretch of the source."""
+        start, end = self.match.source_start, self.match.source_end
+        return count_words(self.source_text[start:end]) if self.source_text else None
+
+    @cached_property
+    def copied_links(self) -> set[int]:
+        """Where the links of copied runs begin. There a function word is evidence too."""
+        links = self.match.links
+        if self.match.kind == "copied" and not self.match.sentence_pairs:
+            return {link[0] for link in links}
+        pairs = [pair for pair in self.match.pairs if pair.kind == "copied"]
+        return {links[at][0] for pair in pairs for at in pair.links}
+
+
+@dataclass
 class Evidence:
     """A passage may be a whole thesis, so nothing is marked until it is asked for."""
 
     report: Report
     number: int
-    source_text: str | None
+    whole_match: WholeMatch
 
     @property
     def passage(self) -> Passage:
@@ -46,7 +69,11 @@ class Evidence:
 
     @property
     def match(self) -> StoredMatch:
-        return self.report.matches[self.passage.match]
+        return self.whole_match.match
+
+    @property
+    def source_text(self) -> str | None:
+        return self.whole_match.source_text
 
     @property
     def words(self) -> int:
@@ -74,12 +101,6 @@ class Evidence:
         """Most of the writer's class has some of these words too."""
         start, end, flags = self.passage.start, self.passage.end, self.report.content.flags
         return any(f["code"] == CLASS_TEXT and f["start"] < end and f["end"] > start for f in flags)
-
-    @property
-    def source_words(self) -> int | None:
-        """The length of the whole match's stretch of the source."""
-        start, end = self.match.source_start, self.match.source_end
-        return count_words(self.source_text[start:end]) if self.source_text else None
 
     @property
     def details(self) -> list[str]:
@@ -137,15 +158,6 @@ class Evidence:
     def _pairs(self) -> list[StoredPair]:
         return self.report.pairs_in(self.passage)
 
-    @cached_property
-    def _copied_links(self) -> set[int]:
-        """Where the links of copied runs begin. There a function word is evidence too."""
-        match = self.match
-        if match.kind == "copied" and not match.sentence_pairs:
-            return {link[0] for link in self._links}
-        pairs = [pair for pair in self._pairs if pair.kind == "copied"]
-        return {match.links[at][0] for pair in pairs for at in pair.links}
-
     def _weights(self, links: list[Any]) -> list[float]:
         """The commoner word of a link decides, since a romanised word always looks rare."""
         ours = weights([self.report.content.text[link[0] : link[1]] for link in links])
@@ -159,7 +171,7 @@ class Evidence:
         ours: Marks = []
         theirs: Marks = []
         for at, (link, weight) in enumerate(zip(links, self._weights(links), strict=True)):
-            is_marked = weight > FUNCTION_WORD or link[0] in self._copied_links
+            is_marked = weight > FUNCTION_WORD or link[0] in self.whole_match.copied_links
             mark = LinkMark(part.links.start + at, link[4], weight >= DETAIL) if is_marked else None
             ours.append((link[0], link[1], mark))
             theirs.append((link[2], link[3], mark))
@@ -177,9 +189,11 @@ def evidence_for(session: Session, report: Report, numbers: Iterable[int]) -> li
     numbers = list(numbers)
     if not all(0 < number <= len(report.shown) for number in numbers):
         raise not_found("such passage")
-    keys = [report.matches[report.shown[number - 1].match].source for number in numbers]
-    texts = source_texts(session, report.sources.keys() & keys)
-    return [Evidence(report, n, texts.get(key)) for n, key in zip(numbers, keys, strict=True)]
+    places = [report.shown[number - 1].match for number in numbers]
+    matches = {at: report.matches[at] for at in places}
+    texts = source_texts(session, report.sources.keys() & {m.source for m in matches.values()})
+    wholes = {at: WholeMatch(match, texts.get(match.source)) for at, match in matches.items()}
+    return [Evidence(report, n, wholes[at]) for n, at in zip(numbers, places, strict=True)]
 
 
 def all_evidence(session: Session, report: Report) -> list[Evidence]:

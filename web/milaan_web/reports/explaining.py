@@ -40,7 +40,7 @@ def why_lone_sentences_do_not_count() -> str:
 
 
 def _retelling(evidence: Evidence, words: int) -> str:
-    theirs = evidence.source_words
+    theirs = evidence.whole_match.source_words
     if theirs is None:
         return gettext("%(n)s words here retell one stretch of the source.", n=f"{words:,}")
     lengths = {"n": f"{words:,}", "theirs": f"{theirs:,}"}
@@ -88,7 +88,7 @@ def _copied(evidence: Evidence) -> str:
 
 
 def _sentence(evidence: Evidence) -> str:
-    if (sentences := len(evidence.match.pairs)) > 1:
+    if (sentences := len(evidence.match.sentence_pairs or ())) > 1:
         return gettext(
             "%(n)s sentences in a row each follow a sentence from one place in the source.",
             n=sentences,
