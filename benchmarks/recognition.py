@@ -90,14 +90,16 @@ def public_sentences(data: Path) -> dict[str, set[str]]:
         if row["from"].startswith(HELD_OUT_TRANSLATIONS)
     ]
     found = {f"NTREX {side}": {row[side] for row in news} for side in ("hi", "en")}
-    for name in ("stsb-en-test", "stsb-hi-test"):
-        found[name] = {
-            pair[side] for pair in records(data / f"pairs/{name}.jsonl") for side in "ab"
-        }
-    found["stsb-en-test"] -= {
-        pair[side] for pair in records(data / "pairs/stsb-en-train.jsonl") for side in "ab"
-    }
+    # The English sets overlap, and each leaves out what an earlier one has.
+    seen = _sentences(data, "stsb-en-train")
+    for name in ("stsb-hi-test", "stsb-en-test", "stsb-en-dev", "mrpc-en-train", "semrel-hi"):
+        found[name] = _sentences(data, name) - seen
+        seen |= found[name]
     return found
+
+
+def _sentences(data: Path, name: str) -> set[str]:
+    return {pair[side] for pair in records(data / f"pairs/{name}.jsonl") for side in "ab"}
 
 
 def time_answers(texts: list[str]) -> None:

@@ -48,6 +48,14 @@ def test_no_question_changes_anything(talk):
     assert stored(talk) == before
 
 
+def test_a_note_that_reads_like_a_pasted_sentence_is_stored_only_when_asked_for(talk):
+    words = "Tidal turbines in the Gulf of Kutch generate electricity twice daily."
+    turn = talk.say(f"Note: {words}")
+    assert (turn["offered"], stored(talk)["note"]) == (["verdict-note"], "")
+    talk.say(request="verdict-note", turn_id=turn["id"])
+    assert stored(talk)["note"] == words
+
+
 def test_questions_are_answered_from_the_report(talk):
     share = f"{stored(talk)['similarity']:.0%}"
     evidence = talk.say("So is it copied?")["answer"]

@@ -123,6 +123,10 @@ def test_a_remark_changes_nothing(message):
         "Note that the angles of a triangle add up to 180 degrees.",
         "मेरे दादाजी के पास पुराने सिक्कों का बड़ा संग्रह है।",
         "Dosto ke sath tiffin share karna mujhe pasand hai.",
+        'Still, the open-source pioneer argued, "This ban was wrong, and it hurt our members."',
+        'The district collector said the new irrigation scheme for farmers "is showing results."',
+        'यह "लौह पुरुष" सरदार पटेल द्वारा बारडोली के किसानों से कहा गया था।',
+        '"Today we shall raise the canal dispute with the governor (news - web sites)."',
     ],
 )
 def test_a_sentence_with_a_requests_words_is_checked(sentence):
@@ -189,6 +193,11 @@ def test_no_request_changes_anything_once_it_is_put_as_a_question():
 )
 def test_a_covering_note_is_no_part_of_the_text(message):
     assert understood(message).text == ESSAY
+
+
+def test_a_text_in_quotation_marks_is_told_from_its_note():
+    assert understood(f'is this copied "{ESSAY}"').text == f'"{ESSAY}"'
+    assert understood(f'"{ESSAY}"\nplease check this').text == f'"{ESSAY}"'
 
 
 @pytest.mark.parametrize("note", ["Dear Milaan,", "Dear Milaan, could you check it please?"])

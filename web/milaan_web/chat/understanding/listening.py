@@ -44,6 +44,7 @@ _RESCORING = (
 )  # fmt: skip
 # Quotation marks around nothing stand for themselves.
 _BARE_MARKS = regex.compile(r"""(?<!\S)["“'‘][\s.…_]*["”'’](?!\w)""")
+_REPORTED_SPEECH = regex.compile(r'(?<=,\s)["“](?:[^\s"”]+\s+){3,}[^\s"”]+[.?!।]["”]')
 _PROSE_ENDS = (*FULL_STOPS, '"', "”", "'")
 _PRONOUNS = set(folds("it that those them ye wo use usko unko उसे उन्हें वह यह"))
 _COURTESY = regex.compile(
@@ -75,6 +76,8 @@ def _rescores(request: str) -> bool:
 
 def _as_a_name(given: regex.Match[str]) -> str:
     """In 'mark it "no concern"', the quoted words are the page's own."""
+    if _REPORTED_SPEECH.match(given.string, given.start()):
+        return given[0]
     words = given["words"]
     is_ours = given[0] != words and len(folds(words)) <= 3 and not unusual_words(words)
     return f" {words if is_ours else NAME} "

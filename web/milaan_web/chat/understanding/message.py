@@ -52,6 +52,8 @@ def understand(message: str, listener: Listener) -> Understood:
     if not is_short or words > MAX_REQUEST_WORDS:
         return Understood([], message)
     asked = listener.requests_in(message)
+    if asked[0].request == "verdict-note" and _may_be_printed(message, listener):
+        return Understood([Heard(message, UNSURE, readings=["verdict-note"])])
     if asked[0].request not in (TEXT, UNSURE):
         return Understood(asked)
     pieces = [piece for piece in (message, *BREAK.split(message)) if _is_a_text(piece, listener)]
@@ -62,6 +64,12 @@ def understand(message: str, listener: Listener) -> Understood:
 
 def _is_a_text(words: str, listener: Listener) -> bool:
     return count_words(words) >= MIN_TEXT_WORDS and listener.odds(words)[TEXT] >= TO_CHECK
+
+
+def _may_be_printed(message: str, listener: Listener) -> bool:
+    """Books and news have sentences that begin with "Note:" too."""
+    label, _, words = message.partition(":")
+    return count_words(label) == 1 and _is_a_text(words, listener) and not is_talk(words)
 
 
 def _is_an_aside(words: str, message: str) -> bool:

@@ -19,7 +19,9 @@ UNUSUAL_IN_A_TEXT = 0.25
 # The odds that a note needs if it does not point at the text: it may be the text's own clause.
 TO_COVER_UNSEEN = 0.9
 BREAK = regex.compile(
-    r"(?<=:)(?![/\d])\s*|\s*\n\s*|(?<=[.?!।])\s+|\s+[-–—]\s+|\s+(?=[\"“])"
+    r"(?<=:)(?![/\d])\s*|\s*\n\s*|(?<=[.?!।])\s+|\s+[-–—]\s+"
+    # A text in quotation marks, and no mere term within a sentence.
+    r"|\s+(?=[\"“]\s*(?:[^\s\"”]+\s+){4})"
     r"|(?<=^.{0,12}(?i:check this|check karo|जाँचो))\s+(?=\p{Lu}|\p{Devanagari})"
 )
 # What a note may ask about its text. An essay may well open with words like those of other
@@ -28,6 +30,8 @@ _OF_A_TEXT = (
     "check", "report", "is-copied", "sources", "compare", "download", "keep", "wire", "only",
     "everywhere", "ugc", "min-words", "ignore-", "verdict-", "share", "cannot", "web",
 )  # fmt: skip
+# It opens a quotation, or closes one that began before it.
+_QUOTED = regex.compile(r'["“]|[^"“”]*["”][^"“”]*$')
 _CLAUSE_END = regex.compile(r"(?i),| (?:but|lekin|लेकिन) ")
 _POINTERS = set(
     folds("this these it below following above ye yeh ise isko iski यह ये इसे इसको इसकी इस नीचे")
@@ -96,6 +100,7 @@ def start_of_closing(message: str, listener: Listener) -> int:
         start
         for start, end in closing
         if count_words(message[start:]) <= _most_closing_words(message[:start])
+        and not _QUOTED.match(message, start)
         and _is_note(message[start:end], listener)
     ]
     return notes[-1] if notes else len(message)
