@@ -259,7 +259,11 @@ def test_a_place_is_read_with_its_noun():
         ("pdf", None),
         ("dashboard", None),
         ("qr code dikhao", "hi"),
+        ("new assignment “कक्षा 9”", "en"),
+        ("search only in पुराने निबंध", "en"),
+        ("note: उससे कल बात करनी है और फिर देखना है", None),
+        ("“Show the sources of the story” naam ki class banao", "hi"),
     ],
 )
 def test_the_language_of_a_message(message, language):
-    assert recogniser().language_of(message) == language
+    assert Listener({}, names=["पुराने निबंध"]).language_of(message) == language

@@ -73,10 +73,8 @@ def receive(conversation_id: int | None, message: Message) -> Conversation:
     return conversation
 
 
-def _language(conversation: Conversation, words: str = "") -> str | None:
-    """That of the words, or else of the last ones that had one."""
-    earlier = conversation.turns[-1].arguments.get("language") if conversation.turns else None
-    return recogniser().language_of(words) or earlier
+def _language_so_far(conversation: Conversation) -> str | None:
+    return conversation.turns[-1].arguments.get("language") if conversation.turns else None
 
 
 def _press(conversation: Conversation, name: str, choices: dict[str, Any]) -> None:
@@ -86,7 +84,7 @@ def _press(conversation: Conversation, name: str, choices: dict[str, Any]) -> No
     answered = next((turn for turn in turns if turn.id == turn_id), None)
     if turn_id is not None and answered is None:
         raise MilaanError("The chat has no such request.", "invalid")
-    choices["language"] = _language(conversation)
+    choices["language"] = _language_so_far(conversation)
     source = answered or (turns[-1] if turns else None)
     if name == "check" and source and source.said and source.request in (UNSURE, "check"):
         # It was a text after all. From now on only its check holds it.
@@ -106,9 +104,11 @@ def _read(conversation: Conversation, message: str, files: Sequence[FileStorage]
     names = [collection.name for collection in readable_collections(db(), me())]
     titles = names_of(documents_of(conversation))
     names += [name.rpartition(".")[0].partition(" · ")[0] for name in titles]
-    understood = understand(message, Listener(all_requests(), bool(files), [*filter(None, names)]))
+    listener = Listener(all_requests(), bool(files), [*filter(None, names)])
+    understood = understand(message, listener)
     asked, texts = understood.asked, [understood.text] if understood.text else []
-    noted = {"language": _language(conversation, " ".join(heard.words for heard in asked))}
+    language = listener.language_of(" ".join(heard.words for heard in asked))
+    noted = {"language": language or _language_so_far(conversation)}
 
     steps = [_step(heard, noted, is_new=bool(texts or files)) for heard in asked]
     taker = next((step for step in steps if all_requests()[step[0].request].take_files), None)

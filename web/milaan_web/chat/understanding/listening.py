@@ -123,6 +123,10 @@ class Listener:
         words = _BARE_MARKS.sub("quotation marks", words)
         return self._names.sub(NAME, GIVEN.sub(_as_a_name, words))
 
+    def language_of(self, words: str) -> str | None:
+        """A name or a note that is given may be in another language than the request."""
+        return self.model.language_of(self._names.sub(" ", GIVEN.sub(" ", words)))
+
     def odds(self, words: str) -> dict[str, float]:
         # "Dear Milaan", "could you please" and a last "na" say nothing of what is asked.
         masked = _COURTESY.sub(r"\1\2", self.masked(_SALUTATION.sub("", words) or words))

@@ -70,7 +70,7 @@ class Recogniser:
         return defaultdict(float, sorted(found.items(), key=lambda item: -item[1]))
 
     def language_of(self, message: str) -> str | None:
-        """Romanised Hindi is Hindi. Names count for neither language."""
+        """Romanised Hindi is Hindi. Unknown words count for neither language."""
         leaning = sum(map(self.vocabulary.leaning, folds(message)))
         return "hi" if leaning >= TO_HINDI else "en" if leaning <= TO_ENGLISH else None
 
