@@ -13,6 +13,7 @@ from tests.web.world import build_world
 EXAMPLES = int(os.environ.get("MILAAN_FUZZ_EXAMPLES", "4"))
 
 
+@pytest.mark.filterwarnings("error:.*already been added to the spec")
 def test_no_generated_request_gets_a_server_error_or_an_undocumented_answer(app, api, monkeypatch):
     world = build_world(api)
     # Only a worker fetches an address, and none runs from here on.

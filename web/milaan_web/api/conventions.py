@@ -55,13 +55,16 @@ class JobSchema(Schema):
 
 
 @cache
+def list_of(item: type[Schema], name: str) -> fields.List:
+    """Under a name of its own: APIFlask registers twice what is both nested and an answer."""
+    return fields.List(fields.Nested(type(name, (item,), {})))
+
+
 def page_of(item: type[Schema]) -> type[Schema]:
     """The schema of a `Page` of `item`."""
     counts = {name: fields.Integer() for name in ("page", "per_page", "pages", "total")}
     name = item.__name__.removesuffix("Schema")
-    # APIFlask registers a schema twice if it is both nested and an answer of its own.
-    listed = fields.List(fields.Nested(type(f"{name}Item", (item,), {})))
-    return type(f"{name}Page", (Schema,), {"items": listed, **counts})
+    return type(f"{name}Page", (Schema,), {"items": list_of(item, f"{name}Item"), **counts})
 
 
 def complete_spec(spec: Any) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from milaan_store.classes.models import Assignment
 from milaan_store.classes.progress import progress_of
 from milaan_store.classes.results import FILTERS, ORDERS
 from milaan_store.classes.searches import is_out_of_date
-from milaan_web.api.conventions import JobSchema, PageQuery
+from milaan_web.api.conventions import JobSchema, PageQuery, list_of
 from milaan_web.context import db
 
 
@@ -33,7 +33,7 @@ class ProgressSchema(Schema):
     files = fields.Integer()
     checked = fields.Integer()
     failed = fields.Integer()
-    hand_ins = fields.List(fields.Nested(HandInSchema))
+    hand_ins = list_of(HandInSchema, "HandInProgress")
 
 
 class AssignmentSchema(Schema):
