@@ -73,6 +73,28 @@ def test_from_upload_to_export(page, stocked):
     assert download(page, "PDF").startswith(b"%PDF")
 
 
+def test_a_rule_ticked_in_an_older_tab_keeps_the_newer_ones(page, stocked):
+    say(page, ESSAY)
+    page.get_by_role("link", name="Open the report").first.click()
+    expect(page.locator("#quotations")).not_to_be_checked()
+    newer = page.context.new_page()
+    newer.goto(page.url)
+    newer.check("#quotations")
+    expect(newer.locator("#summary")).to_contain_text("Quotations:")
+
+    # In one go, so that each is sent before the answer to the one before.
+    page.evaluate("[equations, references, equations].forEach((box) => box.click())")
+    expect(page.locator("#quotations")).to_be_checked()
+    page.uncheck("#quotations")
+    expect(page.locator("#summary")).not_to_contain_text("Quotations:")
+    newer.check("#front_matter")
+    expect(newer.locator("#references")).to_be_checked()
+    ticked = newer.locator("#exclusions :checked").evaluate_all("all => all.map(box => box.id)")
+    assert ticked == ["references", "front_matter"]
+    newer.click("#ugc")
+    expect(newer.locator("#min_words")).to_have_value("15")
+
+
 def test_a_reload_in_mid_check_loses_nothing(page, stocked):
     # The page hears nothing more from the server, whenever the check ends.
     page.route("**/turns?*", lambda route: route.abort())

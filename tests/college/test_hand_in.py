@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from io import BytesIO
 
+import pypdfium2
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import select, update
@@ -9,6 +10,7 @@ from tests.classes.room import OWN, Room, add_source, attached, end_waits, moodl
 from tests.college.students import open_link, reports_on, send
 from tests.servers import on_both_databases
 from tests.texts import LOOM
+from tests.web.work import finished
 
 from milaan_cli import hand_in_commands
 from milaan_engine.reading.albums import albums_of
@@ -72,7 +74,13 @@ def test_starting_again_is_shown_joins_nobody_and_wins_no_attempts(room, phone, 
     rows = room.rows(sort="received", reverse=True)
     assert [row["attempt"] for row in rows] == [1, 2, 3, None]
     assert all(row["perhaps_own"] == row["similarity"] > 0.3 for row in rows[:3])
-    assert "own draft" in client.get(f"/reports/{rows[1]['check_id']}").text
+    check = rows[1]["check_id"]
+    page = client.get(f"/reports/{check}").text
+    assert "own draft" in page and "The same student?" in page
+    assert "own draft" in room.api.get(f"/api/v1/checks/{check}/report.html").text
+    export = finished(room.api, room.api.post(f"/api/v1/checks/{check}/exports").json["url"])
+    pdf = pypdfium2.PdfDocument(room.api.get(export["file"]).data)
+    assert "own draft" in pdf[0].get_textpage().get_text_range()
     assert "Attempt 3 under this name, of 2" in client.get(f"/assignments/{room.id}").text
     assert [len(reports_on(phone, one)) for one in (*receipts, other)] == [1, 1, 0, 1]
     assert phone.get(f"{receipts[2]}/reports/{rows[2]['id']}").status_code == 404

@@ -3,10 +3,16 @@
 import re
 
 import pytest
+from tests.classes.room import Room
+from tests.newsroom.conftest import Desk
 from tests.web.work import new_collection
 
 COLLECTION = {"name": "essays", "scorer": "default", "sharing": "private"}
 WEB = {"cache_days": "30", "contact": "library@college.example"}
+STORY = {"title": "The bridge", "text": "The old bridge was closed on Monday after a crack."}
+PLATFORM = {"name": "Moodle", "client_id": "milaan", "deployments": "1"} | {
+    name: f"https://lms.example/{name}" for name in ("issuer", "login_url", "token_url", "keys_url")
+}
 
 
 @pytest.mark.parametrize(
@@ -25,8 +31,33 @@ WEB = {"cache_days": "30", "contact": "library@college.example"}
             {"department": "", "is_officer": "on"},
         ),
         ("/sources", "/sources/web", WEB, {**WEB, "is_on": "on", "wikipedia": "on"}),
+        (
+            "/assignments/1/settings",
+            "/assignments/1/sources",
+            {"search": "chosen", "collection": "1"},
+            {"search": "all"},
+        ),
+        (
+            "/assignments/1/hand-in",
+            "/assignments/1/hand-in",
+            {"attempts": "1"},
+            {"attempts": "3", "shows_reports": "on"},
+        ),
+        ("/newsrooms/3/desk", "/newsrooms/3/desk", {"more": "Ours"}, {"more": "Theirs"}),
+        (
+            "/stories/1/edit",
+            "/stories/1/edit",
+            {**STORY, "text": "The old bridge was opened again on Friday."},
+            {**STORY, "title": "A crack"},
+        ),
+        (
+            "/members/platforms",
+            "/members/platforms/1",
+            {**PLATFORM, "deployments": "1 2"},
+            {**PLATFORM, "admits_teachers": "on"},
+        ),
     ],
-    ids=["sharing", "roles", "web search"],
+    ids=["sharing", "roles", "web search", "sources", "hand-in", "desk", "story", "platform"],
 )
 def test_an_older_tab_saves_nothing_until_it_is_reloaded(
     college, api, client, page, action, newer, older
@@ -40,6 +71,9 @@ def test_an_older_tab_saves_nothing_until_it_is_reloaded(
         return client.post(action, data=data, headers=headers, follow_redirects=True).text
 
     new_collection(api, "essays")
+    Room(api)
+    Desk(api).add(STORY)
+    client.post("/members/platforms", data=PLATFORM)
     first = load()
     assert "Nothing was saved" not in save(newer, first)
     second = load()

@@ -40,7 +40,7 @@ def require_as_seen(shown: object) -> None:
     """A form that saves all its fields would undo what was changed since it was loaded."""
     if request.form.get("seen") not in (None, fingerprint(shown)):
         message = gettext(
-            "Nothing was saved: these settings were changed elsewhere meanwhile. "
-            "Look them over, and make your change again."
+            "Nothing was saved: this was changed elsewhere meanwhile. "
+            "Look it over, and make your change again."
         )
         raise MilaanError(message, "conflict")

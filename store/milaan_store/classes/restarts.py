@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 
 from milaan_store.classes.models import LAUNCHED, Answer, Basis, Submission
 from milaan_store.classes.students import are_same_name, may_be_same_name, name_sounds, number_key
+from milaan_store.reports.building import Report
 
 _BY_HERSELF = (Submission.basis == Basis.LINK) | Submission.identity.startswith(LAUNCHED)
 
@@ -98,7 +99,16 @@ def _said_to_differ(session: Session, assignment_id: int) -> dict[int, set[int]]
     return others
 
 
-def doubtful_documents(session: Session, check_id: int) -> set[int]:
+def perhaps_own_sources(report: Report) -> list[str]:
+    """The names of those that count, and may be drafts of a student who started again."""
+    shown = (report.matches_by_source.keys() & report.sources.keys()) - report.withheld
+    session = Session.object_session(report.check)
+    doubtful = _doubtful_documents(session, report.check.id) if shown and session else set()
+    sources = (report.sources[key] for key in sorted(shown))
+    return [source.name for source in sources if source.document_id in doubtful]
+
+
+def _doubtful_documents(session: Session, check_id: int) -> set[int]:
     """What came under its student's name by another link. A case may be older than a join."""
     one = session.scalar(select(Submission).filter_by(check_id=check_id).where(_BY_HERSELF))
     if one and (group := restarts_in(session, one.assignment_id).get(one.id)):

@@ -15,20 +15,21 @@ from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, Submission
 from milaan_store.classes.pairs import pair_report
 from milaan_store.classes.progress import Progress, progress_of
-from milaan_store.classes.restarts import doubtful_documents
+from milaan_store.classes.restarts import perhaps_own_sources
 from milaan_store.classes.results import FILTERS, ORDERS
 from milaan_store.corpus.access import readable_collections
 from milaan_store.corpus.collections import delete_collection
-from milaan_store.reports.building import Report
 from milaan_store.reports.reviews import give_verdict
 from milaan_web.addresses import wants_json, way_back
 from milaan_web.classes import pictures, wording
 from milaan_web.context import db, me
-from milaan_web.pages import page_blueprint
+from milaan_web.pages import page_blueprint, require_as_seen
 from milaan_web.paging import page_of_list, paginate
 from milaan_web.reports.presenting import source_blocks
 
-blueprint = page_blueprint("classes", class_wording=wording)
+blueprint = page_blueprint(
+    "classes", class_wording=wording, perhaps_own_sources=perhaps_own_sources
+)
 
 ROWS_A_PAGE = 200
 GROUPS_A_PAGE = 24
@@ -50,15 +51,6 @@ def files_of(uploads: Sequence[FileStorage]) -> list[assignments.File]:
 @blueprint.app_template_global()
 def assignment_of(collection_id: int | None) -> Assignment | None:
     return db().scalar(select(Assignment).filter_by(collection_id=collection_id or 0))
-
-
-@blueprint.app_template_global()
-def perhaps_own_sources(report: Report) -> list[str]:
-    """The names of those that count, and may be drafts of a student who started again."""
-    shown = (report.matches_by_source.keys() & report.sources.keys()) - report.withheld
-    doubtful = doubtful_documents(db(), report.check.id) if shown else set()
-    sources = (report.sources[key] for key in sorted(shown))
-    return [source.name for source in sources if source.document_id in doubtful]
 
 
 def page_of_class(
@@ -200,18 +192,24 @@ def settings(assignment_id: int) -> str:
         "settings",
         assignment,
         templates=question_paper.template_names(db(), assignment),
+        shown=_shown(assignment),
         collections=[
             c for c in readable_collections(db(), me()) if c.id != assignment.collection_id
         ],
     )
 
 
+def _shown(assignment: Assignment) -> list[object]:
+    return [assignment.collection_ids, assignment.web]
+
+
 @blueprint.post("/assignments/<int:assignment_id>/sources")
 def choose_sources(assignment_id: int) -> Response:
-    form = request.form
+    assignment, form = owned(assignment_id), request.form
+    require_as_seen(_shown(assignment))
     chosen = form.getlist("collection", int) if form.get("search") == "chosen" else None
-    assignments.choose_sources(db(), owned(assignment_id), chosen)
-    assignments.choose_web(db(), owned(assignment_id), "web" in form)
+    assignments.choose_sources(db(), assignment, chosen)
+    assignments.choose_web(db(), assignment, "web" in form)
     flash(gettext("The settings are saved."), "success")
     return saved(assignment_id, ".settings")
 

@@ -16,6 +16,7 @@ from milaan_store.hand_in.models import ClassLink
 from milaan_web.addresses import site_address
 from milaan_web.classes.views import blueprint, owned, page_of_class, saved
 from milaan_web.context import db
+from milaan_web.pages import require_as_seen
 
 blueprint.record_once(
     lambda state: state.app.jinja_env.globals.update(max_attempts=links.MAX_ATTEMPTS)
@@ -30,6 +31,12 @@ def class_address(link: ClassLink) -> str:
 @blueprint.app_template_global()
 def class_link(assignment: Assignment) -> ClassLink | None:
     return links.link_of(db(), assignment)
+
+
+@blueprint.app_template_global()
+def shown_terms(link: ClassLink | None) -> list[object] | None:
+    fields = ("is_open", "closes_at", "attempts", "shows_reports", "shows_class_list")
+    return [str(getattr(link, field)) for field in fields] if link else None
 
 
 def typed_terms() -> dict[str, Any]:
@@ -60,7 +67,9 @@ def hand_in(assignment_id: int) -> str:
 
 @blueprint.post("/assignments/<int:assignment_id>/hand-in")
 def open_link(assignment_id: int) -> Response:
-    links.open_link(db(), owned(assignment_id), renew="renew" in request.form, **typed_terms())
+    assignment = owned(assignment_id)
+    require_as_seen(shown_terms(class_link(assignment)))
+    links.open_link(db(), assignment, renew="renew" in request.form, **typed_terms())
     response = saved(assignment_id, ".hand_in")
     flash(gettext("The settings are saved."), "success")
     return response

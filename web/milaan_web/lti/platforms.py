@@ -15,6 +15,7 @@ from milaan_store.lti.models import Activity, Platform
 from milaan_web.context import db, me
 from milaan_web.errors.handlers import refuse_keeping
 from milaan_web.lti.guards import tool_address
+from milaan_web.pages import require_as_seen
 
 blueprint = Blueprint("platforms", __name__)
 
@@ -40,13 +41,19 @@ def index() -> str:
         "lti/platforms.html",
         platforms=db().scalars(platforms.all_platforms()).all(),
         tool_address=tool_address,
+        shown=_shown,
     )
+
+
+def _shown(platform: Platform | None) -> list[str]:
+    return [str(getattr(platform, c.key)) for c in Platform.__table__.columns] if platform else []
 
 
 @blueprint.post("/members/platforms")
 @blueprint.post("/members/platforms/<int:platform_id>")
 def save(platform_id: int | None = None) -> ResponseReturnValue:
     platform = None if platform_id is None else _platform(platform_id)
+    require_as_seen(_shown(platform))
     try:
         platforms.register(db(), request.form, platform)
     except MilaanError as error:

@@ -13,6 +13,7 @@ from milaan_store.newsroom.operations import get_newsroom
 from milaan_web.context import db, me
 from milaan_web.filters import filters_in_address
 from milaan_web.newsroom.filters import TermsQuery
+from milaan_web.pages import require_as_seen
 from milaan_web.paging import PER_PAGE, paginate
 
 blueprint = Blueprint("desk", __name__)
@@ -60,6 +61,8 @@ def edit(newsroom_id: int) -> str:
 @blueprint.post("/newsrooms/<int:newsroom_id>/desk")
 def save(newsroom_id: int) -> Response:
     newsroom, form = get_newsroom(db(), me(), newsroom_id, to_change=True), request.form
+    own = desk.desk_of(db(), newsroom.id)
+    require_as_seen([own.outlets, own.agencies])
     outlets = [*form.getlist("outlets"), *form.get("more", "").splitlines()]
     desk.set_desk(db(), newsroom, outlets, form.getlist("agencies"))
     db().commit()

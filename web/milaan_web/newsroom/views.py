@@ -27,7 +27,7 @@ from milaan_web.newsroom import wording
 from milaan_web.newsroom.evidence import marked
 from milaan_web.newsroom.filters import FilterQuery
 from milaan_web.newsroom.titles import story_titles
-from milaan_web.pages import page_blueprint
+from milaan_web.pages import page_blueprint, require_as_seen
 from milaan_web.paging import paginate
 
 blueprint = page_blueprint(
@@ -133,13 +133,13 @@ def story(story_id: int) -> str:
 def edit(story_id: int, problem: str | None = None) -> str:
     found = operations.get_story(db(), me(), story_id)
     newsroom = operations.get_newsroom(db(), me(), found.collection_id, to_change=True)
-    stored = {name: field_of(found.document.details, name) or "" for name in STORY_FIELDS[1:]}
-    stored["published"] = time_as_written(found.document.details) or ""
+    stored = _stored(found)
     return render_template(
         "newsroom/edit.html",
         newsroom=newsroom,
         story=found,
-        typed=request.form or stored | {"text": found.document.content.text},
+        stored=stored,
+        typed=request.form or stored,
         outlets=browsing.outlets_of(db(), newsroom),
         problem=problem,
     )
@@ -149,6 +149,7 @@ def edit(story_id: int, problem: str | None = None) -> str:
 def save(story_id: int) -> ResponseReturnValue:
     found = operations.get_story(db(), me(), story_id)
     newsroom = operations.get_newsroom(db(), me(), found.collection_id, to_change=True)
+    require_as_seen(_stored(found))
     try:
         operations.edit_story(db(), newsroom, found, _typed())
     except MilaanError as error:
@@ -157,6 +158,15 @@ def save(story_id: int) -> ResponseReturnValue:
     db().commit()
     flash(gettext("The story is saved."), "success")
     return redirect(url_for(".story", story_id=story_id))
+
+
+def _stored(story: Story) -> dict[str, str]:
+    details = story.document.details
+    stored = {name: field_of(details, name) or "" for name in STORY_FIELDS[1:]}
+    return stored | {
+        "published": time_as_written(details) or "",
+        "text": story.document.content.text,
+    }
 
 
 def _typed() -> dict[str, str]:

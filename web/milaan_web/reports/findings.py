@@ -4,6 +4,7 @@ from textwrap import shorten
 from typing import Any, NamedTuple
 
 from milaan_engine.report.chapter_figures import ChapterFigures, LongRun
+from milaan_store.classes.restarts import perhaps_own_sources
 from milaan_store.reports.building import Report
 from milaan_store.reports.choices import Choices
 from milaan_store.reports.exclusions import (
@@ -91,8 +92,19 @@ def alarms(report: Report) -> list[wording.Caution]:
     return found
 
 
+def _own_drafts(report: Report) -> list[wording.Caution]:
+    if not (names := perhaps_own_sources(report)):
+        return []
+    detail = gettext(
+        "Handed in under the same name through another link: %(names)s. "
+        "It counts here as a classmate's.",
+        names=", ".join(names),
+    )
+    return [wording.Caution(gettext("Perhaps the student's own draft"), detail)]
+
+
 def cautions(report: Report) -> list[wording.Caution]:
-    return alarms(report) + wording.cautions(report)
+    return _own_drafts(report) + alarms(report) + wording.cautions(report)
 
 
 def missing_reasons(report: Report) -> list[wording.Caution]:

@@ -130,11 +130,12 @@ def pair(check_id: int) -> str:
 
 @blueprint.post("/reports/<int:check_id>/exclusions")
 def choose(check_id: int) -> Redirect:
-    chosen = {name: name in request.form for name in (*REGIONS, "lone_sentences")}
-    chosen_now = {**chosen, "min_words": request.form.get("min_words", 0, type=int)}
-    reviews.choose(
-        db(), own_check(check_id), **(UGC_CHOICES if "ugc" in request.form else chosen_now)
-    )
+    """Changes only what differs from what the page showed, so an older tab undoes nothing."""
+    form = request.form
+    chosen: dict[str, Any] = {name: name in form for name in (*REGIONS, "lone_sentences")}
+    chosen["min_words"] = form.get("min_words", 0, type=int)
+    changes = {name: new for name, new in chosen.items() if str(new) != form.get(f"seen_{name}")}
+    reviews.choose(db(), own_check(check_id), **(UGC_CHOICES if "ugc" in form else changes))
     return _saved(check_id)
 
 

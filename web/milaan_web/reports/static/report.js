@@ -78,9 +78,18 @@ async function awaitHighlights() {
   }
 }
 
-async function save(action, body, parts) {
-  const html = await (await send(action, { method: "POST", body })).text();
+// The rules as they are stored now. One that was changed since they were sent stays, and goes next.
+function showRules(page, form, sent) {
+  const present = new FormData(form);
+  for (const { name, value, checked } of page.getElementById(form.id).querySelectorAll("input")) {
+    if (present.get(name) === sent.get(name)) Object.assign(form.elements[name] ?? {}, { value, checked });
+  }
+}
+
+async function save(form, body, parts) {
+  const html = await (await send(form.action, { method: "POST", body })).text();
   const page = parsePage(html);
+  if (form.id === "exclusions") showRules(page, form, body);
   const focused = document.activeElement;
   localiseTimes(page);
   for (const id of parts) redraw(page, id);
@@ -112,12 +121,11 @@ document.addEventListener("submit", (event) => {
     byId("why").close();
   }
   const parts = form.dataset.refresh.split(" ");
-  // Boxes that are ticked in quick succession must not be redrawn as they were a moment ago.
-  const redrawn = event.submitter?.name ? parts : parts.filter((id) => id !== "exclusions");
   const busy = byId(parts[0]);
   busy.ariaBusy = "true";
   saving = saving
-    .then(() => save(form.action, body, redrawn))
+    // The rules are read when their turn comes, since the answer before may change them.
+    .then(() => save(form, form.id === "exclusions" ? new FormData(form, event.submitter) : body, parts))
     .catch((error) => alert(error.message))
     .finally(() => (busy.ariaBusy = "false"));
 });
