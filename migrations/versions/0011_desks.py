@@ -133,3 +133,5 @@ def _keep_seen_entries() -> None:
     entries = sa.table("feed_entries", sa.column("collection_id"), sa.column("identity"))
     op.bulk_insert(entries, [{"collection_id": id_, "identity": digest} for id_, digest in seen])
     op.execute("ALTER TABLE feeds DROP COLUMN seen")
+    # So that the next poll gets the entries, and ties them to their stories.
+    op.execute("UPDATE feeds SET validators = '{}'")

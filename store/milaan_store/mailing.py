@@ -4,8 +4,8 @@ import re
 import smtplib
 import ssl
 from contextlib import suppress
-from email.message import EmailMessage
-from email.utils import formatdate, make_msgid, parseaddr
+from email.mime.text import MIMEText
+from email.utils import formataddr, formatdate, make_msgid, parseaddr
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from milaan_engine import settings
@@ -32,14 +32,15 @@ def mail_server() -> SplitResult:
 
 def send_mail(address: str, subject: str, body: str) -> None:
     server, sender = mail_server(), str(settings.current().mail_from)
-    message = EmailMessage()
-    message["From"], message["To"] = sender, address
+    # `EmailMessage` loses spaces where it folds a Hindi subject.
+    message = MIMEText(body, "plain", "utf-8")
+    message["To"] = address
     message["Subject"] = " ".join(subject.split())
     message["Date"] = formatdate(usegmt=True)
     message["Message-ID"] = make_msgid(domain=parseaddr(sender)[1].rpartition("@")[2])
     message["Auto-Submitted"] = "auto-generated"
-    message.set_content(body, cte="base64")
     try:
+        message["From"] = formataddr(parseaddr(sender))
         with _connect(server) as connection:
             if server.scheme == "smtp":
                 connection.starttls(context=ssl.create_default_context())

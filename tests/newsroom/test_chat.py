@@ -34,6 +34,7 @@ def test_the_desk_asks_who_lifted_what(api, client, desk):
         assert told in lifted
     credited = talk.mean("lifted", "did Nagar Patrika lift ours")["answer"]
     assert "0 stories reuse" in credited and "Reused by Nagar Patrika" in credited
+    assert "0 stories reuse" in talk.mean("lifted", "आज हमारी खबरें किसने उठाईं?")["answer"]
     assert talk.say("download the report")["request"] == "lifted"
     today = talk.mean("stories", "show today's stories")["answer"]
     assert "1 story in desk. That is only for" in today

@@ -2,6 +2,7 @@
 
 import json
 from email import message_from_bytes, policy
+from random import Random
 
 import pypdfium2
 import pytest
@@ -14,6 +15,7 @@ from tests.newsroom.test_webhooks import Receiver
 from tests.servers import free_port, on_both_databases
 from tests.web.work import finished
 
+from milaan_store.mailing import send_mail
 from milaan_store.newsroom.models import Mailing
 from milaan_worker.runner import run_waiting
 
@@ -90,6 +92,27 @@ def test_our_story_without_a_time_is_neither_blamed_nor_disowned(desk, api, time
     assert answers(desk, "lifted") == {("exclusive", "later"): "unordered"}
 
 
+@on_both_databases
+def test_our_draft_does_not_lift_our_own_story(desk, api, client):
+    api.patch(desk.address, json={"outlets": [OURS]})
+    desk.add(EXCLUSIVE, {"id": "draft", "text": s.BODY})
+    assert answers(desk, "lifted") == answers(desk, "leaning") == {}
+    assert "Earliest" in client.get(f"/newsrooms/{desk.id}/clusters").text
+
+
+def test_the_pdf_tells_of_an_edit_and_not_of_a_form_saved_as_it_was(desk, api, client):
+    def printed():
+        export = finished(api, api.post(f"/api/v1/stories/{theirs}/exports").json["url"])
+        return pypdfium2.PdfDocument(api.get(export["file"]).data)[0].get_textpage()
+
+    _, theirs = desk.add(EXCLUSIVE, THEFT)
+    for time, is_told in ((THEFT["published"], False), ("2024-03-09 11:30", True)):
+        saved = client.post(f"/stories/{theirs}/edit", data=THEFT | {"published": time})
+        assert saved.status_code == 302
+        desk.settle()
+        assert ("Edited in Milaan" in printed().get_text_range()) == is_told
+
+
 def test_one_pdf_has_both_stories_and_goes_with_either(desk, api, tmp_path):
     ours, theirs = desk.add(EXCLUSIVE | {"title": '#panic("x") *Bridge*'}, THEFT)
     export = api.post(f"/api/v1/stories/{theirs}/exports?source={ours}").json
@@ -133,6 +156,14 @@ def inbox(tls, monkeypatch):
     monkeypatch.setenv("MILAAN_PUBLIC_URL", "https://milaan.kosi.example/")
     yield inbox
     server.stop()
+
+
+def test_a_folded_subject_keeps_its_spaces(inbox):
+    words, chance = [*s.BODY.split(), "Kosi", "“Times”", "[desk]"], Random(1)
+    subjects = [" ".join(chance.choices(words, k=chance.randint(3, 20))) for _ in range(20)]
+    for subject in subjects:
+        send_mail("desk@kosi.example", subject, s.BODY)
+    assert [mail["Subject"] for mail in inbox] == subjects
 
 
 def let_the_time_come(session):

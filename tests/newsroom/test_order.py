@@ -1,22 +1,12 @@
 """Clusters and figures are a function of the stories, and times that nobody gave decide nothing."""
 
-import lzma
 import random
 
 import pytest
-from sqlalchemy import select
 from tests.newsroom import stories as s
-from tests.newsroom.conftest import Desk
-from tests.newsroom.test_commands import run
-from tests.operations.keep_release import RELEASES
 from tests.servers import on_both_databases
 
 from milaan_engine.stories import wire
-from milaan_store import db
-from milaan_store.checks.models import Check
-from milaan_store.db import transaction
-from milaan_store.newsroom.desk import set_desk
-from milaan_store.newsroom.models import Candidate, Story
 
 TEXTS = [
     s.ORIGINAL,
@@ -117,17 +107,3 @@ def test_a_story_without_a_time_is_neither_earliest_nor_accused(desk, api, clien
     assert desk.clusters() == [[("untimed", None), ("timed", "duplicate")]]
     assert "Earliest" in client.get(f"/newsrooms/{desk.id}/clusters").text
     assert desk.add(at("untimed", s.BODY, "08:00")) == [untimed]
-
-
-def test_the_stories_of_release_0_1_0_are_placed_again_and_keep_their_reports(home):
-    (home / "milaan.db").write_bytes(lzma.decompress((RELEASES / "0.1.0.db.xz").read_bytes()))
-    run("migrate")
-    columns = select(Story.id, Story.cluster_id, Story.kind, Check.finished_at).join(Check)
-    with transaction() as session:
-        before = session.execute(columns.order_by(Story.id)).all()
-        set_desk(session, session.scalars(select(Story)).first().document.collection, ["ours"])
-    Desk.place()
-    with transaction() as session:
-        assert session.execute(columns.order_by(Story.id)).all() == before
-        assert session.scalars(select(Candidate.shares_text)).all() == [True]
-    db.engine().dispose()

@@ -1,6 +1,8 @@
 """What an archive's record says of its story."""
 
+from contextlib import suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import regex
 
@@ -33,6 +35,18 @@ def field_of(metadata: dict[str, Any], name: str) -> str | None:
     given = next((metadata[key] for key in _KEYS[name] if metadata.get(key)), "")
     written = ", ".join(map(str, given)) if isinstance(given, list) else str(given)
     return " ".join(written.split())[: _LONGEST.get(name, 300)] or None
+
+
+def origin_of_record(id_: str, metadata: dict[str, Any], file: str | None = None) -> str | None:
+    """An id names a record within its outlet, its site or its file: many number from 1."""
+    sender = field_of(metadata, "outlet") or _site(field_of(metadata, "url") or "") or file
+    return f"{sender}#{id_}" if sender else None
+
+
+def _site(url: str) -> str:
+    with suppress(ValueError):
+        return urlsplit(url).netloc
+    return ""
 
 
 def headline_of(text: str, metadata: dict[str, Any]) -> str:

@@ -1,28 +1,13 @@
 """Which document a sender means. New text replaces old only where their origins are equal."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
-from typing import Any
-from urllib.parse import urlsplit
 
 from milaan_engine.reading import Failure, Reading
-from milaan_engine.stories.records import field_of, has_id
+from milaan_engine.stories.records import has_id, origin_of_record
 from milaan_store.corpus.documents import text_digest
 
 # From a file's name to its full path or its address.
 Locate = Callable[[str], str]
-
-
-def origin_of_record(id_: str, metadata: dict[str, Any], file: str | None = None) -> str | None:
-    """An id names a record within its outlet, its site or its file: many number from 1."""
-    sender = field_of(metadata, "outlet") or _site(field_of(metadata, "url") or "") or file
-    return f"{sender}#{id_}" if sender else None
-
-
-def _site(url: str) -> str:
-    with suppress(ValueError):
-        return urlsplit(url).netloc
-    return ""
 
 
 def with_origins(

@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import select
 from sqlalchemy.orm import InstrumentedAttribute, Session
 
+from milaan_engine.stories.records import origin_of_record
 from milaan_store.corpus.models import Content, Document
 from milaan_store.db import chunks
 
@@ -56,7 +57,8 @@ def find_meant(
 def _is_same(claim: Claim, namesake: Stored) -> bool:
     if namesake.identity is None:
         # Stored before origins were. A full path or an address is its own origin.
-        return claim.digest == namesake.digest or claim.origin == namesake.name
+        origins = {namesake.name, origin_of_record(namesake.name, namesake.details)} - {None}
+        return claim.digest == namesake.digest or claim.origin in origins
     return claim.origin is None and claim.digest == namesake.digest
 
 

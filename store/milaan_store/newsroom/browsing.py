@@ -153,7 +153,9 @@ def failed_stories(newsroom: Collection) -> Select[Story]:
 def is_earliest(session: Session, story: Story) -> bool:
     """Whether the times that were given put it before every other story of its cluster."""
     others = select(Story.id).where(Story.cluster_id == story.id, Story.id != story.id)
-    unsure = or_(Story.not_before.is_(None), Story.not_before <= story.published_at)
+    unsure = ~Story.is_draft & (
+        Story.not_before.is_(None) | (Story.not_before <= story.published_at)
+    )
     return bool(session.scalar(select(others.exists() & ~others.where(unsure).exists())))
 
 

@@ -120,7 +120,8 @@ def _pairs(desk: Desk, question: Question, story_ids: Any) -> Select[*tuple[Any,
     if question == "lifted":
         # Another outlet's version makes the text theirs only if it came first for certain.
         may_be_first = _source.not_before.is_(None) | (_source.not_before <= _head.published_at)
-        sides = is_ours(_source) & ~is_ours(_story) & (is_ours_or_unsigned(_head) | may_be_first)
+        sides = is_ours(_source) & ~is_ours_or_unsigned(_story)
+        sides &= is_ours_or_unsigned(_head) | may_be_first
         is_later &= is_ours_or_unsigned(_head)
     else:
         sides = ~is_ours_or_unsigned(_source) & ~is_ours_or_unsigned(_head)

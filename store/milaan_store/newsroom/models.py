@@ -16,6 +16,8 @@ from milaan_store.worded import WordedText
 # In the details of a feed's story: the first time of change that its entry gave, if it gave no
 # time of publication; and that its article could not be fetched.
 UPDATED, SUMMARY_ONLY = "updated", "summary_only"
+# In the details of a story that is no longer as its outlet gave it.
+EDITED = "edited_in_milaan"
 
 
 def _owned_by(column: str, **options: Any) -> Any:

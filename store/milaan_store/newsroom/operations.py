@@ -10,8 +10,8 @@ from sqlalchemy.orm import Session
 from milaan_engine.errors import MilaanError, Worded
 from milaan_engine.reading import Failure, Reading, read_text
 from milaan_engine.results import Unchecked
-from milaan_engine.stories.records import field_of, has_id, synonyms_of
-from milaan_engine.stories.times import published_time
+from milaan_engine.stories.records import field_of, has_id, origin_of_record, synonyms_of
+from milaan_engine.stories.times import published_time, time_as_written
 from milaan_store.base import now
 from milaan_store.corpus.access import get_collection, readable_ids
 from milaan_store.corpus.browsing import collections_of
@@ -24,13 +24,12 @@ from milaan_store.corpus.documents import (
     text_digest,
 )
 from milaan_store.corpus.models import NEWSROOM, Collection, Document
-from milaan_store.corpus.origins import origin_of_record
 from milaan_store.errors import not_found
 from milaan_store.jobs.models import Priority
 from milaan_store.jobs.operations import enqueue
 from milaan_store.lookup import by_id
 from milaan_store.newsroom.describing import describe
-from milaan_store.newsroom.models import SUMMARY_ONLY, Intake, Story
+from milaan_store.newsroom.models import EDITED, SUMMARY_ONLY, Intake, Story
 from milaan_store.reports.models import Export, ExportedSource
 from milaan_store.users.models import User
 
@@ -108,6 +107,13 @@ def add_typed_story(session: Session, newsroom: Collection, given: dict[str, Any
     return session.get_one(Story, added.document_id)
 
 
+def editable_fields(story: Story) -> dict[str, str]:
+    details = story.document.details
+    fields = {name: field_of(details, name) or "" for name in ("title", "outlet", "author", "url")}
+    published = time_as_written(details) or ""
+    return fields | {"published": published, "text": story.document.content.text}
+
+
 def edit_story(
     session: Session, newsroom: Collection, story: Story, given: dict[str, Any]
 ) -> Story:
@@ -118,7 +124,9 @@ def edit_story(
     hidden = {other for key in given for other in synonyms_of(key)} - given.keys()
     details = {key: value for key, value in told.items() if value and key not in hidden}
     published_time(details)
-    text = document.content.text
+    text, before = document.content.text, editable_fields(story)
+    if any(str(given.get(key, old) or "").strip() != old.strip() for key, old in before.items()):
+        details[EDITED] = True
     if given.get("text", text).strip() != text.strip():
         text = read_text(document.name, given["text"]).text
         details.pop(SUMMARY_ONLY, None)

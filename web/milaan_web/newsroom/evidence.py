@@ -16,7 +16,7 @@ from milaan_store.base import now
 from milaan_store.newsroom import browsing
 from milaan_store.newsroom.boilerplate import boilerplate_spans
 from milaan_store.newsroom.desk import delay_between
-from milaan_store.newsroom.models import SUMMARY_ONLY, Story
+from milaan_store.newsroom.models import EDITED, SUMMARY_ONLY, Story
 from milaan_web.language import current_language
 from milaan_web.newsroom import wording
 from milaan_web.translations import gettext
@@ -83,6 +83,10 @@ def _findings(source: Story, story: Story, relation: Relation) -> list[str]:
 
 def _told(session: Session, story: Story, relation: Relation) -> dict[str, Any]:
     document = story.document
+    notes = {
+        EDITED: gettext("Edited in Milaan, so it may differ from what the outlet published"),
+        SUMMARY_ONLY: gettext("Only its summary was read"),
+    }
     details = {
         gettext("Outlet"): story.outlet or gettext("No outlet given"),
         gettext("Author or agency"): story.author,
@@ -91,7 +95,7 @@ def _told(session: Session, story: Story, relation: Relation) -> dict[str, Any]:
         ),
         gettext("Web address"): story.url,
         gettext("Reached Milaan"): wording.zoned(document.created_at.astimezone(IST)),
-        gettext("Note"): SUMMARY_ONLY in document.details and gettext("Only its summary was read"),
+        gettext("Note"): ". ".join(note for key, note in notes.items() if key in document.details),
     }
     return {
         "headline": story.headline,

@@ -10,8 +10,6 @@ from werkzeug import Response
 from milaan_engine.errors import MilaanError
 from milaan_engine.report.marking import mark_up
 from milaan_engine.stories.agencies import AGENCIES
-from milaan_engine.stories.records import field_of
-from milaan_engine.stories.times import time_as_written
 from milaan_store import settings
 from milaan_store.corpus.collections import create_collection, document_counts
 from milaan_store.corpus.documents import remove_documents
@@ -133,7 +131,7 @@ def story(story_id: int) -> str:
 def edit(story_id: int, problem: str | None = None) -> str:
     found = operations.get_story(db(), me(), story_id)
     newsroom = operations.get_newsroom(db(), me(), found.collection_id, to_change=True)
-    stored = _stored(found)
+    stored = operations.editable_fields(found)
     return render_template(
         "newsroom/edit.html",
         newsroom=newsroom,
@@ -149,8 +147,8 @@ def edit(story_id: int, problem: str | None = None) -> str:
 def save(story_id: int) -> ResponseReturnValue:
     found = operations.get_story(db(), me(), story_id)
     newsroom = operations.get_newsroom(db(), me(), found.collection_id, to_change=True)
-    require_as_seen(_stored(found))
     try:
+        require_as_seen(operations.editable_fields(found))
         operations.edit_story(db(), newsroom, found, _typed())
     except MilaanError as error:
         db().rollback()
@@ -158,15 +156,6 @@ def save(story_id: int) -> ResponseReturnValue:
     db().commit()
     flash(gettext("The story is saved."), "success")
     return redirect(url_for(".story", story_id=story_id))
-
-
-def _stored(story: Story) -> dict[str, str]:
-    details = story.document.details
-    stored = {name: field_of(details, name) or "" for name in STORY_FIELDS[1:]}
-    return stored | {
-        "published": time_as_written(details) or "",
-        "text": story.document.content.text,
-    }
 
 
 def _typed() -> dict[str, str]:

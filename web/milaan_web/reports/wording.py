@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import date
+from datetime import datetime
 from typing import Any, TypeVar
 
+from milaan_engine.errors import MilaanError
 from milaan_engine.report import percent as whole_percent
 from milaan_engine.report import percents, ugc_percent
 from milaan_engine.results import LONE_SENTENCE
 from milaan_engine.scorers import DEFAULT
+from milaan_engine.stories.times import published_time
 from milaan_store.checks.models import CLASS_TEXT, NO_ANSWER, Check, StoredMatch, StoredPair
 from milaan_store.corpus.pool import POOL, Pooled
 from milaan_store.reports.building import Report
@@ -191,9 +193,11 @@ def source_origin(report: Report, key: int) -> str:
 
 def _date(written: object) -> str:
     try:
-        return format_date(date.fromisoformat(str(written)[:10]), "d MMM y")
-    except ValueError:
-        return str(written)[:30]
+        published = published_time({"published": written})
+    except MilaanError:
+        return str(written)[:40]
+    day = published.date() if isinstance(published, datetime) else published
+    return format_date(day, "d MMM y") if day else ""
 
 
 def source_address(report: Report, key: int) -> str | None:

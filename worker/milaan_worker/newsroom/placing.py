@@ -17,6 +17,7 @@ from milaan_engine.results import Unchecked
 from milaan_engine.stories.credits import credits
 from milaan_engine.stories.kinds import Relation
 from milaan_engine.stories.relation import relate
+from milaan_store.checks.models import Check
 from milaan_store.checks.operations import MAX_TEXT_LENGTH, CheckOptions, submit_reading
 from milaan_store.checks.search import ORDER_UNKNOWN, ExtraScope, Search
 from milaan_store.db import chunks, transaction
@@ -169,13 +170,20 @@ def _store(
         return
     searched = Search.from_json(story.check.search)
     has_lost = any(row.shares_text and row.earlier_id is None for row in placing.before)
-    # A report of release 0.1.0 sifted nothing, and stays as it is.
-    if searched.sifted and (has_lost or searched.extra != search.extra):
+    has_moved = has_lost or searched.extra != search.extra
+    # A report of release 0.1.0 sifted nothing, and stays as it is unless it blames the wrong side.
+    if has_moved if searched.sifted else _counts_a_later_one(session, story, story.check):
         story.check.search = search.to_json()
         session.flush()
         retry(session, story.check)
     elif story.check.status == Status.DONE:
         exclude_boilerplate(session, story.id, story.check)
+
+
+def _counts_a_later_one(session: Session, story: Story, check: Check) -> bool:
+    counted = {match.source for match in check.matches if not match.excluded}
+    sources = select(Story).filter_by(collection_id=story.collection_id)
+    return not all(map(story.follows, session.scalars(sources.where(Story.key.in_(counted)))))
 
 
 def _submit(session: Session, shelf: Shelf, story: Story, search: Search) -> int:

@@ -19,6 +19,7 @@ from milaan_store.newsroom.feeds import has_lost_its_right
 from milaan_store.newsroom.models import SUMMARY_ONLY, UPDATED, Feed, FeedEntry, FeedPoll
 from milaan_store.newsroom.operations import add_stories
 from milaan_worker.attempt import Attempt
+from milaan_worker.newsroom.adopting import adopt
 from milaan_worker.newsroom.feeds import Entry, read_feed, validators_of
 
 # For all the articles of one poll, and for each. What is left waits for the next poll.
@@ -86,15 +87,14 @@ def _changed(collection_id: int, entries: list[Entry]) -> list[tuple[Entry, dict
     """With their stories' details, if any. Those that were tried before come last."""
     query = select(FeedEntry.identity, FeedEntry.version, Document.details).outerjoin(Document)
     query = query.where(FeedEntry.collection_id == collection_id)
-    # Release 0.1.0 knew an entry by its version alone.
-    digests = (digest for entry in entries for digest in (entry.identity, entry.version))
     with transaction() as session:
+        adopt(session, collection_id, entries)
         known = {
             row.identity: row
-            for some in chunks(digests)
+            for some in chunks(entry.identity for entry in entries)
             for row in session.execute(query.where(FeedEntry.identity.in_(some)))
         }
-    new = [(e, None) for e in entries if known.keys().isdisjoint((e.identity, e.version))]
+    new = [(entry, None) for entry in entries if entry.identity not in known]
     rows = ((entry, known[entry.identity]) for entry in entries if entry.identity in known)
     alive = ((entry, row) for entry, row in rows if row.details is not None)
     return [*new, *((entry, row.details) for entry, row in alive if row.version != entry.version)]

@@ -9,10 +9,11 @@ import regex
 from flask_babel import lazy_gettext
 
 from milaan_engine.stories.agencies import AGENCIES
+from milaan_engine.stories.times import IST
 from milaan_store.corpus.models import Collection
 from milaan_store.newsroom import browsing, desk
 from milaan_web.chat.registry import Asked
-from milaan_web.chat.requests.newsroom import newsroom_request, newsroom_shown
+from milaan_web.chat.requests.newsroom import days_named, newsroom_request, newsroom_shown
 from milaan_web.chat.understanding.naming import given_words, mentions, named_in, without
 from milaan_web.context import db, me
 from milaan_web.newsroom.alerts import alerts_shown
@@ -33,6 +34,8 @@ def _takings(question: desk.Question, asked: Asked, newsroom: Collection) -> dic
     if not own.outlets:
         return context
     found = list(map(desk.Taking._make, db().execute(desk.takings(own, question))))
+    if days := days_named(asked):
+        found = [one for one in found if one.story.published_at.astimezone(IST).date() in days]
     sides = [(t.source, t.story) if question == "lifted" else (t.story, t.source) for t in found]
     ours = {name.lower() for name in own.outlets}
     outlets = [name for name in context["outlets"] if name.lower() not in ours]
@@ -49,7 +52,7 @@ def _takings(question: desk.Question, asked: Asked, newsroom: Collection) -> dic
         "pending": is_last and browsing.is_busy(db(), newsroom),
         "takings": [found[n] for n in shown][:TAKINGS_SHOWN],
         "total": len(uncredited),
-        "limited_to": [*limited_to, *named[:TAKINGS_SHOWN]],
+        "limited_to": [*limited_to, *named[:TAKINGS_SHOWN], *days],
         "by_outlet": Counter(sides[n][1].outlet for n in uncredited).most_common(TAKINGS_SHOWN),
         "counts": Counter(found[n].terms for n in kept),
     }

@@ -1,7 +1,7 @@
 """Putting stories on a newsroom's wire, and asking what reuses what."""
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from flask import url_for
@@ -108,11 +108,14 @@ def newsroom_shown(asked: Asked) -> tuple[Collection | None, list[Collection]]:
     return newsroom, [other for other in newsrooms if other is not newsroom][:SHOWN]
 
 
+def days_named(asked: Asked) -> list[date]:
+    today, said = asked.turn.created_at.astimezone(IST).date(), set(folds(asked.words))
+    return [today - timedelta(back) for back, words in enumerate(_DAYS) if said & words]
+
+
 def _filter(asked: Asked, newsroom: Collection) -> dict[str, Any]:
     outlets, said = browsing.outlets_of(db(), newsroom), set(folds(asked.words))
-    at = named_in(asked.words, outlets)
-    today = asked.turn.created_at.astimezone(IST).date()
-    days = [today - timedelta(back) for back, words in enumerate(_DAYS) if said & words]
+    at, days = named_in(asked.words, outlets), days_named(asked)
     kinds = [kind for kind, words in _KINDS.items() if said & words]
     return {
         "agency": ANY_AGENCY if asked.turn.request == "agency-copy" else None,
