@@ -13,9 +13,9 @@ from typing import NamedTuple
 
 import regex
 
+from milaan_engine.text.skeletons import folds, romanised
 from milaan_web.chat.understanding.features import DENIALS, NAME, plain_words
 from milaan_web.chat.understanding.recogniser import TEXT
-from milaan_web.chat.understanding.spelling import folds, romanised
 
 FOLDER = Path(__file__).parent
 NAMES = ("who", "place", "topic", "outlet")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import regex
 
 from fitting.chat.examples import Pattern, denied, in_latin, with_manners, with_slips
+from milaan_engine.text.skeletons import folds
 from milaan_web.chat.understanding.recogniser import TEXT
-from milaan_web.chat.understanding.spelling import folds
 
 # A pattern gives more messages the more choices it has, within these limits.
 LEAST_SPELLINGS, MOST_SPELLINGS = 20, 60

@@ -10,7 +10,7 @@ import regex
 from fitting.data import records, rewordings, translations
 from fitting.subjects import read_subjects
 from milaan_engine.text.sentences import split_sentences
-from milaan_web.chat.understanding.spelling import folds
+from milaan_engine.text.skeletons import folds
 
 LEAST_WORDS, MOST_WORDS = 4, 40
 ARTICLES = 12_000

@@ -12,9 +12,9 @@ from fitting.chat.examples import Pattern, name_words, with_manners
 from fitting.chat.lessons import spellings
 from milaan_engine.model.lexicon import load_lexicon
 from milaan_engine.model.pieces import unit
+from milaan_engine.text.skeletons import folds
 from milaan_web.chat.understanding.features import NAME
 from milaan_web.chat.understanding.recogniser import TEXT
-from milaan_web.chat.understanding.spelling import folds
 from milaan_web.chat.understanding.vocabulary import Vocabulary, hashed, romanised_key
 
 MOSTLY = 12

@@ -91,8 +91,11 @@ def test_a_rule_ticked_in_an_older_tab_keeps_the_newer_ones(page, stocked):
     expect(newer.locator("#references")).to_be_checked()
     ticked = newer.locator("#exclusions :checked").evaluate_all("all => all.map(box => box.id)")
     assert ticked == ["references", "front_matter"]
+    page.get_by_role("link", name="Collections").click()
     newer.click("#ugc")
     expect(newer.locator("#min_words")).to_have_value("15")
+    page.go_back()
+    expect(page.locator("#equations")).to_be_checked()
 
 
 def test_a_reload_in_mid_check_loses_nothing(page, stocked):

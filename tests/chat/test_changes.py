@@ -97,6 +97,17 @@ def test_each_undo_takes_back_the_last_change_alone(talk):
     assert "no change" in talk.say("undo that")["answer"]
 
 
+def test_undo_says_so_where_a_newer_choice_stays(talk, api):
+    check = f"/api/v1/checks/{talk.say('mark it as fine')['checks'][0]}"
+    api.put(f"{check}/verdict", json={"verdict": "plagiarism"})
+    assert "left the newer choice" in talk.say("undo")["answer"]
+    talk.say("ignore matches under 20 words")
+    api.patch(f"{check}/exclusions", json={"min_words": 30})
+    assert "left the newer choice" in talk.say("undo")["answer"]
+    report = talk.report(talk.first)
+    assert (report["verdict"], report["exclusions"]["min_words"]) == ("plagiarism", 30)
+
+
 def test_an_earlier_changes_button_leaves_the_later_ones(talk):
     first = talk.say("exclude the Shatranj source")
     talk.say("exclude the Kartik source")

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from tests.chat.talk import Talk
 from tests.classes.room import OWN, Room, moodle
@@ -19,6 +21,19 @@ def test_students_are_renamed_and_joined_and_each_is_undone(api, room):
     talk.say("undo")
     talk.say("undo")
     assert room.scores() == before
+
+
+def test_hiding_names_hides_them_in_either_script_and_showing_gives_her_words_back(api, room):
+    talk = Talk(api)
+    talk.say("rename Esha to Isha Rani")
+    talk.say("आशा और bela की तुलना करो")
+    talk.say("ईशा रानी की रिपोर्ट दिखाओ")
+    typed = [turn["said"] for turn in talk.settled()["turns"]]
+    api.patch(room.url, json={"names_hidden": True})
+    hidden = [re.sub(r"#\d+", "#", turn["said"]) for turn in talk.settled()["turns"]]
+    assert hidden[1:] == ["# और # की तुलना करो", "# की रिपोर्ट दिखाओ"]
+    api.patch(room.url, json={"names_hidden": False})
+    assert [turn["said"] for turn in talk.settled()["turns"]] == typed
 
 
 def test_the_class_list_the_receipt_and_a_verdict(api, room):

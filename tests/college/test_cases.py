@@ -2,6 +2,7 @@ import re
 
 import pytest
 from sqlalchemy import select
+from tests.chat.talk import Talk
 from tests.classes.room import OWN, Room
 from tests.reading.samples import line, pdf
 from tests.reports.theses import sent
@@ -74,11 +75,16 @@ def test_a_case_keeps_the_report_the_reply_and_the_decision(appoint, api_for, cl
     assert ">Too late</textarea>" in student.post(old, data={"reply": "Too late"}).text
     seen = student.get(link).text + student.get(f"{link}/report?passage=1").text
     assert "Private source" in seen and "Asha" not in seen and "Zebracorn" not in seen
+    unanswered = re.search(r'name="seen" value="(\w+)"', judge.get(case).text)[1]
     reply = "मैंने पहले लिखा। " * 500
     assert student.post(link, data={"reply": reply}).status_code == 303
     assert student.post(link, data={"reply": "Another"}).status_code == 409
     assert teacher.post(f"{case}/take-back").status_code == 409
 
+    hasty = {"decision": "upheld", "grounds": "He gave no reply.", "seen": unanswered}
+    refused = judge.post(f"{case}/decision", data=hasty)
+    assert refused.status_code == 409
+    assert reply.strip() in refused.text and ">He gave no reply.</textarea>" in refused.text
     decision = {"decision": "dismissed", "grounds": "His notebook is older."}
     assert teacher.post(f"{case}/decision", data=decision).status_code == 403
     assert [judge.post(f"{case}/decision", data=decision).status_code for _ in "ab"] == [303, 409]
@@ -87,5 +93,13 @@ def test_a_case_keeps_the_report_the_reply_and_the_decision(appoint, api_for, cl
 
     client.post(f"/members/{officer.id}/roles", data={"department": ""})
     assert judge.get(case).status_code == 404
+    pages = {name: f"submissions/{room.row(name)['id']}" for name in ("Ravi", "Asha")}
+    warned = [
+        "also erases case 1" in teacher.get(f"/assignments/{room.id}/{page}").text
+        for page in ("settings", pages["Ravi"], pages["Asha"])
+    ]
+    assert warned == [True, True, False]
+    (talk := Talk(room.api)).say("class results")
+    assert "also erases case 1" in talk.say("delete Ravi's file")["answer"]
     room.delete()
     assert student.get(link).status_code == 404

@@ -6,8 +6,10 @@ import pypdfium2
 import pytest
 from click.testing import CliRunner
 from sqlalchemy import select, update
+from tests.chat.talk import Talk
 from tests.classes.room import OWN, Room, add_source, attached, end_waits, moodle
 from tests.college.students import open_link, reports_on, send
+from tests.reports.test_certificates import issue
 from tests.servers import on_both_databases
 from tests.texts import LOOM
 from tests.web.work import finished
@@ -79,8 +81,13 @@ def test_starting_again_is_shown_joins_nobody_and_wins_no_attempts(room, phone, 
     assert "own draft" in page and "The same student?" in page
     assert "own draft" in room.api.get(f"/api/v1/checks/{check}/report.html").text
     export = finished(room.api, room.api.post(f"/api/v1/checks/{check}/exports").json["url"])
-    pdf = pypdfium2.PdfDocument(room.api.get(export["file"]).data)
-    assert "own draft" in pdf[0].get_textpage().get_text_range()
+    for printed in (export, issue(room.api, {"id": check})[0]):
+        pdf = pypdfium2.PdfDocument(room.api.get(printed["file"]).data)
+        assert "own draft" in pdf[0].get_textpage().get_text_range()
+    talk = Talk(room.api)
+    assert "Or choose a class: Class 9" in talk.say("who copied most")["answer"]
+    assert "own draft" in talk.say("class results")["answer"]
+    assert "own draft" in talk.say("who copied most")["answer"]
     assert "Attempt 3 under this name, of 2" in client.get(f"/assignments/{room.id}").text
     assert [len(reports_on(phone, one)) for one in (*receipts, other)] == [1, 1, 0, 1]
     assert phone.get(f"{receipts[2]}/reports/{rows[2]['id']}").status_code == 404
@@ -100,6 +107,17 @@ def test_starting_again_is_shown_joins_nobody_and_wins_no_attempts(room, phone, 
     assert send(phone, receipts[0], text=OWN[5]).status_code == 403
     assert [len(reports_on(phone, one)) for one in receipts] == [1, 1, 1]
     assert not any(row["perhaps_own"] for row in room.rows())
+
+
+def test_what_a_source_has_is_not_perhaps_her_own(room, api, phone):
+    add_source(api, "loom", LOOM)
+    link = open_link(room)
+    for _ in range(2):
+        send(phone, link, "Meena", f"{LOOM}\n{OWN[0]}")
+        room.settle()
+    for row in room.rows():
+        assert row["from_sources"] > 0.2
+        assert row["perhaps_own"] == pytest.approx(row["similarity"] - row["from_sources"])
 
 
 @on_both_databases

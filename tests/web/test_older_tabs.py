@@ -1,8 +1,7 @@
 """A form that saves all its fields must not undo what another tab has saved."""
 
-import re
-
 import pytest
+from lxml import html
 from tests.classes.room import Room
 from tests.newsroom.conftest import Desk
 from tests.web.work import new_collection
@@ -43,6 +42,7 @@ PLATFORM = {"name": "Moodle", "client_id": "milaan", "deployments": "1"} | {
             {"attempts": "1"},
             {"attempts": "3", "shows_reports": "on"},
         ),
+        ("/assignments/1/settings", "/assignments/1/pool", {"course": "BA"}, {"course": "MA"}),
         ("/newsrooms/3/desk", "/newsrooms/3/desk", {"more": "Ours"}, {"more": "Theirs"}),
         (
             "/stories/1/edit",
@@ -57,13 +57,27 @@ PLATFORM = {"name": "Moodle", "client_id": "milaan", "deployments": "1"} | {
             {**PLATFORM, "admits_teachers": "on"},
         ),
     ],
-    ids=["sharing", "roles", "web search", "sources", "hand-in", "desk", "story", "platform"],
+    ids=[
+        "sharing",
+        "roles",
+        "web search",
+        "sources",
+        "hand-in",
+        "pool",
+        "desk",
+        "story",
+        "platform",
+    ],
 )
 def test_an_older_tab_saves_nothing_until_it_is_reloaded(
     college, api, client, page, action, newer, older
 ):
     def load():
-        return re.search(r'name="seen" value="(\w+)"', client.get(page).text)[1]
+        forms = html.fromstring(client.get(page).text).xpath("//form[input[@name='seen']]")
+        form = next(form for form in forms if form.action in (None, action))
+        # Or Back would put the older choices beside a new fingerprint.
+        assert form.get("autocomplete") == "off"
+        return form.fields["seen"]
 
     def save(form, seen):
         headers = {"Referer": f"http://localhost{page}"}

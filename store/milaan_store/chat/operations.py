@@ -81,9 +81,13 @@ def checks_about(session: Session, user: User, turns: Iterable[Turn]) -> list[Ch
     return list(session.scalars(query.options(without_text)))
 
 
-def delete_conversation(session: Session, user: User, conversation: Conversation) -> None:
-    """With its checks and their reports. What was added to a collection stays there."""
+def own_checks(session: Session, user: User, conversation: Conversation) -> list[Check]:
+    """Those that go with it. What was added to a collection stays there."""
     checks = checks_about(session, user, conversation.turns)
+    return [check for check in checks if check.owner_id == user.id and check.collection_id is None]
+
+
+def delete_conversation(session: Session, user: User, conversation: Conversation) -> None:
+    own = own_checks(session, user, conversation)
     session.execute(delete(Conversation).filter_by(id=conversation.id))
-    own = [check for check in checks if check.owner_id == user.id and check.collection_id is None]
     delete_checks(session, [check.id for check in own])

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-import regex
 from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
-from milaan_engine.reading.authors import names_nobody
-from milaan_store.chat.models import Conversation, Subject, Turn
 from milaan_store.checks.models import Check, CheckContent
+from milaan_store.classes.chat_names import reword_chats
 from milaan_store.classes.models import Assignment, Basis, Submission
 from milaan_store.classes.name_lines import Names
 from milaan_store.corpus.models import Content
@@ -36,7 +34,7 @@ def switch(session: Session, assignment: Assignment, submissions: Sequence[Submi
     _veil(session, assignment, submissions, submissions)
     checks = [one.check.id for one in submissions]
     checks += [copy.id for own in copies_of(session, assignment).values() for copy in own]
-    _reword_chats(session, assignment, submissions, checks)
+    reword_chats(session, assignment, {one: _names_of(one) for one in submissions}, checks)
     keys = select(Content.key).filter_by(collection_id=assignment.collection_id)
     quoting = select(ExportedSource.export_id).where(ExportedSource.source.in_(keys))
     made_before = or_(Export.check_id.in_(checks), Export.id.in_(quoting))
@@ -89,32 +87,3 @@ def _veil(
         for content in (stored, one.check.content, *(c.content for c in copies[one.check.id])):
             if content:
                 content.text, content.veiled = text, veiled
-
-
-def _reword_chats(
-    session: Session, assignment: Assignment, submissions: Sequence[Submission], checks: list[int]
-) -> None:
-    """What the teacher typed there. A code stands for the name until the names are shown again."""
-    own = select(Turn).join(Conversation).filter_by(owner_id=assignment.collection.owner_id)
-    about = own.with_only_columns(Turn.conversation_id).where(
-        or_(
-            Turn.arguments["collection_id"].as_integer() == assignment.collection_id,
-            Turn.id.in_(select(Subject.turn_id).where(Subject.check_id.in_(checks))),
-        )
-    )
-    if assignment.names_hidden:
-        words = {
-            part.casefold(): f"#{one.code}"
-            for one in submissions
-            for name in _names_of(one)
-            for part in (*name.split(), name)
-            if len(part) > 2 and not names_nobody(part) and part not in assignment.name.split()
-        }
-    else:
-        words = {f"#{one.code}": one.student for one in submissions}
-    if not words:
-        return
-    pattern = regex.compile(r"(?i)(?<![\w#])\L<words>(?!\w)", words=list(words))
-    for turn in session.scalars(own.where(Turn.conversation_id.in_(about.correlate(None)))):
-        if turn.said:
-            turn.said = pattern.sub(lambda m: words.get(m[0].casefold(), m[0]), turn.said)

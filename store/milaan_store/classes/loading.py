@@ -118,7 +118,7 @@ def _note_restarts(
         row = results.by_id[first]
         is_alike = first in restarts and restarts[first] is restarts.get(second)
         if is_alike and row.code != results.by_id[second].code:
-            row.perhaps_own = max(row.perhaps_own, min(share, 1))
+            row.perhaps_own = max(row.perhaps_own, min(share, row.summary.from_classmates))
     codes = {row.code for row in results.rows}
     return [pair for group in groups for pair in group.unanswered() if codes.issuperset(pair)]
 

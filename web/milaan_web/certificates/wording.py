@@ -62,7 +62,10 @@ def printout(
             "digests": facts["digests"],
             "figures": [*figures(facts), *_details(report)],
             "cautions": [(one.title, one.detail) for one in findings.alarms(report)]
-            + [(one.title, gettext("See the report.")) for one in wording.cautions(report)],
+            + [
+                (one.title, gettext("See the report."))
+                for one in findings.own_drafts(report) + wording.cautions(report)
+            ],
             "excluded_name": gettext("Excluded by the reviewer"),
             "excluded": _excluded(report) or [[gettext("No source and no passage.")]],
             "overleaf": gettext("Listed overleaf."),

@@ -10,15 +10,18 @@ from milaan_store.chat import comparisons, operations, states
 from milaan_store.chat.models import Conversation
 from milaan_store.checks.models import Check
 from milaan_store.checks.reports import source_texts
+from milaan_store.classes.models import Assignment
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.documents import text_digest
 from milaan_store.corpus.models import Document
 from milaan_store.errors import not_found
 from milaan_web.addresses import wants_json
 from milaan_web.chat.answering import Thread, thread_of
+from milaan_web.chat.choosing import readable_classes
 from milaan_web.chat.receiving import CHOICES, Message, receive
 from milaan_web.chat.registry import Request, all_requests
 from milaan_web.chat.requests.searching import searchable_collections
+from milaan_web.chat.subjects import CHOICES_SHOWN
 from milaan_web.context import db, me
 from milaan_web.pages import page_blueprint
 from milaan_web.paging import paginate
@@ -37,6 +40,11 @@ def is_unattended(check: Check) -> bool:
 @blueprint.app_template_global()
 def chat_request(name: str) -> Request:
     return all_requests()[name]
+
+
+@blueprint.app_template_global()
+def latest_classes() -> list[Assignment]:
+    return readable_classes()[:CHOICES_SHOWN]
 
 
 @blueprint.get("/")

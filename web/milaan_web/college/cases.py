@@ -1,20 +1,27 @@
 """A case's pages, for the teacher, the officer and the student."""
 
+from collections.abc import Iterable
+
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
-from flask_babel import lazy_gettext
-from sqlalchemy import func
+from flask_babel import gettext, lazy_gettext
+from sqlalchemy import ColumnElement, func, select
 
 from milaan_engine.errors import MilaanError
+from milaan_store.chat.models import Conversation
+from milaan_store.chat.operations import own_checks
+from milaan_store.checks.models import Check
 from milaan_store.college import cases
 from milaan_store.college.models import Case, Decision
 from milaan_store.college.pooling import require_college
+from milaan_store.settings import is_college
 from milaan_web.access import cookieless, public
 from milaan_web.addresses import site_address
 from milaan_web.context import db, me
 from milaan_web.errors.handlers import refuse_keeping
 from milaan_web.limits import takes_bytes
+from milaan_web.pages import require_as_seen
 from milaan_web.paging import paginate
 from milaan_web.reports import originals
 from milaan_web.reports.views import own_check, report_page
@@ -43,6 +50,25 @@ def _unlisted(response: Response) -> Response:
 def waiting_cases() -> int:
     hers = cases.cases_of(me()).where(Case.officer_id == me().id, Case.decision.is_(None))
     return db().scalars(hers.order_by(None).with_only_columns(func.count(Case.id))).one()
+
+
+@blueprint.app_template_global()
+def case_warning(checks: Iterable[Check] = (), collection_id: int | None = None) -> str:
+    """What to add to the question before these checks, or this collection's, are deleted."""
+    own: ColumnElement[bool] = Check.id.in_([check.id for check in checks])
+    if collection_id:
+        own |= Check.collection_id == collection_id
+    ids = db().scalars(select(Case.id).join(Check).where(own).order_by(Case.id)).all()
+    warning = gettext(
+        "This also erases case %(numbers)s, with the student's reply and the officer's decision.",
+        numbers=", ".join(map(str, ids)),
+    )
+    return f" {warning}" if ids else ""
+
+
+@blueprint.app_template_global()
+def chat_case_warning(conversation: Conversation) -> str:
+    return case_warning(own_checks(db(), me(), conversation)) if is_college() else ""
 
 
 def _case(case_id: int) -> Case:
@@ -106,8 +132,13 @@ def make_link(case_id: int) -> ResponseReturnValue:
 
 @blueprint.post("/cases/<int:case_id>/decision")
 def decide(case_id: int) -> ResponseReturnValue:
-    form = request.form
-    cases.decide(db(), me(), _case(case_id), form.get("decision", ""), form.get("grounds", ""))
+    case, form = _case(case_id), request.form
+    try:
+        # A decision is final, so it must not pass over a reply that came meanwhile.
+        require_as_seen([case.reason, case.reply])
+    except MilaanError as error:
+        return refuse_keeping("grounds", error, lambda: show(case_id))
+    cases.decide(db(), me(), case, form.get("decision", ""), form.get("grounds", ""))
     return _saved(case_id)
 
 

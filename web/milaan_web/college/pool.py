@@ -12,7 +12,7 @@ from milaan_store.corpus.models import Collection, Opening, OpeningState
 from milaan_store.corpus.pool import pooled_ids
 from milaan_web.classes.views import owned, saved
 from milaan_web.context import db, me
-from milaan_web.pages import page_blueprint
+from milaan_web.pages import page_blueprint, require_as_seen
 from milaan_web.paging import paginate
 from milaan_web.reports.views import own_check
 
@@ -42,8 +42,11 @@ def pool() -> str:
 
 @blueprint.post("/assignments/<int:assignment_id>/pool")
 def set_pool(assignment_id: int) -> Response:
+    assignment = owned(assignment_id)
     course = None if "withdraw" in request.form else request.form.get("course", "")
-    pooling.set_course(db(), owned(assignment_id), course)
+    if course is not None:
+        require_as_seen(assignment.collection.pool_course)
+    pooling.set_course(db(), assignment, course)
     response = saved(assignment_id, "classes.settings")
     flash(gettext("The settings are saved."), "success")
     return response

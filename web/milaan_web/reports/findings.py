@@ -92,7 +92,7 @@ def alarms(report: Report) -> list[wording.Caution]:
     return found
 
 
-def _own_drafts(report: Report) -> list[wording.Caution]:
+def own_drafts(report: Report) -> list[wording.Caution]:
     if not (names := perhaps_own_sources(report)):
         return []
     detail = gettext(
@@ -104,7 +104,7 @@ def _own_drafts(report: Report) -> list[wording.Caution]:
 
 
 def cautions(report: Report) -> list[wording.Caution]:
-    return _own_drafts(report) + alarms(report) + wording.cautions(report)
+    return own_drafts(report) + alarms(report) + wording.cautions(report)
 
 
 def missing_reasons(report: Report) -> list[wording.Caution]:

@@ -11,6 +11,7 @@ from sqlalchemy import select
 from werkzeug.datastructures import FileStorage
 
 from milaan_engine.errors import MilaanError
+from milaan_engine.text.skeletons import folds
 from milaan_store.classes import assignments, corrections, intake, question_paper, receipts
 from milaan_store.classes.loading import load_results
 from milaan_store.classes.models import Assignment, Change
@@ -26,7 +27,6 @@ from milaan_web.chat.choosing import (
 from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.subjects import turn_to_class
 from milaan_web.chat.understanding.naming import given_words, named_in
-from milaan_web.chat.understanding.spelling import folds
 from milaan_web.classes import pictures
 from milaan_web.classes.views import files_of
 from milaan_web.context import db, me

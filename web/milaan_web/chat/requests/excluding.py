@@ -66,6 +66,8 @@ def _undo(asked: Asked) -> None:
                 back[name] = sorted({*now[name]} - ({*new} - {*old}) | ({*old} - {*new}))
             elif now[name] == new:
                 back[name] = old
+            else:
+                asked.note(overtaken=True)
         if back:
             choose(db(), get_check(db(), me(), check.id, to_change=True), **back)
             restore_entries(db(), check, (asked.noted("lifted") or {}).get(str(check.id), {}))

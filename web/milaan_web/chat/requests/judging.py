@@ -30,6 +30,8 @@ def _take_back(asked: Asked) -> None:
         check, review = _reviewed(asked)
         if review.verdict == asked.noted("after"):
             give_verdict(db(), check, asked.noted("before"))
+        else:
+            asked.note(overtaken=True)
         _remove_note(asked)
 
 

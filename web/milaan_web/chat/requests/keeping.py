@@ -5,6 +5,7 @@ from typing import Any
 
 from flask_babel import lazy_gettext
 
+from milaan_engine.text.skeletons import folds
 from milaan_store.chat.follow_ups import take_out
 from milaan_store.checks.operations import get_check, keep_check
 from milaan_store.corpus.access import readable_collections
@@ -12,7 +13,6 @@ from milaan_store.corpus.collections import DEFAULT_COLLECTION, ensure_collectio
 from milaan_store.corpus.models import ASSIGNMENT, NEWSROOM, Collection
 from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.understanding.naming import named_in, unusual_words
-from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
 
 # An assignment and a newsroom each take documents in their own way.

@@ -11,6 +11,7 @@ from werkzeug.datastructures import FileStorage
 
 from milaan_engine.reading import Reading
 from milaan_engine.stories.times import IST
+from milaan_engine.text.skeletons import folds
 from milaan_store.accounts.members import require_administrator
 from milaan_store.corpus.access import readable_ids
 from milaan_store.corpus.collections import create_collection
@@ -31,7 +32,6 @@ from milaan_web.chat.understanding.naming import (
     unusual_words,
     without,
 )
-from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
 from milaan_web.paging import paginate
 

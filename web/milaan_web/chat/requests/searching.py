@@ -5,6 +5,7 @@ from typing import Any
 
 from flask_babel import lazy_gettext
 
+from milaan_engine.text.skeletons import folds
 from milaan_store.chat.follow_ups import check_again, has_sources
 from milaan_store.checks.search import Search
 from milaan_store.classes.assignments import choose_sources
@@ -13,7 +14,6 @@ from milaan_store.corpus.models import Collection
 from milaan_web.chat.choosing import class_of
 from milaan_web.chat.registry import Asked, Request, always
 from milaan_web.chat.understanding.naming import unusual_words
-from milaan_web.chat.understanding.spelling import folds
 from milaan_web.context import db, me
 
 _THIS = set(folds("this that one selected is isi us usi ek इस इसी उस उसी एक"))

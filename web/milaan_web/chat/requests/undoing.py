@@ -31,7 +31,7 @@ def _undo(asked: Asked) -> None:
     if request.undo and request.may_undo(change):
         request.undo(change)
         change.note(undone=True)
-        asked.note(done=True)
+        asked.note(done=True, overtaken=change.noted("overtaken"))
         asked.turn_to(change.checks)
 
 

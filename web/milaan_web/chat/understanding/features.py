@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import regex
 
+from milaan_engine.text.skeletons import folds, skeleton
 from milaan_engine.text.sounds import sound_key
 from milaan_web.chat.understanding.questions import is_question
-from milaan_web.chat.understanding.spelling import folds, skeleton
 from milaan_web.chat.understanding.vocabulary import Vocabulary, hashed
 
 # Stands for a name of the user's own, which may hold any words.

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import regex
 
+from milaan_engine.text.skeletons import folds
 from milaan_web.chat.understanding.features import FULL_STOPS, NAME, NEGATORS, plain_words
 from milaan_web.chat.understanding.naming import (
     GIVEN,
@@ -17,7 +18,6 @@ from milaan_web.chat.understanding.naming import (
 )
 from milaan_web.chat.understanding.questions import is_question
 from milaan_web.chat.understanding.recogniser import OPPOSITES, TEXT, Recogniser, recogniser
-from milaan_web.chat.understanding.spelling import folds
 
 UNSURE = "unsure"
 # The odds that it takes to answer, to change something, and to take a part of a message alone.

@@ -7,10 +7,10 @@ from typing import Literal, NamedTuple
 import regex
 
 from milaan_engine.text.numbers import read_numbers
+from milaan_engine.text.skeletons import folds, skeleton
 from milaan_engine.text.sounds import sound_key
 from milaan_engine.text.words import split_words
 from milaan_web.chat.understanding.recogniser import recogniser
-from milaan_web.chat.understanding.spelling import folds, skeleton
 
 # A shorter sound key fits too many words.
 MIN_SOUNDS = 4

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 import regex
 
+from milaan_engine.text.skeletons import folds
 from milaan_engine.text.words import count_words
 from milaan_web.chat.understanding.listening import TO_ANSWER, TO_CHECK, Listener
 from milaan_web.chat.understanding.naming import unusual_words
-from milaan_web.chat.understanding.spelling import folds
 
 MAX_NOTE_CHARACTERS = 500
 # An essay's last sentences are often plain talk too, so a note must be short or begin a line.

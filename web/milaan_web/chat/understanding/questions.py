@@ -2,7 +2,7 @@
 
 import regex
 
-from milaan_web.chat.understanding.spelling import folds
+from milaan_engine.text.skeletons import folds
 
 _OPENS_A_QUESTION = regex.compile(
     r"(?:(?:so|and|but|ok|okay|also|now|then|hi|sir) )*"

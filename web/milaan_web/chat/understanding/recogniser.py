@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
+from milaan_engine.text.skeletons import folds
 from milaan_web.chat.understanding.features import features
-from milaan_web.chat.understanding.spelling import folds
 from milaan_web.chat.understanding.vocabulary import Vocabulary
 
 FITTED = Path(__file__).with_name("recogniser.safetensors")

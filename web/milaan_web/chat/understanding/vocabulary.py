@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from milaan_web.chat.understanding.spelling import skeleton
+from milaan_engine.text.skeletons import skeleton
 
 
 def hashed(feature: str) -> int:
