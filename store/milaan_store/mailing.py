@@ -5,7 +5,7 @@ import smtplib
 import ssl
 from contextlib import suppress
 from email.mime.text import MIMEText
-from email.utils import formataddr, formatdate, make_msgid, parseaddr
+from email.utils import formataddr, formatdate, make_msgid
 from urllib.parse import SplitResult, unquote, urlsplit
 
 from milaan_engine import settings
@@ -31,16 +31,18 @@ def mail_server() -> SplitResult:
 
 
 def send_mail(address: str, subject: str, body: str) -> None:
-    server, sender = mail_server(), str(settings.current().mail_from)
+    server = mail_server()
+    # People do not quote a name that has a comma.
+    name, _, sender = str(settings.current().mail_from).strip(" >").rpartition("<")
     # `EmailMessage` loses spaces where it folds a Hindi subject.
     message = MIMEText(body, "plain", "utf-8")
     message["To"] = address
     message["Subject"] = " ".join(subject.split())
     message["Date"] = formatdate(usegmt=True)
-    message["Message-ID"] = make_msgid(domain=parseaddr(sender)[1].rpartition("@")[2])
+    message["Message-ID"] = make_msgid(domain=sender.rpartition("@")[2])
     message["Auto-Submitted"] = "auto-generated"
     try:
-        message["From"] = formataddr(parseaddr(sender))
+        message["From"] = formataddr((name.strip(' "'), sender))
         with _connect(server) as connection:
             if server.scheme == "smtp":
                 connection.starttls(context=ssl.create_default_context())

@@ -2,7 +2,7 @@ import re
 
 import pytest
 from tests.chat.talk import Talk
-from tests.classes.room import OWN, Room, moodle
+from tests.classes.room import OWN, Room, add_source, moodle
 
 
 @pytest.fixture
@@ -28,12 +28,29 @@ def test_hiding_names_hides_them_in_either_script_and_showing_gives_her_words_ba
     talk.say("rename Esha to Isha Rani")
     talk.say("आशा और bela की तुलना करो")
     talk.say("ईशा रानी की रिपोर्ट दिखाओ")
+    talk.say("show Bela's report")
     typed = [turn["said"] for turn in talk.settled()["turns"]]
     api.patch(room.url, json={"names_hidden": True})
     hidden = [re.sub(r"#\d+", "#", turn["said"]) for turn in talk.settled()["turns"]]
-    assert hidden[1:] == ["# और # की तुलना करो", "# की रिपोर्ट दिखाओ"]
+    assert hidden[1:] == ["# और # की तुलना करो", "# की रिपोर्ट दिखाओ", "show #'s report"]
+    first, second, _ = room.rows()
+    room.post(f"submissions/{first['id']}/join", same_as=second["id"])
     api.patch(room.url, json={"names_hidden": False})
     assert [turn["said"] for turn in talk.settled()["turns"]] == typed
+
+
+def test_undo_leaves_the_sources_and_terms_that_were_set_since(api, client, room):
+    talk = Talk(api)
+    add_source(api, "Library", OWN[5])
+    talk.say("class results")
+    assert talk.say("only Library")["changed"]
+    client.post(f"/assignments/{room.id}/sources", data={"search": "chosen"})
+    assert "left the newer choice" in talk.say("undo")["answer"]
+    assert api.get(room.url).json["collection_ids"] == []
+    assert talk.say("open hand-in")["changed"]
+    api.put(f"{room.url}/hand-in", json={"attempts": 1})
+    assert "left the newer choice" in talk.say("undo")["answer"]
+    assert api.get(f"{room.url}/hand-in").json["takes_work"]
 
 
 def test_the_class_list_the_receipt_and_a_verdict(api, room):

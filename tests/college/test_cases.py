@@ -95,11 +95,13 @@ def test_a_case_keeps_the_report_the_reply_and_the_decision(appoint, api_for, cl
     assert judge.get(case).status_code == 404
     pages = {name: f"submissions/{room.row(name)['id']}" for name in ("Ravi", "Asha")}
     warned = [
-        "also erases case 1" in teacher.get(f"/assignments/{room.id}/{page}").text
+        "Cases here: 1" in teacher.get(f"/assignments/{room.id}/{page}").text
         for page in ("settings", pages["Ravi"], pages["Asha"])
     ]
     assert warned == [True, True, False]
+    documents = room.api.get(f"/api/v1/collections/{room.collection_id}/documents").json["items"]
+    assert sum("Cases here: 1" in teacher.get(f"/documents/{d['id']}").text for d in documents) == 1
     (talk := Talk(room.api)).say("class results")
-    assert "also erases case 1" in talk.say("delete Ravi's file")["answer"]
+    assert "Cases here: 1" in talk.say("delete Ravi's file")["answer"]
     room.delete()
     assert student.get(link).status_code == 404

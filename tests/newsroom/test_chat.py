@@ -1,3 +1,4 @@
+import pytest
 from tests.chat.talk import Talk
 from tests.newsroom.stories import HOCKEY, LIBRARY, MANGOES, record
 from tests.newsroom.test_desk import EXCLUSIVE, OURS, REPRINT, THEFT
@@ -44,6 +45,15 @@ def test_the_desk_asks_who_lifted_what(api, client, desk):
     talk.mean("delete", "delete the bridge story")
     talk.press(client, f"/stories/{desk.stories()['exclusive']['id']}/delete")
     assert "exclusive" not in desk.stories()
+
+
+@pytest.mark.parametrize("outlet", ["India Today", "आज तक"])
+def test_a_day_in_an_outlets_name_is_no_day(api, desk, outlet):
+    api.patch(desk.address, json={"outlets": [OURS]})
+    desk.add(EXCLUSIVE, THEFT | {"outlet": outlet})
+    talk = Talk(api)
+    assert "1 story reuses" in talk.mean("lifted", f"did {outlet} lift ours")["answer"]
+    assert "1 story in desk" in talk.mean("stories", f"show stories from {outlet}")["answer"]
 
 
 def test_a_feed_and_an_alert_are_set_and_stopped(api, client, desk, site, monkeypatch):

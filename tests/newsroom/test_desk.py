@@ -158,12 +158,14 @@ def inbox(tls, monkeypatch):
     server.stop()
 
 
-def test_a_folded_subject_keeps_its_spaces(inbox):
+def test_a_subject_keeps_its_spaces_and_a_sender_its_comma(inbox, monkeypatch):
+    monkeypatch.setenv("MILAAN_MAIL_FROM", "मिलान डेस्क, पटना <milaan@kosi.example>")
     words, chance = [*s.BODY.split(), "Kosi", "“Times”", "[desk]"], Random(1)
     subjects = [" ".join(chance.choices(words, k=chance.randint(3, 20))) for _ in range(20)]
     for subject in subjects:
         send_mail("desk@kosi.example", subject, s.BODY)
     assert [mail["Subject"] for mail in inbox] == subjects
+    assert inbox[0]["From"].addresses[0].display_name == "मिलान डेस्क, पटना"
 
 
 def let_the_time_come(session):

@@ -12,7 +12,7 @@ from tests.operations.keep_release import RELEASES
 from tests.servers import on_both_databases
 
 from milaan_store import db
-from milaan_store.checks.models import Check
+from milaan_store.checks.models import Check, StoredMatch
 from milaan_store.corpus.models import Document
 from milaan_store.db import transaction
 from milaan_store.newsroom.desk import set_desk
@@ -42,6 +42,17 @@ def test_they_are_placed_again_and_only_a_report_that_counted_a_later_one_is_mad
         assert same == second and again.finished_at > first.finished_at
         original, copy = session.scalars(select(Story).order_by(*IN_TIME))
         assert copy.key not in {match.source for match in original.check.matches}
+
+
+def test_a_report_that_lacks_an_earlier_story_is_made_again(kept):
+    with transaction() as session:
+        copy = session.scalars(select(Story).filter_by(kind="duplicate")).one()
+        session.execute(delete(StoredMatch).filter_by(check_id=copy.check_id))
+        set_desk(session, copy.document.collection, ["ours"])
+    run_waiting()
+    with transaction() as session:
+        copy = session.get(Story, copy.id)
+        assert copy.source.key in {match.source for match in copy.check.matches}
 
 
 @pytest.mark.parametrize("id_", ["urn:kosi:1042", "2027/01/77", "story-88"])

@@ -43,6 +43,7 @@ PLATFORM = {"name": "Moodle", "client_id": "milaan", "deployments": "1"} | {
             {"attempts": "3", "shows_reports": "on"},
         ),
         ("/assignments/1/settings", "/assignments/1/pool", {"course": "BA"}, {"course": "MA"}),
+        ("/assignments/1/settings", "/collections/2/retention", {"days": "400"}, {"days": "30"}),
         ("/newsrooms/3/desk", "/newsrooms/3/desk", {"more": "Ours"}, {"more": "Theirs"}),
         (
             "/stories/1/edit",
@@ -64,6 +65,7 @@ PLATFORM = {"name": "Moodle", "client_id": "milaan", "deployments": "1"} | {
         "sources",
         "hand-in",
         "pool",
+        "retention",
         "desk",
         "story",
         "platform",

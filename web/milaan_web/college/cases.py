@@ -6,7 +6,7 @@ from flask import Blueprint, Response, redirect, render_template, request, url_f
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import func, select
 
 from milaan_engine.errors import MilaanError
 from milaan_store.chat.models import Conversation
@@ -53,14 +53,15 @@ def waiting_cases() -> int:
 
 
 @blueprint.app_template_global()
-def case_warning(checks: Iterable[Check] = (), collection_id: int | None = None) -> str:
-    """What to add to the question before these checks, or this collection's, are deleted."""
-    own: ColumnElement[bool] = Check.id.in_([check.id for check in checks])
-    if collection_id:
-        own |= Check.collection_id == collection_id
-    ids = db().scalars(select(Case.id).join(Check).where(own).order_by(Case.id)).all()
+def case_warning(checks: Iterable[Check] = (), **columns: int) -> str:
+    """What to add to the question before these checks, or those with such columns, are deleted."""
+    query = select(Case.id).join(Check).order_by(Case.id)
+    own = (
+        query.filter_by(**columns) if columns else query.where(Check.id.in_([c.id for c in checks]))
+    )
+    ids = db().scalars(own).all()
     warning = gettext(
-        "This also erases case %(numbers)s, with the student's reply and the officer's decision.",
+        "A case is erased with its file, reply and decision included. Cases here: %(numbers)s.",
         numbers=", ".join(map(str, ids)),
     )
     return f" {warning}" if ids else ""

@@ -8,14 +8,16 @@ from milaan_store.administration import retention
 from milaan_store.corpus.access import get_collection
 from milaan_store.corpus.models import Collection
 from milaan_web.context import db, me
-from milaan_web.pages import typed_number
+from milaan_web.pages import require_as_seen, typed_number
 
 blueprint = Blueprint("retention", __name__, template_folder="templates")
 
 
 @blueprint.post("/collections/<int:collection_id>/retention")
 def save(collection_id: int) -> Response | str:
-    return save_with_period(get_collection(db(), me(), collection_id, to_change=True))
+    collection = get_collection(db(), me(), collection_id, to_change=True)
+    require_as_seen(collection.retention_days)
+    return save_with_period(collection)
 
 
 def save_with_period(collection: Collection) -> Response | str:

@@ -1,5 +1,7 @@
 """Release 0.1.0 knew a feed's entry by its version alone, and kept no tie to its story."""
 
+from typing import Any
+
 from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
@@ -40,14 +42,17 @@ def adopt(session: Session, collection_id: int, entries: list[Entry]) -> None:
                 session.execute(row.on_conflict_do_nothing())
 
 
+def _old_details(entry: Entry) -> dict[str, Any]:
+    told = entry.reading.metadata
+    return {"published" if key == UPDATED else key: value for key, value in told.items()}
+
+
 def _old_version(entry: Entry) -> str:
-    reading = entry.reading
-    told = {"published" if key == UPDATED else key: one for key, one in reading.metadata.items()}
-    return text_digest(repr((reading.name, reading.text, told)))
+    return text_digest(repr((entry.reading.name, entry.reading.text, _old_details(entry))))
 
 
 def _tells(entry: Entry, story: Document) -> bool:
     """Without a guid, a story was named by its link, which many entries may share."""
-    given = entry.reading.metadata
+    given = _old_details(entry)
     is_alike = all(given.get(key) == story.details.get(key) for key in ("title", "published"))
     return is_alike or entry.reading.origin == story.name

@@ -170,9 +170,10 @@ def _store(
         return
     searched = Search.from_json(story.check.search)
     has_lost = any(row.shares_text and row.earlier_id is None for row in placing.before)
+    keys = {known[id_].key for id_ in earlier}
     has_moved = has_lost or searched.extra != search.extra
     # A report of release 0.1.0 sifted nothing, and stays as it is unless it blames the wrong side.
-    if has_moved if searched.sifted else _counts_a_later_one(session, story, story.check):
+    if has_moved if searched.sifted else _blames_wrongly(session, story, story.check, keys):
         story.check.search = search.to_json()
         session.flush()
         retry(session, story.check)
@@ -180,7 +181,10 @@ def _store(
         exclude_boilerplate(session, story.id, story.check)
 
 
-def _counts_a_later_one(session: Session, story: Story, check: Check) -> bool:
+def _blames_wrongly(session: Session, story: Story, check: Check, earlier: set[int]) -> bool:
+    """Whether it lacks an earlier story, of which these are the keys, or counts a later one."""
+    if not earlier <= {match.source for match in check.matches}:
+        return True
     counted = {match.source for match in check.matches if not match.excluded}
     sources = select(Story).filter_by(collection_id=story.collection_id)
     return not all(map(story.follows, session.scalars(sources.where(Story.key.in_(counted)))))

@@ -34,14 +34,14 @@ def _takings(question: desk.Question, asked: Asked, newsroom: Collection) -> dic
     if not own.outlets:
         return context
     found = list(map(desk.Taking._make, db().execute(desk.takings(own, question))))
-    if days := days_named(asked):
-        found = [one for one in found if one.story.published_at.astimezone(IST).date() in days]
     sides = [(t.source, t.story) if question == "lifted" else (t.story, t.source) for t in found]
     ours = {name.lower() for name in own.outlets}
     outlets = [name for name in context["outlets"] if name.lower() not in ours]
     words = without(asked.words, newsroom.name)
     limited_to = [outlets[at]] if (at := named_in(words, outlets)) is not None else []
     kept = [n for n, (_, theirs) in enumerate(sides) if limited_to in ([], [theirs.outlet])]
+    if days := days_named(asked, newsroom.name, *limited_to, *own.outlets):
+        kept = [n for n in kept if found[n].story.published_at.astimezone(IST).date() in days]
     headlines = list(dict.fromkeys(story.headline for story, _ in sides))
     fits = mentions(without(words, *limited_to, *ours), headlines)
     if named := [headlines[at] for fit in fits for at in fit]:

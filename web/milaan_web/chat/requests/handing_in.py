@@ -15,7 +15,7 @@ from milaan_web.chat.registry import Asked, Request
 from milaan_web.chat.requests.classes import CHOICES_SHOWN, require_class
 from milaan_web.chat.understanding.naming import given_words, numbers_in, unusual_words, without
 from milaan_web.context import db, me
-from milaan_web.hand_in.teacher import terms_of
+from milaan_web.hand_in.teacher import class_link, shown_terms, terms_of
 
 _TERMS = regex.compile(
     r"(?i)\b(?:until|till|after|tomorrow|tonight|midnight|noon|evening|morning|next|week|\w+day"
@@ -44,9 +44,18 @@ def _open(asked: Asked) -> None:
             asked.changed(passed=passed and passed.isoformat())
             closes_at = link.closes_at if link and not passed else None
             links.open_link(db(), assignment, closes_at=closes_at)
+            asked.note(terms=shown_terms(class_link(assignment)))
+
+
+def _is_overtaken(asked: Asked) -> bool:
+    """Terms that were set since then stay."""
+    asked.note(overtaken=shown_terms(class_link(require_class(asked))) != asked.noted("terms"))
+    return asked.noted("overtaken")
 
 
 def _unopen(asked: Asked) -> None:
+    if _is_overtaken(asked):
+        return
     assignment = require_class(asked)
     links.close_link(db(), assignment)
     if asked.noted("passed") and (link := links.link_of(db(), assignment)) and not link.closes_at:
@@ -57,11 +66,12 @@ def _close(asked: Asked) -> None:
     assignment = _choose(asked)
     if assignment and (link := links.link_of(db(), assignment)) and link.takes_work:
         links.close_link(db(), assignment)
-        asked.changed()
+        asked.changed(terms=shown_terms(class_link(assignment)))
 
 
 def _unclose(asked: Asked) -> None:
-    links.open_link(db(), require_class(asked))
+    if not _is_overtaken(asked):
+        links.open_link(db(), require_class(asked))
 
 
 def _show(asked: Asked) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import Any
 
+import regex
 from flask import url_for
 from flask_babel import lazy_gettext
 from sqlalchemy import select
@@ -39,7 +40,10 @@ TEMPLATE = "newsroom/chat.html"
 STORIES_PER_CLUSTER = 5
 SHOWN = 3
 HEADLINES_SEARCHED = 1000
-_DAYS = [set(folds("today today's aaj आज")), set(folds("yesterday yesterday's kal कल"))]
+_DAYS = [
+    set(folds(words))
+    for words in ("today today's aaj आज", "yesterday yesterday's kal कल", "parso parson परसों")
+]
 _KINDS = {
     "rewrite": set(folds("rewrite rewrites rewritten पुनर्लेखन")),
     "translation": set(folds("translation translations translated anuvad अनुवाद अनूदित")),
@@ -108,18 +112,22 @@ def newsroom_shown(asked: Asked) -> tuple[Collection | None, list[Collection]]:
     return newsroom, [other for other in newsrooms if other is not newsroom][:SHOWN]
 
 
-def days_named(asked: Asked) -> list[date]:
-    today, said = asked.turn.created_at.astimezone(IST).date(), set(folds(asked.words))
-    return [today - timedelta(back) for back, words in enumerate(_DAYS) if said & words]
+def days_named(asked: Asked, *names: str) -> list[date]:
+    """Outside these names: India Today and आज तक are outlets."""
+    today = asked.turn.created_at.astimezone(IST).date()
+    words = regex.sub(r"(?i)day before yesterday('s)?", "परसों", asked.words)
+    said = set(folds(without(words, *names)))
+    return [today - timedelta(back) for back, days in enumerate(_DAYS) if said & days]
 
 
 def _filter(asked: Asked, newsroom: Collection) -> dict[str, Any]:
     outlets, said = browsing.outlets_of(db(), newsroom), set(folds(asked.words))
-    at, days = named_in(asked.words, outlets), days_named(asked)
+    named = [outlets[at]] if (at := named_in(asked.words, outlets)) is not None else []
+    days = days_named(asked, newsroom.name, *named)
     kinds = [kind for kind, words in _KINDS.items() if said & words]
     return {
         "agency": ANY_AGENCY if asked.turn.request == "agency-copy" else None,
-        "outlet": None if at is None else outlets[at],
+        "outlet": next(iter(named), None),
         "kind": kinds[0] if len(kinds) == 1 else None,
         "since": min(days, default=None),
         "until": max(days, default=None),

@@ -32,6 +32,7 @@ def _search_in(asked: Asked, collection: Collection | None) -> None:
     if assignment := class_of(asked):
         asked.note(whole_class=True, class_before=assignment.collection_ids)
         choose_sources(db(), assignment, ids)
+        asked.note(class_after=assignment.collection_ids)
 
 
 def _undo(asked: Asked) -> None:
@@ -39,7 +40,10 @@ def _undo(asked: Asked) -> None:
     asked.conversation.collection_id = asked.noted("menu") if asked.noted("menu") in there else None
     before = {int(id_): ids for id_, ids in asked.noted("before").items()}
     check_again(db(), me(), [check for check in asked.checks if check.id in before], before)
-    if assignment := class_of(asked):
+    assignment = class_of(asked)
+    if assignment and assignment.collection_ids != asked.noted("class_after"):
+        asked.note(overtaken=True)
+    elif assignment:
         ids = asked.noted("class_before")
         choose_sources(db(), assignment, ids and [id_ for id_ in ids if id_ in there])
 
