@@ -38,6 +38,16 @@ def test_only_its_officer_opens_a_cases_original_pages(appoint, api_for):
     assert {other.get(f"{case}/report/{path}").status_code for path in paths} == {404}
 
 
+def test_deleting_a_chat_warns_of_its_case(appoint, api_for):
+    (user, teacher), (officer, _) = appoint("teacher"), appoint("officer", is_officer=1)
+    new_collection(api := api_for(user), documents={"own": OWN[0]})
+    talk = Talk(api)
+    (check,) = talk.say(files={"essay.txt": OWN[0]})["checks"]
+    teacher.post(f"/reports/{check}/case", data={"officer": officer.id, "reason": "Copied."})
+    assert "Cases here: 1" in teacher.get(f"/chat/{talk.id}").text
+    assert "Cases here" not in teacher.get(f"/chat/{Talk(api).id}").text
+
+
 def test_a_case_keeps_the_report_the_reply_and_the_decision(appoint, api_for, client, app, session):
     user, teacher = appoint("teacher", "Hindi")
     officer, judge = appoint("officer", is_officer=1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import Select, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, Select, delete, func, or_, select, update
 from sqlalchemy.orm import Session, selectinload
 
 from milaan_engine.errors import MilaanError
@@ -72,22 +72,25 @@ def claim_waiting(session: Session, turn: Turn) -> bool:
     return session.scalar(claim.returning(Turn.id)) is not None
 
 
+def _is_subject(turns: Iterable[Turn]) -> ColumnElement[bool]:
+    subjects = select(Subject.check_id).where(Subject.turn_id.in_([turn.id for turn in turns]))
+    return or_(Check.id.in_(subjects), Check.parent_id.in_(subjects.where(Subject.with_siblings)))
+
+
 def checks_about(session: Session, user: User, turns: Iterable[Turn]) -> list[Check]:
     """What is left of the turns' checks, oldest first."""
-    subjects = select(Subject.check_id).where(Subject.turn_id.in_([turn.id for turn in turns]))
-    theirs = or_(Check.id.in_(subjects), Check.parent_id.in_(subjects.where(Subject.with_siblings)))
-    query = select(Check).where(theirs, may_read_check(user)).order_by(Check.id)
+    query = select(Check).where(_is_subject(turns), may_read_check(user)).order_by(Check.id)
     without_text = selectinload(Check.content).defer(CheckContent.text).defer(CheckContent.pages)
     return list(session.scalars(query.options(without_text)))
 
 
-def own_checks(session: Session, user: User, conversation: Conversation) -> list[Check]:
-    """Those that go with it. What was added to a collection stays there."""
-    checks = checks_about(session, user, conversation.turns)
-    return [check for check in checks if check.owner_id == user.id and check.collection_id is None]
+def goes_with(user: User, conversation: Conversation) -> ColumnElement[bool]:
+    """Whether a check is deleted with it. What was added to a collection stays there."""
+    is_own = (Check.owner_id == user.id) & Check.collection_id.is_(None)
+    return _is_subject(conversation.turns) & may_read_check(user) & is_own
 
 
 def delete_conversation(session: Session, user: User, conversation: Conversation) -> None:
-    own = own_checks(session, user, conversation)
+    own = session.scalars(select(Check.id).where(goes_with(user, conversation))).all()
     session.execute(delete(Conversation).filter_by(id=conversation.id))
-    delete_checks(session, [check.id for check in own])
+    delete_checks(session, own)

@@ -34,6 +34,8 @@ from milaan_store.reports.models import Export, ExportedSource
 from milaan_store.users.models import User
 
 DEFAULT_NEWSROOM = "wire"
+_DETAILS = ("title", "outlet", "author", "url")
+STORY_FIELDS = ("text", *_DETAILS, "published")
 
 
 def newsrooms_of(user: User) -> Select[Collection]:
@@ -109,7 +111,7 @@ def add_typed_story(session: Session, newsroom: Collection, given: dict[str, Any
 
 def editable_fields(story: Story) -> dict[str, str]:
     details = story.document.details
-    fields = {name: field_of(details, name) or "" for name in ("title", "outlet", "author", "url")}
+    fields = {name: field_of(details, name) or "" for name in _DETAILS}
     published = time_as_written(details) or ""
     return fields | {"published": published, "text": story.document.content.text}
 

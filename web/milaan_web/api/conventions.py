@@ -54,12 +54,12 @@ class JobSchema(Schema):
     finished_at = fields.DateTime(allow_none=True)
 
 
-@cache
 def list_of(item: type[Schema], name: str) -> fields.List:
     """Under a name of its own: APIFlask registers twice what is both nested and an answer."""
     return fields.List(fields.Nested(type(name, (item,), {})))
 
 
+@cache
 def page_of(item: type[Schema]) -> type[Schema]:
     """The schema of a `Page` of `item`."""
     counts = {name: fields.Integer() for name in ("page", "per_page", "pages", "total")}

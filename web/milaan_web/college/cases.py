@@ -1,16 +1,14 @@
 """A case's pages, for the teacher, the officer and the student."""
 
-from collections.abc import Iterable
-
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask import session as cookie
 from flask.typing import ResponseReturnValue
 from flask_babel import gettext, lazy_gettext
-from sqlalchemy import func, select
+from sqlalchemy import ColumnElement, func, select
 
 from milaan_engine.errors import MilaanError
 from milaan_store.chat.models import Conversation
-from milaan_store.chat.operations import own_checks
+from milaan_store.chat.operations import goes_with
 from milaan_store.checks.models import Check
 from milaan_store.college import cases
 from milaan_store.college.models import Case, Decision
@@ -53,13 +51,10 @@ def waiting_cases() -> int:
 
 
 @blueprint.app_template_global()
-def case_warning(checks: Iterable[Check] = (), **columns: int) -> str:
-    """What to add to the question before these checks, or those with such columns, are deleted."""
-    query = select(Case.id).join(Check).order_by(Case.id)
-    own = (
-        query.filter_by(**columns) if columns else query.where(Check.id.in_([c.id for c in checks]))
-    )
-    ids = db().scalars(own).all()
+def case_warning(*conditions: ColumnElement[bool], **columns: int) -> str:
+    """What to add to the question before such checks are deleted."""
+    checks = select(Check.id).where(*conditions).filter_by(**columns)
+    ids = db().scalars(select(Case.id).where(Case.check_id.in_(checks)).order_by(Case.id)).all()
     warning = gettext(
         "A case is erased with its file, reply and decision included. Cases here: %(numbers)s.",
         numbers=", ".join(map(str, ids)),
@@ -69,7 +64,7 @@ def case_warning(checks: Iterable[Check] = (), **columns: int) -> str:
 
 @blueprint.app_template_global()
 def chat_case_warning(conversation: Conversation) -> str:
-    return case_warning(own_checks(db(), me(), conversation)) if is_college() else ""
+    return case_warning(goes_with(me(), conversation)) if is_college() else ""
 
 
 def _case(case_id: int) -> Case:

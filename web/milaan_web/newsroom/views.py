@@ -18,6 +18,7 @@ from milaan_store.imports.overview import overview_of
 from milaan_store.newsroom import browsing, operations
 from milaan_store.newsroom.desk import delay_between, desk_of
 from milaan_store.newsroom.models import Story
+from milaan_store.newsroom.operations import STORY_FIELDS
 from milaan_web.context import db, me
 from milaan_web.errors.explaining import explain
 from milaan_web.filters import filters_in_address
@@ -34,7 +35,6 @@ blueprint = page_blueprint(
 
 CLUSTERS_PER_PAGE = 20
 STORIES_PER_CLUSTER = 8
-STORY_FIELDS = ("text", "title", "outlet", "author", "url", "published")
 
 
 @blueprint.app_template_global()
